@@ -1,0 +1,1 @@
+"""Sound cards, the mixer and echo cancellation."""

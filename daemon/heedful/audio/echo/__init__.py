@@ -1,0 +1,1 @@
+"""Removing the speaker's own voice from the microphone."""

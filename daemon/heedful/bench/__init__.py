@@ -1,0 +1,1 @@
+"""Scenes, replay and benchmarks."""

@@ -1,0 +1,1 @@
+"""The `heedful` command, one module a subcommand."""

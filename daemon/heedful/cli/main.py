@@ -1,0 +1,65 @@
+"""Finds the subcommand and runs it. Only that one's module is imported, so that `--help` is quick.
+
+A subcommand's module has `add_arguments(parser)` and `run(arguments) -> int`.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from heedful import __version__
+from heedful.errors import HeedfulError
+
+COMMANDS = {
+    "run": "run the speaker",
+    "demo": "play a conversation in a simulated room; needs no microphone",
+    "replay": "run scenes through the whole daemon in a simulated room",
+    "say": "make the running speaker say something",
+    "ask": "put typed words to the speaker and print its reply",
+    "stop": "silence the running speaker",
+    "status": "show what the running speaker is doing",
+    "history": "show what was said and heard",
+    "forget": "erase the history",
+    "models": "list, fetch and verify models",
+    "devices": "list sound devices",
+}
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="heedful", description="An offline smart speaker that you can interrupt like a person."
+    )
+    parser.add_argument("--version", action="version", version=f"heedful {__version__}")
+    config_help = "the configuration file (default: HEEDFUL_CONFIG, the user's, then /etc/heedful)"
+    parser.add_argument("--config", type=Path, metavar="FILE", help=config_help)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    chosen = next((word for word in words if word in COMMANDS), None)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            command.add_argument(
+                "--config", type=Path, metavar="FILE", default=argparse.SUPPRESS, help=config_help
+            )
+            module = importlib.import_module(f"heedful.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    # Our matrices are tiny; a pool of BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        arguments = _parser(words).parse_args(words)
+        return int(arguments.run(arguments))
+    except HeedfulError as error:
+        print(f"heedful: {error}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,9 @@
+"""`[echo]`: how the speaker's own voice is removed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class EchoSettings:
+    canceller: Literal["auto", "speex", "aec3"] = "auto"

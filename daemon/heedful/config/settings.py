@@ -1,0 +1,35 @@
+"""The whole configuration, and which file holds it."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from heedful.config.audio import AudioSettings
+from heedful.config.echo import EchoSettings
+from heedful.config.places import xdg_home
+from heedful.config.tables import read_toml
+from heedful.config.voice import ModelSettings, VoiceSettings
+
+SYSTEM_CONFIG = Path("/etc/heedful/heedful.toml")
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str = "en"
+    audio: AudioSettings = field(default_factory=AudioSettings)
+    echo: EchoSettings = field(default_factory=EchoSettings)
+    voice: VoiceSettings = field(default_factory=VoiceSettings)
+    models: ModelSettings = field(default_factory=ModelSettings)
+
+
+def config_path(given: Path | None = None) -> Path | None:
+    """The file in force, or None when every default applies."""
+    if named := given or os.environ.get("HEEDFUL_CONFIG"):
+        return Path(named)
+    users = xdg_home("CONFIG", ".config") / "heedful.toml"
+    return next((path for path in (users, SYSTEM_CONFIG) if os.access(path, os.F_OK)), None)
+
+
+def load_settings(given: Path | None = None) -> Settings:
+    path = config_path(given)
+    return read_toml(path, Settings) if path else Settings()

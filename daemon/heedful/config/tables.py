@@ -1,0 +1,159 @@
+"""Reads TOML files into frozen dataclasses, reporting every problem in one pass.
+
+A field's annotation is its rule: `bool`, `int`, `float`, `str`, `Path`, `Literal[...]`, `X | None`,
+`tuple[X, ...]`, `Mapping[str, X]`, another dataclass, or `Annotated[X, Between(low, high)]`. A dataclass
+checks anything further in `__post_init__`, by raising `Invalid`.
+"""
+
+import codecs
+import dataclasses
+import difflib
+import tomllib
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from heedful.errors import ConfigError
+
+T = TypeVar("T")
+MAX_FILE_BYTES = 1_000_000
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+
+
+@dataclasses.dataclass(frozen=True)
+class Between:
+    low: float
+    high: float
+
+
+class Invalid(ValueError):
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"{key}: {problem}")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A text file as editors save it: UTF-8 with or without a BOM, or UTF-16 with one."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be read ({error.strerror})") from error
+    if len(data) > limit:
+        raise ConfigError(f"{path}: larger than the limit of {limit:,} bytes")
+    try:
+        text = data.decode("utf-16" if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path, kind: type[T]) -> T:
+    try:
+        table = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path}: not valid TOML: {error}") from error
+    return from_table(table, kind, path)
+
+
+def from_table(table: Mapping[str, Any], kind: type[T], path: Path) -> T:
+    """Relative paths start at the folder of `path`, which messages also name."""
+    reader = _Reader(path.absolute().parent, kind)
+    value: T = reader.read(table, kind, "")
+    if reader.problems:
+        count = f"{len(reader.problems)} problem{'s' * (len(reader.problems) > 1)}"
+        raise ConfigError("\n  ".join([f"{path}: {count}", *reader.problems]))
+    return value
+
+
+def closest(word: str, choices: Iterable[str]) -> str:
+    return max(choices, key=lambda choice: difflib.SequenceMatcher(None, word, choice).ratio())
+
+
+def dotted_keys(kind: Any, prefix: str = "") -> list[str]:
+    keys = []
+    for name, hint in typing.get_type_hints(kind).items():
+        keys.append(prefix + name)
+        for inner in (hint, *typing.get_args(hint)):
+            if dataclasses.is_dataclass(inner):
+                keys += dotted_keys(inner, f"{prefix}{name}.")
+    return keys
+
+
+class _Reader:
+    def __init__(self, folder: Path, root: type) -> None:
+        self._folder = folder
+        self._root = root
+        self.problems: list[str] = []
+
+    def read(self, value: Any, hint: Any, key: str) -> Any:
+        try:
+            return self._convert(value, hint, key)
+        except Invalid as problem:
+            self.problems.append(str(problem))
+            return None
+
+    def _convert(self, value: Any, hint: Any, key: str) -> Any:
+        origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        if origin is Annotated:
+            number, limits = self._convert(value, arguments[0], key), arguments[1]
+            if not limits.low <= number <= limits.high:
+                raise Invalid(key, f"{value} is out of range; use {limits.low:g} to {limits.high:g}")
+            return number
+        if origin in (types.UnionType, typing.Union):
+            return self._convert(value, arguments[0], key)
+        if origin is Literal:
+            if (choice := str(value).strip().lower()) in arguments:
+                return choice
+            raise Invalid(key, f"{value!r} is not a choice; use one of {', '.join(arguments)}")
+        if origin is tuple:
+            items = value if isinstance(value, list) else [value]
+            return tuple(self.read(item, arguments[0], f"{key}[{n}]") for n, item in enumerate(items, 1))
+        if origin is Mapping or dataclasses.is_dataclass(hint):
+            if not isinstance(value, Mapping):
+                raise Invalid(key, f"must be a table, under a heading such as [{key}]")
+            if origin is Mapping:
+                return {name: self.read(item, arguments[1], f"{key}.{name}") for name, item in value.items()}
+            return self._section(value, hint, f"{key}." if key else "")
+        if hint is Path:
+            return self._path(self._convert(value, str, key), key)
+        if hint is float and type(value) is int and abs(value) < 1e300:
+            return float(value)
+        if hint is Any or type(value) is hint:
+            return value
+        raise Invalid(key, f"{value!r} must be {_KINDS[hint]}")
+
+    def _path(self, text: str, key: str) -> Path:
+        try:
+            if "\0" not in text:
+                return self._folder / Path(text).expanduser()
+        except RuntimeError:
+            pass
+        raise Invalid(key, f"{text!r} is not a usable path")
+
+    def _section(self, table: Mapping[str, Any], kind: Any, prefix: str) -> Any:
+        hints = typing.get_type_hints(kind, include_extras=True)
+        known_problems = len(self.problems)
+        values = {}
+        for written, value in table.items():
+            name = written.lower().replace("-", "_")
+            if name in values:
+                self.problems.append(f"{prefix}{written}: set twice; keep one")
+            elif name in hints:
+                values[name] = self.read(value, hints[name], prefix + name)
+            else:
+                moved = [key for key in dotted_keys(self._root) if key.endswith(f".{name}")]
+                nearest = closest(prefix + name, moved) if moved else prefix + closest(name, hints)
+                self.problems.append(f"{prefix}{written}: no such setting; the closest is {nearest}")
+        for field in dataclasses.fields(kind):
+            required = field.default is field.default_factory is dataclasses.MISSING
+            if required and field.name not in values:
+                self.problems.append(f"{prefix}{field.name}: missing; it has no default")
+        if len(self.problems) > known_problems:
+            return None
+        try:
+            return kind(**values)
+        except Invalid as problem:
+            self.problems.append(f"{prefix}{problem}")
+            return None

@@ -1,0 +1,1 @@
+"""Voice activity, the wake word and recognisers."""

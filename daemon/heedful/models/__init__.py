@@ -1,0 +1,1 @@
+"""The model catalogue: finding and fetching models."""

@@ -1,0 +1,1 @@
+"""What to say and do about a request: routing, skills, plans and confirmations."""

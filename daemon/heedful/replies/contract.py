@@ -1,0 +1,50 @@
+"""The responder as the rest of the daemon sees it."""
+
+import threading
+from collections.abc import Callable, Generator
+from typing import Protocol
+
+from heedful.conversation.exchange import Announcement, Fit, Output, Preferences, Prompt, Report
+
+
+class Cancellation:
+    """Set from another thread when a reply is no longer wanted."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._callbacks: list[Callable[[], None]] = []
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        with self._lock:
+            self.cancelled = True
+            callbacks, self._callbacks = self._callbacks, []
+        for callback in callbacks:
+            callback()
+
+    def on_cancel(self, callback: Callable[[], None]) -> None:
+        """Run `callback` at cancellation, or now if that is past. It must not block."""
+        with self._lock:
+            if not self.cancelled:
+                self._callbacks.append(callback)
+                return
+        callback()
+
+
+class Responder(Protocol):
+    """Owns the store. Every method but `fit` is called by one thread at a time, in the core's order."""
+
+    def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
+        """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""
+
+    def report(self, report: Report) -> None:
+        """Store it. A reply of which nothing was played is kept for `Resume` but not stored."""
+
+    def poll(self) -> list[Announcement | Preferences]:
+        """What has come due. Called twice a second, and writes nothing unless something has.
+        The first call gives the stored preferences."""
+
+    def fit(self, text: str) -> Fit:
+        """Quick, free of side effects and safe on any thread."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The workers, their two runners and the control socket."""

@@ -1,0 +1,39 @@
+"""The commands' side of the control socket: one JSON line each way."""
+
+import json
+import socket
+from typing import Any
+
+from heedful.config.places import socket_path
+from heedful.errors import HeedfulError
+
+
+class NotRunning(HeedfulError):
+    exit_code = 3
+
+
+def call(command: str, timeout_s: float = 10.0, **arguments: Any) -> Any:
+    """The daemon's result for one command. Raises `NotRunning` if no daemon listens."""
+    path = socket_path()
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(timeout_s)
+        try:
+            connection.connect(str(path))
+            connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
+            line = connection.makefile("rb").readline()
+        except (FileNotFoundError, ConnectionRefusedError, NotADirectoryError) as error:
+            raise NotRunning(
+                f"heedful is not running (no daemon at {path}); start it with `heedful run`"
+            ) from error
+        except PermissionError as error:
+            raise HeedfulError(
+                f"not allowed to use {path}; join the daemon's group and log in again"
+            ) from error
+        except OSError as error:
+            raise HeedfulError(f"the daemon did not answer ({error}); see its log") from error
+    if not line.endswith(b"\n"):
+        raise HeedfulError("the daemon stopped before it answered; see its log")
+    answer = json.loads(line)
+    if "error" in answer:
+        raise HeedfulError(answer["error"])
+    return answer["result"]

@@ -1,0 +1,1 @@
+"""ReSpeaker board profiles, buttons and LEDs."""
