@@ -1,0 +1,147 @@
+"""A sound card in a simulated room, on simulated time: what it plays comes back as echo."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
+from heedful.audio.card import Captured, CardError, Playback, Reference
+from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
+
+_TAPS = 16  # on each side of a sample read between two others
+_MAX_SLIP = RATE // 125  # timestamps keep a drifting software reference within 8 ms of the truth
+_RAMP = np.arange(BLOCK, dtype=np.float32) / BLOCK
+
+
+@dataclass(frozen=True, eq=False)
+class Acoustics:
+    echo_db: float = -26  # the calibration speech at the microphone, RMS dBFS over its active part
+    rir: Samples | None = None  # loudspeaker to microphone; None is a synthetic room
+    delay_ms: float = 20
+    drive: float = 1.5
+    reference: Literal["loopback", "software"] = "loopback"
+    drift_ppm: float = 0  # how much faster capture runs than playback; a loopback shares one clock
+    noise_db: float = -62
+
+
+class RoomCard:
+    """`sounds` is everything else at the microphone; `calibration` is speech as it will be played."""
+
+    def __init__(
+        self,
+        acoustics: Acoustics,
+        sounds: Samples,
+        calibration: Samples,
+        seed: int,
+        buffer_ms: int = 30,
+        *,
+        record: bool = True,
+    ) -> None:
+        self._acoustics = acoustics
+        self._sounds = sounds
+        self._path = BlockConvolver(echo_path(acoustics, calibration, seed))
+        self._random = np.random.default_rng([seed, 1])
+        self._playback: Playback | None = None
+        self._captured = 0
+        self._record = record
+        self._speaker: list[Samples] = []
+        self._microphone: list[Samples] = []
+        drift = acoustics.drift_ppm * 1e-6 if acoustics.reference == "software" else 0
+        self._step = BLOCK / (1 + drift)
+        self._ahead = max(buffer_ms * RATE // 1000, _MAX_SLIP + 2 * _TAPS if drift else 0)
+        # Rendered frames, with the loudspeaker's place in them and that of the software copy.
+        self._rendered = silence(_TAPS)
+        self._position = float(_TAPS)
+        self._lead = _MAX_SLIP // 2 if drift else 0
+        self._copy_position = _TAPS + self._lead
+
+    @property
+    def reference(self) -> Reference:
+        return self._acoustics.reference
+
+    @property
+    def speaker(self) -> Samples:
+        """All that has left the loudspeaker."""
+        return np.concatenate([silence(0), *self._speaker])
+
+    @property
+    def microphone(self) -> Samples:
+        return np.concatenate([silence(0), *self._microphone])
+
+    def open(self, playback: Playback) -> None:
+        playback.attach(RATE)
+        self._playback = playback
+
+    def read(self) -> Captured:
+        self._fill()
+        played, reference, realign = self._play()
+        microphone = self._random.standard_normal(BLOCK, np.float32) * gain(self._acoustics.noise_db)
+        microphone += self._path.process(distort(played, self._acoustics.drive))
+        sounds = self._sounds[self._captured : self._captured + BLOCK]
+        microphone[: len(sounds)] += sounds
+        microphone.clip(-1, 1, out=microphone)
+        self._captured += BLOCK
+        if self._record:
+            self._speaker.append(played)
+            self._microphone.append(microphone)
+        return Captured(self.now(), microphone, reference, realign)
+
+    def now(self) -> float:
+        return self._captured / RATE
+
+    def flush(self) -> float:
+        if self.reference == "loopback":
+            self._rendered = self._rendered[: int(self._position)]
+        return self._buffer_end()
+
+    def close(self) -> None:
+        self._playback = None
+        self._rendered = self._rendered[: int(self._position) + (self._position % 1 > 0)]
+
+    def _buffer_end(self) -> float:
+        return (self._captured + len(self._rendered) - self._position) / RATE
+
+    def _fill(self) -> None:
+        if self._playback is None:
+            raise CardError("the simulated room is not open")
+        wanted = math.ceil(self._position + self._step) + self._ahead - len(self._rendered)
+        self._rendered = np.concatenate([self._rendered, self._playback.render(wanted, self._buffer_end())])
+
+    def _play(self) -> tuple[Samples, Samples, bool]:
+        realign = not 0 <= self._copy_position - self._position <= _MAX_SLIP
+        if realign:
+            self._copy_position = round(self._position) + self._lead
+        played = reference = self._rendered[self._copy_position : self._copy_position + BLOCK].copy()
+        if self._step != BLOCK:
+            first, last = self._between(self._position), self._between(self._position + self._step - BLOCK)
+            played = first + (last - first) * _RAMP
+        self._position += self._step
+        spent = int(self._position) - _TAPS
+        self._rendered = self._rendered[spent:]
+        self._position -= spent
+        self._copy_position += BLOCK - spent
+        return played, reference, realign
+
+    def _between(self, position: float) -> Samples:
+        """A block that starts at a fractional place in the rendered frames."""
+        start = int(position) - _TAPS + 1
+        offsets = np.arange(start, start + 2 * _TAPS) - position
+        kernel = (np.sinc(offsets) * np.cos(offsets * (np.pi / 2 / _TAPS)) ** 2).astype(np.float32)
+        return np.correlate(self._rendered[start : start + BLOCK + 2 * _TAPS - 1], kernel)
+
+
+def echo_path(acoustics: Acoustics, calibration: Samples, seed: int) -> Samples:
+    """The response from loudspeaker to microphone, delayed and scaled."""
+    rir = synthetic_room(seed) if acoustics.rir is None else acoustics.rir
+    echo = convolve(distort(calibration, acoustics.drive), rir)[
+        : len(calibration) + int(np.abs(rir).argmax())
+    ]
+    if echo.any():
+        loudest = float(np.abs(echo).max())
+        scale = gain(acoustics.echo_db - active_level_db(echo / loudest)) / loudest
+    else:  # nothing to go by: assume speech as loud as a synthetic voice's
+        scale = gain(acoustics.echo_db + 16) / max(float(np.linalg.norm(rir)), 1e-12)
+    delay = silence(round(acoustics.delay_ms * RATE / 1000))
+    return np.concatenate([delay, rir * scale], dtype=np.float32)
