@@ -1,11 +1,13 @@
 """The whole configuration, and which file holds it."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from heedful.config.audio import AudioSettings
 from heedful.config.echo import EchoSettings
+from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.places import xdg_home
 from heedful.config.tables import read_toml
 from heedful.config.voice import ModelSettings, VoiceSettings
@@ -18,8 +20,15 @@ class Settings:
     language: str = "en"
     audio: AudioSettings = field(default_factory=AudioSettings)
     echo: EchoSettings = field(default_factory=EchoSettings)
+    wake: WakeSettings = field(default_factory=WakeSettings)
+    hearing: HearingSettings = field(default_factory=HearingSettings)
+    conversation: ConversationSettings = field(default_factory=ConversationSettings)
     voice: VoiceSettings = field(default_factory=VoiceSettings)
     models: ModelSettings = field(default_factory=ModelSettings)
+
+    def __post_init__(self) -> None:
+        # "en-GB" and "EN_us" are English too.
+        object.__setattr__(self, "language", re.split("[-_]", self.language.strip().lower())[0])
 
 
 def config_path(given: Path | None = None) -> Path | None:

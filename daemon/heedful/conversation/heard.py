@@ -1,6 +1,8 @@
 """What part of a reply the user heard."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 
 @dataclass(frozen=True)
@@ -12,3 +14,25 @@ class Word:
     end: float
     spoken: str = ""  # how it was read out, where that differs: "four hundred fifty" for "450"
     space: str = " "  # empty inside scripts that are written without spaces
+
+    def as_json(self) -> tuple[str, float, float]:
+        return self.text, round(self.start, 3), round(self.end, 3)
+
+
+def written(words: Sequence[Word]) -> str:
+    return "".join(word.text + word.space for word in words).strip()
+
+
+def split_reply(
+    words: Sequence[Word], unspoken: Sequence[str], heard_until: float, played_until: float
+) -> tuple[str, str, str]:
+    """The heard, talked-over and unheard parts. A word counts only once it has ended."""
+    played = sum(1 for _ in takewhile(lambda word: word.end <= played_until, words))
+    heard = sum(1 for _ in takewhile(lambda word: word.end <= heard_until, words[:played]))
+    unheard = " ".join([written(words[played:]), *unspoken]).strip()
+    return written(words[:heard]), written(words[heard:played]), unheard
+
+
+def sounding(words: Sequence[Word], start: float, end: float) -> str:
+    """Both the written and the spoken form of every word that overlaps a stretch of the reply."""
+    return " ".join(f"{word.text} {word.spoken}" for word in words if word.end >= start and word.start <= end)

@@ -1,0 +1,21 @@
+import argparse
+import json
+
+from heedful.service.client import call
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print it as JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    status = call("status")
+    if arguments.json:
+        print(json.dumps(status, indent=2))
+        return 0
+    card = {f"card {key}": value for key, value in status.pop("card").items()}
+    rows = {key.replace("_", " "): value for key, value in (status | card).items() if value is not None}
+    width = max(map(len, rows))
+    for key, value in rows.items():
+        print(f"{key:<{width}}  {('yes' if value else 'no') if isinstance(value, bool) else value}")
+    return 0

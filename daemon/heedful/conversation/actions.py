@@ -1,0 +1,114 @@
+"""Everything that the core can ask for, to be carried out in order."""
+
+from dataclasses import dataclass
+
+from heedful.conversation.exchange import Prompt, Report, Turn
+from heedful.conversation.heard import Word, split_reply
+from heedful.conversation.notes import Note
+
+
+@dataclass(frozen=True)
+class Recognise:
+    utterance: int
+    start: float
+    through: float
+    final: bool
+    whole: bool
+    woke_at: float | None = None  # the audio opens with the wake word, which was noticed then
+
+
+@dataclass(frozen=True)
+class Consult:
+    utterance: int
+    heard: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Write:
+    """Get a reply's sentences: from the responder, or from ready text."""
+
+    reply: int
+    source: Prompt | str
+
+
+@dataclass(frozen=True)
+class Synthesise:
+    reply: int
+    text: str
+    rate: float
+
+
+@dataclass(frozen=True)
+class Play:
+    reply: int
+    audio: object
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Flush a reply, cancel its work, and store it. Only the flush can tell where the sound ended."""
+
+    reply: int
+    reason: str
+    words: tuple[Word, ...]
+    unspoken: tuple[str, ...]
+    heard_until: float
+    announcement: bool
+    audible: bool  # it had not yet played to its end
+    remember: bool
+
+    def turn(self, played_until: float) -> Turn:
+        heard, talked_over, unheard = split_reply(self.words, self.unspoken, self.heard_until, played_until)
+        return Turn("assistant", heard, True, talked_over, unheard, self.announcement)
+
+
+@dataclass(frozen=True)
+class Duck:
+    decibels: float | None  # None restores the volume
+
+
+@dataclass(frozen=True)
+class SetVolume:
+    volume: int
+    quiet: bool
+
+
+@dataclass(frozen=True)
+class Chime:
+    pass
+
+
+@dataclass(frozen=True)
+class Ring:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Tell:
+    report: Report
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The whole text of the reply to something typed."""
+
+    ticket: int
+    text: str
+
+
+Action = (
+    Recognise
+    | Consult
+    | Write
+    | Synthesise
+    | Play
+    | Cut
+    | Duck
+    | SetVolume
+    | Chime
+    | Ring
+    | Tell
+    | Answer
+    | Note
+)

@@ -1,0 +1,146 @@
+"""Everything that can happen to the core. Times are seconds on the capture clock; positions are seconds
+into one reply's audio. A worker's result names its reply or utterance, so a late one can be dropped."""
+
+from dataclasses import dataclass
+
+from heedful.conversation.exchange import Announcement, Decision, Fit, Preferences, Question, Request
+from heedful.conversation.heard import Word
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One captured block. It is also the core's only clock."""
+
+    t: float
+    speech: float = 0.0  # voice activity's probability
+    near: float = 0.0  # the echo front end's probability of a voice that is not ours; quicker, less sure
+    level_db: float = -100.0  # with echo removed
+    reply: int = 0  # the reply at the loudspeaker
+    position: float = 0.0
+
+
+@dataclass(frozen=True)
+class Woke:
+    pass
+
+
+@dataclass(frozen=True)
+class Sound:
+    """What an utterance sounds like, whatever the transcript says. The shares add up to one."""
+
+    stop: float = 0.0
+    hold: float = 0.0
+    backchannel: float = 0.0
+    noise: float = 0.0
+    request: float = 0.0
+
+
+@dataclass(frozen=True)
+class Transcript:
+    utterance: int
+    through: float  # where its audio ended
+    text: str
+    final: bool = False  # forced at a pause
+    whole: bool = False  # of the whole turn, to be answered; otherwise only to be judged
+    sound: Sound | None = None
+    fit: Fit = "none"
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """The model judge's, or None if it was late or failed."""
+
+    utterance: int
+    text: str
+    wants_turn: bool | None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    reply: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Asks:
+    reply: int
+    question: Question
+
+
+@dataclass(frozen=True)
+class Written:
+    """No more sentences will come."""
+
+    reply: int
+    declined: bool = False
+
+
+@dataclass(frozen=True)
+class Synthesised:
+    reply: int
+    audio: object  # handed on to playback, never looked at
+    duration: float
+    words: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class SynthesisFailed:
+    reply: int
+
+
+@dataclass(frozen=True)
+class Typed:
+    ticket: int
+    prompt: Request | Decision
+
+
+@dataclass(frozen=True)
+class Pressed:
+    pass
+
+
+@dataclass(frozen=True)
+class Silence:
+    """`heedful stop`, or the daemon is closing."""
+
+    reason: str = "command"
+
+
+@dataclass(frozen=True)
+class Set:
+    volume: int | None = None
+    muted: bool | None = None
+
+
+@dataclass(frozen=True)
+class CardChanged:
+    fault: str | None
+
+
+@dataclass(frozen=True)
+class Recite:
+    """Say this as if it had just been asked for: a scene's `reply`."""
+
+    text: str
+    user_level_db: float | None = None
+
+
+Event = (
+    Frame
+    | Woke
+    | Transcript
+    | Opinion
+    | Sentence
+    | Asks
+    | Written
+    | Synthesised
+    | SynthesisFailed
+    | Typed
+    | Pressed
+    | Silence
+    | Set
+    | CardChanged
+    | Recite
+    | Announcement
+    | Preferences
+)

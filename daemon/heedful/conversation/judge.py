@@ -1,0 +1,115 @@
+"""Decides what speech over a reply means, from its words and its sound."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from heedful.conversation.events import Sound
+from heedful.conversation.lexicon import Lexicon, Reading, tokens
+from heedful.conversation.policy import Temper
+
+Verdict = Literal["undecided", "ignore", "stop", "hold", "adjust", "take"]
+
+_ECHO_SHARE = 0.75
+_NOISE_SHARE = 0.6
+_CONTRADICTED = 0.03
+_SURE_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    sound: Sound | None
+    duration_s: float  # of the speech that the transcript covers
+    ended: bool
+    played: str = ""  # what the speaker said meanwhile
+    answers: tuple[str, ...] = ()  # of the menu being read
+    answer_due: bool = False  # it began over a question's last words
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    reason: str
+    debatable: bool = False  # the lists say nothing about these words, so a model judge may overrule
+    accounted: bool = False  # it is known to be no request, however long it goes on
+
+
+def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
+    reading = lexicon.read(evidence.text)
+    sound = evidence.sound
+    waiting: Verdict = "ignore" if evidence.ended else "undecided"
+
+    if _is_echo(evidence):
+        return Ruling(waiting, "its own words", accounted=True)
+    if sound and sound.noise >= _NOISE_SHARE:
+        return Ruling(waiting, "not speech", accounted=True)
+    if _names_answer(evidence):
+        return Ruling("take", "an expected answer")
+    if command := _command(evidence, reading, lexicon, temper):
+        return command
+    if evidence.answer_due and (reading.kinds or reading.others):
+        return Ruling("take", "an answer over the question's last words")
+    if reading.unfinished and not evidence.ended:
+        return Ruling("undecided", "may be the start of a listed phrase", accounted=True)
+    if not reading.others and reading.kinds:
+        return _listed(evidence, reading, waiting)
+    return _unlisted(evidence, reading, temper, waiting)
+
+
+def _is_echo(evidence: Evidence) -> bool:
+    words, played = tokens(evidence.text), set(tokens(evidence.played))
+    return bool(words) and sum(word in played for word in words) >= _ECHO_SHARE * len(words)
+
+
+def _names_answer(evidence: Evidence) -> bool:
+    said = f" {' '.join(tokens(evidence.text))} "
+    return any(f" {' '.join(tokens(answer))} " in said for answer in evidence.answers if tokens(answer))
+
+
+def _command(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Temper) -> Ruling | None:
+    """A stop or a hold. Recognisers misspell one short word often enough for the sound to get a vote."""
+    sound = evidence.sound
+    settled = evidence.ended or not reading.unfinished
+    if reading.leads and settled:
+        if reading.others:
+            return Ruling("take", f"a {reading.leads} word and more")
+        if not (sound and sound.backchannel >= 1 - _CONTRADICTED):
+            return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
+    if not sound or reading.other_words > 2 or "resume" in reading.kinds:
+        return None
+    own = lexicon.read(evidence.played).kinds
+    if sound.stop >= temper.stop_share and "stop" not in own:
+        return Ruling("stop", "sounds like a stop word")
+    if (
+        sound.hold >= temper.stop_share
+        and "hold" not in own
+        and evidence.ended
+        and not reading.only("backchannel")
+    ):
+        return Ruling("hold", "sounds like a hold word")
+    return None
+
+
+def _listed(evidence: Evidence, reading: Reading, waiting: Verdict) -> Ruling:
+    if evidence.ended and ("louder" in reading.kinds or "quieter" in reading.kinds):
+        return Ruling("adjust", "louder" if "louder" in reading.kinds else "quieter")
+    if evidence.ended and "take" in reading.kinds and not _sounds_harmless(evidence.sound, 0.9):
+        return Ruling("take", "a request of one word")
+    return Ruling(waiting, "a backchannel", accounted=True)
+
+
+def _unlisted(evidence: Evidence, reading: Reading, temper: Temper, waiting: Verdict) -> Ruling:
+    sound, words = evidence.sound, reading.other_words + reading.kinds.count("take")
+    if evidence.duration_s >= temper.take_after_s or evidence.ended:
+        like_request = sound is None or sound.request >= temper.request_share
+        if words >= temper.take_words and like_request:
+            return Ruling("take", "words outside the lists", debatable=True)
+        if words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * temper.take_after_s:
+            return Ruling("take", "many words outside the lists", debatable=True)
+    if not words:
+        return Ruling(waiting, "no words")
+    return Ruling(waiting, "too little to be a request", debatable=evidence.ended)
+
+
+def _sounds_harmless(sound: Sound | None, share: float) -> bool:
+    return sound is not None and sound.backchannel + sound.noise >= share

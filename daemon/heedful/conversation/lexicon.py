@@ -1,0 +1,83 @@
+"""Reads an utterance against one language's word lists."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["filler", "backchannel", "resume", "stop", "hold", "louder", "quieter", "take"]
+Tokens = tuple[str, ...]
+
+# Recognisers disagree about spaces in these scripts, so each syllable is a token.
+_SYLLABLE = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
+_TOKEN = re.compile(rf"{_SYLLABLE}|(?:(?!{_SYLLABLE})[^\s\x00-/:-@\[-`{{-~\u2000-\u206f\u3000-\u303f¿¡«»])+")
+
+
+def tokens(text: str) -> Tokens:
+    plain = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
+    return tuple(_TOKEN.findall(re.sub(r"([a-z])\1{2,}", r"\1\1", plain)))
+
+
+@dataclass(frozen=True)
+class Reading:
+    kinds: tuple[Kind, ...]  # of the list entries found, in order
+    others: Tokens  # what no entry covers
+    leads: Kind | None  # the first stop or hold entry, if only list entries come before it
+    unfinished: bool  # it is made of entries and ends with the first part of one to be talked through
+
+    @property
+    def other_words(self) -> float:
+        """A repeated word counts once, and a syllable as half a word."""
+        return sum(0.5 if re.match(_SYLLABLE, token) else 1 for token in set(self.others))
+
+    def only(self, *kinds: Kind) -> bool:
+        return not self.others and all(kind in kinds for kind in self.kinds)
+
+
+class Lexicon:
+    def __init__(self, entries: Iterable[tuple[str, Kind]], wake_word: str) -> None:
+        """An entry that is listed twice has its last meaning."""
+        self.wake_word = tokens(wake_word)[-1]
+        self._entries: dict[Tokens, Kind] = {(self.wake_word,): "filler"}
+        self._entries |= {tokens(entry): kind for entry, kind in entries}
+        self._longest = max(map(len, self._entries))
+        self._openings = {
+            entry[:length]
+            for entry, kind in self._entries.items()
+            if kind in ("backchannel", "resume", "louder", "quieter")
+            for length in range(1, len(entry))
+        }
+
+    def read(self, text: str) -> Reading:
+        words = tokens(text)
+        kinds: list[Kind] = []
+        others: list[str] = []
+        leads: Kind | None = None
+        unfinished = False
+        for start, kind in self._cover(words):
+            unfinished |= not others and words[start:] in self._openings
+            if kind is None:
+                others.append(words[start])
+                continue
+            kinds.append(kind)
+            if kind in ("stop", "hold") and not others:
+                leads = leads or kind
+        return Reading(tuple(kinds), tuple(others), leads, unfinished)
+
+    def _cover(self, words: Tokens) -> list[tuple[int, Kind | None]]:
+        """The split into entries that leaves the fewest words over, and then has the fewest entries:
+        "don't stop" is one backchannel, not a word and a stop."""
+        best: list[tuple[int, int, int, Kind | None]] = [(0, 0, 0, None)] * (len(words) + 1)
+        for start in reversed(range(len(words))):
+            left, pieces = best[start + 1][:2]
+            best[start] = (left + 1, pieces + 1, start + 1, None)
+            for end in range(start + 1, min(len(words), start + self._longest) + 1):
+                kind = self._entries.get(words[start:end])
+                if kind and (best[end][0], best[end][1] + 1) < best[start][:2]:
+                    best[start] = (best[end][0], best[end][1] + 1, end, kind)
+        cover, start = [], 0
+        while start < len(words):
+            cover.append((start, best[start][3]))
+            start = best[start][2]
+        return cover

@@ -1,0 +1,158 @@
+"""Follows the microphone frame by frame: where utterances begin, how loud they are, when to recognise."""
+
+import math
+from dataclasses import replace
+
+from heedful.conversation.actions import Recognise
+from heedful.conversation.draft import Draft
+from heedful.conversation.events import Frame, Transcript
+from heedful.conversation.state import State, Utterance
+
+SPEECH = 0.5
+NEAR = 0.5
+ONSET_S = 0.03  # of `near` alone, before it counts
+NOTICE_LAG_S = 0.08  # speech has usually been going this long when it is noticed
+PRE_ROLL_S = 0.2
+LEAD_IN_GAP_S = 0.7
+LEAD_IN_MAX_S = 2.0
+
+AUDIBLE_BELOW_USER_DB = 24.0
+DISTANT_BELOW_USER_DB = 8.0
+ROOM_MARGIN_DB = 1.5
+ROOM_FADE_DB_PER_S = 0.5
+
+FIRST_PARTIAL_S = 0.22
+PARTIAL_EVERY_S = 0.13
+PAUSE_S = 0.12  # of silence, after which a result is forced
+TURN_PAUSE_S = 0.16
+RECOGNISER_PATIENCE_S = 10.0
+
+
+def level_db(utterance: Utterance) -> float:
+    return 10 * math.log10(utterance.energy / max(utterance.voiced_s, 1e-3) + 1e-10)
+
+
+def is_distant(state: State, utterance: Utterance) -> bool:
+    return state.user_db is not None and level_db(utterance) < state.user_db - DISTANT_BELOW_USER_DB
+
+
+def covers(utterance: Utterance) -> bool:
+    """Whether its transcript is a forced result with no speech after it."""
+    transcript = utterance.transcript
+    return transcript is not None and transcript.final and transcript.through > utterance.last_voiced
+
+
+def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
+    state = draft.state
+    state.room_db -= ROOM_FADE_DB_PER_S * elapsed
+    loud_enough = frame.level_db >= _floor_db(state)
+    speech = frame.speech >= SPEECH
+    voiced = loud_enough and (speech or frame.near >= NEAR)
+    state.onset_s = state.onset_s + elapsed if voiced else 0.0
+
+    if state.utterance is None and voiced and (speech or state.onset_s >= ONSET_S):
+        _open(draft, speech)
+    if utterance := state.utterance:
+        if voiced:
+            utterance.last_voiced = frame.t
+            utterance.voiced_s += elapsed
+            utterance.speech_s += elapsed * speech
+            utterance.energy += elapsed * 10 ** (frame.level_db / 10)
+            utterance.peak_db = max(utterance.peak_db, frame.level_db)
+    elif speech and state.room_db < frame.level_db and (state.phase == "idle" or not loud_enough):
+        state.room_db = frame.level_db
+
+
+def _floor_db(state: State) -> float:
+    """Sound below this is the room's. The floor never rises so far as to shut the user out."""
+    if state.window and state.window.kind == "called":
+        return -math.inf
+    if state.user_db is None:
+        return state.room_db + ROOM_MARGIN_DB if state.reply or state.window else -math.inf
+    if state.utterance and state.utterance.called:
+        return min(state.room_db, state.utterance.peak_db - 12)
+    return max(state.user_db - AUDIBLE_BELOW_USER_DB, min(state.room_db + ROOM_MARGIN_DB, state.user_db - 1))
+
+
+def _open(draft: Draft, speech: bool) -> None:
+    state = draft.state
+    reply, window = state.reply, state.window
+    judged = state.ring is not None or (reply is not None and state.policy.temper.listens)
+    if state.preferences.muted or not (judged or (window and speech)):
+        return
+    began = state.t - NOTICE_LAG_S
+    utterance = Utterance(draft.new_id(), began, turn_from=began, last_voiced=state.t, began_over=judged)
+    lead_in = state.lead_in
+    if lead_in and began - lead_in.ended <= LEAD_IN_GAP_S and began - lead_in.turn_from <= LEAD_IN_MAX_S:
+        utterance.turn_from = lead_in.turn_from
+    state.utterance = utterance
+    draft.note("speech_started", at=began, utterance=utterance.id)
+    if judged:
+        utterance.over_ring = state.ring is not None
+        if reply:
+            utterance.over, utterance.position = reply.id, reply.position
+        if state.t >= state.calm_until:
+            draft.duck()
+    elif window:
+        utterance.called = window.kind == "called"
+        utterance.after_hold = window.kind == "hold"
+        utterance.question = window.question
+        utterance.question_heard = window.kind == "question" and utterance.turn_from >= window.opened
+
+
+def close(draft: Draft, utterance: Utterance) -> None:
+    draft.note(
+        "speech_ended",
+        at=utterance.last_voiced,
+        utterance=utterance.id,
+        level_db=round(level_db(utterance), 1),
+    )
+    draft.state.utterance = None
+
+
+def take_transcript(draft: Draft, transcript: Transcript) -> None:
+    state = draft.state
+    state.recognising_since = None
+    utterance = state.utterance
+    if utterance and utterance.id == transcript.utterance and transcript.through == utterance.sent_through:
+        utterance.transcript = transcript
+        sound = transcript.sound and {name: round(share, 3) for name, share in vars(transcript.sound).items()}
+        draft.note(
+            "partial", utterance=utterance.id, text=transcript.text, final=transcript.final, sound=sound
+        )
+
+
+def give_floor(utterance: Utterance) -> None:
+    """From here on it is recognised whole, so what was recognised only to judge it is out of date."""
+    utterance.over, utterance.over_ring = None, False
+    utterance.sent_through = 0.0
+    utterance.transcript = utterance.transcript and replace(utterance.transcript, final=False)
+
+
+def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None:
+    """One job at a time, always on the newest audio, so a slow recogniser skips and never queues."""
+    state = draft.state
+    if state.recognising_since is not None and state.t - state.recognising_since < RECOGNISER_PATIENCE_S:
+        return
+    whole = not utterance.judged
+    silent_s = state.t - utterance.last_voiced
+    final = overlong or silent_s >= (TURN_PAUSE_S if whole else PAUSE_S)
+    if final:
+        transcript = utterance.transcript
+        due = not (
+            transcript and transcript.whole == whole and (covers(utterance) or (overlong and transcript.final))
+        )
+    elif whole:
+        due = state.policy.streaming and state.t - utterance.sent_through >= 2 * PARTIAL_EVERY_S
+    else:
+        age = state.t - utterance.began
+        spacing = max(PARTIAL_EVERY_S, age / 4)  # each pass costs more as the audio grows
+        due = (
+            age >= FIRST_PARTIAL_S + NOTICE_LAG_S
+            and state.t - utterance.sent_through >= spacing
+            and not silent_s
+        )
+    if due:
+        start = (utterance.turn_from if whole else utterance.began) - PRE_ROLL_S
+        state.recognising_since = utterance.sent_through = state.t
+        draft.do(Recognise(utterance.id, start, state.t, final, whole, utterance.woke_at))

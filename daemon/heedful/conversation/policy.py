@@ -1,0 +1,45 @@
+"""The core's tunable numbers. Durations are in seconds."""
+
+from dataclasses import dataclass, replace
+
+from heedful.conversation.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Temper:
+    """How readily speech over a reply stops it: what the presets change."""
+
+    listens: bool = True  # False leaves only the wake word and the button
+    take_after_s: float = 0.4  # no request is told from a backchannel sooner
+    take_words: int = 2  # words outside the lists that make a request
+    request_share: float = 0.7  # how much a short utterance must sound like a request
+    stop_share: float = 0.8  # how much it must sound like "stop" when the transcript says otherwise
+    speech_limit_s: float = 1.5  # the safety net
+
+
+_BALANCED = Temper()
+PRESETS = {
+    "eager": replace(
+        _BALANCED, take_after_s=0.25, take_words=1, request_share=0.5, stop_share=0.6, speech_limit_s=1.0
+    ),
+    "balanced": _BALANCED,
+    "patient": replace(
+        _BALANCED, take_after_s=0.8, take_words=3, request_share=0.9, stop_share=0.95, speech_limit_s=2.5
+    ),
+    "wake-word-only": replace(_BALANCED, listens=False),
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    lexicon: Lexicon
+    temper: Temper = _BALANCED
+    duck_db: float = 15.0
+    follow_up_s: float = 5.0
+    listen_s: float = 6.0  # after the wake word or the button
+    hold_s: float = 12.0
+    max_utterance_s: float = 15.0
+    max_turns: int = 8  # in a row without the wake word
+    chime: bool = True
+    streaming: bool = False  # the recogniser wants a request's audio as it comes
+    model_judge: bool = False

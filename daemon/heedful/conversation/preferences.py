@@ -1,0 +1,37 @@
+"""Volume and mute."""
+
+from dataclasses import replace
+
+from heedful.conversation import listening
+from heedful.conversation.actions import SetVolume, Tell
+from heedful.conversation.draft import Draft
+from heedful.conversation.exchange import Preferences
+from heedful.conversation.state import State
+
+
+def change(draft: Draft, volume: int | None = None, muted: bool | None = None) -> None:
+    """A change that the responder has yet to store."""
+    now = draft.state.preferences
+    wanted = replace(
+        now,
+        volume=now.volume if volume is None else min(100, max(0, volume)),
+        muted=now.muted if muted is None else muted,
+    )
+    if wanted != now:
+        adopt(draft, wanted)
+        draft.do(Tell(wanted))
+
+
+def adopt(draft: Draft, preferences: Preferences) -> None:
+    state = draft.state
+    state.preferences = preferences
+    if preferences.muted:
+        if state.utterance:
+            listening.close(draft, state.utterance)
+        if state.window:
+            state.window = replace(state.window, until=state.t)
+
+
+def volume_in_force(state: State) -> SetVolume:
+    minimum = state.ring.announcement.minimum_volume if state.ring else 0
+    return SetVolume(max(state.preferences.volume, minimum), state.preferences.quiet and not minimum)

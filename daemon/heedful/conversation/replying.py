@@ -1,0 +1,176 @@
+"""A reply's life: written, synthesised, played, and ended through one of two doors, `cut` or `finish`."""
+
+from dataclasses import replace
+
+from heedful.conversation.actions import Answer, Cut, Play, Synthesise, Tell, Write
+from heedful.conversation.draft import Draft
+from heedful.conversation.events import Frame, Synthesised, Written
+from heedful.conversation.exchange import Prompt, QuestionClosed, Turn
+from heedful.conversation.heard import written
+from heedful.conversation.state import Origin, Reply, Window
+
+LOOK_AHEAD_S = 8.0
+STALL_S = 45.0
+MAX_REPLY_CHARS = 20_000
+
+
+def begin(draft: Draft, source: Prompt | str, origin: Origin) -> Reply:
+    state = draft.state
+    assert state.reply is None
+    state.window = None
+    state.reply = Reply(draft.new_id(), origin, progress_at=state.t)
+    draft.do(Write(state.reply.id, source))
+    return state.reply
+
+
+def add_sentence(draft: Draft, reply: Reply, text: str) -> None:
+    if len(reply.text) < MAX_REPLY_CHARS and not reply.written:
+        reply.text = f"{reply.text} {text}".lstrip()
+        reply.unspoken += (text,)
+        reply.progress_at = draft.state.t
+
+
+def mark_written(draft: Draft, reply: Reply, event: Written) -> None:
+    state = draft.state
+    reply.written = True
+    _answer_ticket(draft, reply)
+    if reply.asked and event.declined:
+        # Side talk: whatever it cut goes on, and the room has to be louder to do it again.
+        draft.note("declined")
+        state.turns += 1
+        state.room_db = max(state.room_db, reply.asked.peak_db)
+        if ring := state.silenced_ring:
+            state.announcements = (ring, *state.announcements)
+    elif reply.asked:
+        state.user_db = reply.asked.level_db
+        state.suspended = False
+    state.silenced_ring = None
+
+
+def add_audio(draft: Draft, reply: Reply, event: Synthesised) -> None:
+    if not reply.synthesising:
+        return
+    offset = reply.duration
+    timed = (replace(word, start=word.start + offset, end=word.end + offset) for word in event.words)
+    reply.words += tuple(timed)
+    reply.duration += event.duration
+    reply.withheld += (event.audio,)
+    reply.unspoken = reply.unspoken[1:]
+    reply.synthesising = False
+    reply.progress_at = draft.state.t
+
+
+def follow_playback(draft: Draft, reply: Reply, frame: Frame) -> None:
+    if frame.reply != reply.id or frame.position <= reply.position:
+        return
+    if not reply.position:
+        draft.note("reply_started", at=frame.t - frame.position, reply=reply.id)
+        if reply.origin == "resume":
+            draft.note("resumed", at=frame.t - frame.position, reply=reply.id)
+    reply.position = frame.position
+    reply.progress_at = frame.t
+
+
+def advance(draft: Draft, reply: Reply) -> None:
+    """Whatever the reply can do next. Runs after every event."""
+    state = draft.state
+    contested = state.utterance is not None and state.utterance.over == reply.id
+    if state.fault:
+        if reply.written:
+            finish_unspoken(draft, reply)
+        return
+    if reply.withheld and (reply.started or not (contested and state.ducked)):
+        reply.started = True
+        for audio in reply.withheld:
+            draft.do(Play(reply.id, audio))
+        reply.withheld = ()
+    if reply.unspoken and not reply.synthesising and reply.duration - reply.position < LOOK_AHEAD_S:
+        reply.synthesising = True
+        draft.do(Synthesise(reply.id, reply.unspoken[0], state.preferences.rate))
+
+    last_word = min(reply.words[-1].end, reply.duration) if reply.words else 0.0
+    if reply.written and not reply.unspoken and reply.position >= last_word:
+        if reply.ended_at is None:
+            reply.ended_at = state.t - (reply.position - last_word)
+            if reply.words:
+                draft.note("reply_finished", at=reply.ended_at, reply=reply.id, words=_timed(reply))
+        # Its last words count as heard only once the speech over them proves harmless.
+        if not (contested and reply.words):
+            _finish(draft, reply)
+    elif state.t - reply.progress_at > STALL_S:
+        cut(draft, "stalled")
+
+
+def cut(draft: Draft, reason: str, remember: bool = True) -> None:
+    state = draft.state
+    reply, utterance = state.reply, state.utterance
+    if reply is None:
+        return
+    contested = utterance is not None and utterance.over == reply.id
+    heard_until = utterance.position if utterance and contested else reply.position
+    draft.do(
+        Cut(
+            reply.id,
+            reason,
+            reply.words,
+            reply.unspoken,
+            heard_until,
+            announcement=reply.origin == "announcement",
+            audible=reply.ended_at is None,
+            remember=remember and reply.origin != "reminder",
+        )
+    )
+    _release(draft, reply)
+
+
+def finish_unspoken(draft: Draft, reply: Reply) -> None:
+    """End a reply without playing the rest. One that was typed for has been read, so it is stored whole."""
+    was_read = reply.origin == "typed" and reply.written
+    cut(draft, "typed" if was_read else "fault", remember=not was_read)
+    if was_read and reply.text:
+        draft.do(Tell(Turn("assistant", reply.text)))
+
+
+def close_question(draft: Draft, closed: QuestionClosed) -> None:
+    draft.state.suspended = False
+    draft.note("question_closed", why=closed.why)
+    begin(draft, closed, "outcome")
+
+
+def _finish(draft: Draft, reply: Reply) -> None:
+    state = draft.state
+    if reply.words and reply.origin != "reminder":
+        draft.do(Tell(Turn("assistant", written(reply.words), announcement=reply.origin == "announcement")))
+    _release(draft, reply)
+    if not reply.words or reply.origin == "typed" or state.ring:
+        return
+    opened = reply.ended_at or state.t
+    policy = state.policy
+    if reply.question and state.turns < 2 * policy.max_turns:
+        state.window = Window("question", opened, state.t + reply.question.timeout_s, reply.question)
+    elif reply.question:
+        close_question(draft, QuestionClosed(reply.question.id, "timeout"))
+    elif (
+        reply.origin in ("request", "resume")
+        and state.turns < policy.max_turns
+        and not state.preferences.muted
+    ):
+        state.window = Window("follow_up", opened, state.t + policy.follow_up_s)
+
+
+def _release(draft: Draft, reply: Reply) -> None:
+    state = draft.state
+    _answer_ticket(draft, reply)
+    state.reply = None
+    if state.utterance and state.utterance.over == reply.id:
+        state.utterance.over = None
+
+
+def _answer_ticket(draft: Draft, reply: Reply) -> None:
+    if reply.ticket is not None:
+        draft.do(Answer(reply.ticket, reply.text))
+        reply.ticket = None
+
+
+def _timed(reply: Reply) -> list[tuple[str, float, float]]:
+    return [word.as_json() for word in reply.words]

@@ -1,0 +1,149 @@
+"""All that the core knows. `step` changes a copy, so a state that it was given or gave back never changes."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from heedful.conversation.events import Opinion, Transcript
+from heedful.conversation.exchange import Announcement, Preferences, Question
+from heedful.conversation.heard import Word
+from heedful.conversation.judge import Verdict
+from heedful.conversation.notes import Phase
+from heedful.conversation.policy import Policy
+
+Origin = Literal["request", "resume", "typed", "outcome", "announcement", "reminder"]
+"""Why a reply is spoken. An outcome closes a question; a reminder is a ring saying its text again."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The spoken request behind a reply."""
+
+    text: str
+    ended: float
+    addressed: bool
+    level_db: float
+    peak_db: float
+
+
+@dataclass
+class Reply:
+    id: int
+    origin: Origin
+    progress_at: float
+    asked: Asked | None = None
+    ticket: int | None = None  # somebody waits for its text
+    question: Question | None = None
+    text: str = ""
+    written: bool = False
+    unspoken: tuple[str, ...] = ()  # sentences not yet synthesised
+    synthesising: bool = False
+    withheld: tuple[object, ...] = ()  # audio kept back because the user is talking before its start
+    started: bool = False
+    words: tuple[Word, ...] = ()
+    duration: float = 0.0
+    position: float = 0.0
+    ended_at: float | None = None  # its last word has left the loudspeaker
+
+
+@dataclass
+class Utterance:
+    """A stretch of the user's speech. Over a reply or a ring it is judged; otherwise it has the floor."""
+
+    id: int
+    began: float
+    turn_from: float  # earlier than `began` after a wake word or a filler
+    last_voiced: float
+    over: int | None = None  # the reply that it is being judged against
+    over_ring: bool = False
+    position: float = 0.0  # of that reply when it began
+    began_over: bool = False
+    woke_at: float | None = None
+    called: bool = False  # the wake word or the button led it
+    after_hold: bool = False
+    question: Question | None = None
+    question_heard: bool = False
+    continues: Asked | None = None  # it goes on with a request whose reply it cut unheard
+    verdict: Verdict = "undecided"
+    voiced_s: float = 0.0
+    speech_s: float = 0.0  # the part of it that voice activity calls speech
+    energy: float = 0.0
+    peak_db: float = -100.0
+    sent_through: float = 0.0
+    transcript: Transcript | None = None
+    consulted: str | None = None
+    opinion: Opinion | None = None
+
+    @property
+    def judged(self) -> bool:
+        return self.over is not None or self.over_ring
+
+
+@dataclass(frozen=True)
+class Window:
+    """A time in which speech needs no wake word."""
+
+    kind: Literal["called", "hold", "follow_up", "question"]
+    opened: float
+    until: float
+    question: Question | None = None
+    disturbed: bool = False  # there has been speech since the question
+
+
+@dataclass(frozen=True)
+class Ringing:
+    announcement: Announcement
+    until: float
+    says_again_at: float
+
+
+@dataclass(frozen=True)
+class LeadIn:
+    """The last ignored sound, which may turn out to be the start of a request."""
+
+    turn_from: float
+    ended: float
+
+
+@dataclass
+class State:
+    policy: Policy
+    t: float = 0.0
+    preferences: Preferences = field(default_factory=Preferences)
+    fault: str | None = "starting"
+    last_id: int = 0
+
+    reply: Reply | None = None
+    utterance: Utterance | None = None
+    window: Window | None = None
+    ring: Ringing | None = None
+    announcements: tuple[Announcement, ...] = ()
+    announcement_waits_since: float = 0.0
+    ducked: bool = False
+
+    # What to go back to once nothing else needs the floor: a cut reply or question, or a silenced ring.
+    suspended: bool = False
+    silenced_ring: Announcement | None = None
+
+    recognising_since: float | None = None
+    lead_in: LeadIn | None = None
+    onset_s: float = 0.0
+    user_db: float | None = None  # how loud the last request was
+    room_db: float = -100.0  # the recent peak of talk that was not meant for us
+    calm_until: float = 0.0  # no ducking before this
+    turns: int = 0  # since the wake word
+
+    @property
+    def phase(self) -> Phase:
+        if self.fault:
+            return "fault"
+        if self.ring:
+            return "ringing"
+        if self.reply and self.reply.started:
+            return "speaking"
+        if self.preferences.muted:
+            return "muted"
+        if self.reply:
+            return "thinking"
+        if self.window and self.window.kind == "question":
+            return "waiting"
+        return "listening" if self.window or self.utterance else "idle"

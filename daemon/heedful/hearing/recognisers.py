@@ -1,0 +1,48 @@
+"""The recognisers' one interface, and the choice between them."""
+
+from pathlib import Path
+from typing import Protocol
+
+from heedful.audio.samples import Samples
+from heedful.config.settings import Settings
+from heedful.errors import ConfigError
+from heedful.hearing.moonshine import Moonshine
+from heedful.hearing.vosk import Vosk
+from heedful.models.catalogue import default_for, installed, locate
+
+MOONSHINE = "moonshine-tiny-en"
+
+
+class Recogniser(Protocol):
+    name: str
+    streaming: bool  # it does its work as audio comes, so it should be fed during a request too
+
+    def transcribe(self, stream: object, audio: Samples, final: bool) -> str:
+        """The words so far. Calls with an equal `stream` give ever longer audio from the same start;
+        None stands alone. `final` forces a result at a pause, after which the stream may still go on."""
+
+
+def load_moonshine(settings: Settings) -> Moonshine:
+    return Moonshine(locate(MOONSHINE, settings.models))
+
+
+def load_recogniser(settings: Settings) -> Recogniser:
+    """Vosk when its model for the language is installed, else Moonshine."""
+    choice = settings.hearing.recogniser
+    if choice != "moonshine" and (folder := _vosk_folder(settings)):
+        return Vosk(folder)
+    if settings.language != "en":
+        raise ConfigError('hearing.recogniser: Moonshine knows only English; use "vosk"')
+    return load_moonshine(settings)
+
+
+def _vosk_folder(settings: Settings) -> Path | None:
+    if settings.hearing.vosk_model:
+        return settings.hearing.vosk_model
+    name = default_for("vosk", settings.language)
+    if name is None:
+        raise ConfigError(
+            f"no Vosk model is known for {settings.language!r}; name its folder in hearing.vosk_model"
+        )
+    optional = settings.hearing.recogniser == "auto" and settings.language == "en"
+    return None if optional and not installed(name, settings.models) else locate(name, settings.models)

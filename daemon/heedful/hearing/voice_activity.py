@@ -1,0 +1,38 @@
+"""Silero's voice activity detector."""
+
+import numpy as np
+
+from heedful.audio.samples import RATE, Samples, silence
+from heedful.config.voice import ModelSettings
+from heedful.hearing.runtime import open_session
+from heedful.models.catalogue import locate
+
+FRAME = 512
+_CONTEXT = 64
+
+
+class VoiceActivity:
+    def __init__(self, models: ModelSettings) -> None:
+        self._session = open_session(locate("silero-vad", models) / "silero_vad_16k_op15.onnx")
+        self._rate = np.array(RATE, np.int64)
+        self.reset()
+        self.hear(silence(FRAME))
+
+    def reset(self) -> None:
+        self._state = np.zeros((2, 1, 128), np.float32)
+        self._pending = silence(_CONTEXT)
+        self._probability = 0.0
+
+    def hear(self, audio: Samples) -> float:
+        """The probability of speech in the newest whole frame."""
+        self._pending = np.concatenate([self._pending, audio])
+        while len(self._pending) >= _CONTEXT + FRAME:
+            inputs = {
+                "input": self._pending[None, : _CONTEXT + FRAME],
+                "state": self._state,
+                "sr": self._rate,
+            }
+            output, self._state = self._session.run(None, inputs)
+            self._probability = float(output[0, 0])
+            self._pending = self._pending[FRAME:]
+        return self._probability

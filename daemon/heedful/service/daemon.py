@@ -1,0 +1,134 @@
+"""`heedful run`: builds the speaker, watches over it, and rebuilds it when the configuration is reloaded."""
+
+import fcntl
+import gc
+import logging
+import os
+import queue
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from heedful import __version__
+from heedful.config.places import socket_path, state_directory
+from heedful.config.settings import Settings, config_path, load_settings
+from heedful.conversation.notes import Note
+from heedful.errors import HeedfulError
+from heedful.replies.responder import open_responder
+from heedful.service.attachments import attach_all
+from heedful.service.commands import Commands
+from heedful.service.control import ControlServer
+from heedful.service.diary import Diary
+from heedful.service.engines import Engines, load_engines, reload_engines
+from heedful.service.live import Live
+from heedful.service.sound import make_card
+from heedful.system_clock import SystemClock
+
+log = logging.getLogger(__name__)
+
+STALLED_S = 60.0  # systemd's watchdog is quicker; this is for running without it
+
+
+def run(config: Path | None) -> None:
+    settings = load_settings(config)
+    with _only_daemon():
+        signals: queue.SimpleQueue[int] = queue.SimpleQueue()
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda received, frame: signals.put(received))
+        loaded: tuple[Settings, Engines] | None = settings, load_engines(settings)
+        while loaded:
+            with _serving(*loaded, config) as live:
+                loaded = _watch(live, signals, config, *loaded)
+    log.info("stopped")
+
+
+@contextmanager
+def _only_daemon() -> Iterator[None]:
+    """The lock goes with the process however that ends."""
+    path = socket_path().with_suffix(".lock")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o660)
+    except OSError as error:
+        raise HeedfulError(
+            f"cannot create {path} ({error.strerror}); set HEEDFUL_STATE_DIR to a writable folder"
+        ) from error
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise HeedfulError("heedful is running already; see `heedful status`") from error
+        yield
+    finally:
+        os.close(lock)
+
+
+@contextmanager
+def _serving(settings: Settings, engines: Engines, config: Path | None) -> Iterator[Live]:
+    described = {
+        "config": str(config_path(config) or "defaults"),
+        "recogniser": engines.recogniser.name,
+        "wake_word": settings.wake.word,
+        "wake_engine": engines.wake_word.name,
+        "barge_in": settings.conversation.barge_in,
+    }
+    log.info(
+        "heedful %s: %s",
+        __version__,
+        ", ".join(f"{key.replace('_', ' ')} {v}" for key, v in described.items()),
+    )
+    card = make_card(settings)
+    live = Live(settings, engines, card, open_responder(settings, state_directory(), SystemClock()))
+    diary = Diary()
+    live.subscribe(diary.add)
+    live.subscribe(_log_readiness(settings.wake.word))
+    with ExitStack() as stack:
+        for attachment in attach_all(live, settings):
+            stack.callback(attachment.close)
+        stack.callback(live.close)
+        commands = Commands(live, diary, lambda: {**described, "card": card.describe()})
+        stack.callback(ControlServer(socket_path(), commands.answer).close)
+        # What is loaded by now stays for good; a full collection over it would hold up the audio threads.
+        gc.collect()
+        gc.freeze()
+        stack.callback(gc.unfreeze)
+        live.start()
+        yield live
+
+
+def _log_readiness(wake_word: str) -> Callable[[Note], None]:
+    hearing = False
+
+    def listen(note: Note) -> None:
+        nonlocal hearing
+        if note.type == "status" and hearing != (hearing := note.fields["fault"] is None) and hearing:
+            log.info('ready: say "%s"', wake_word)
+
+    return listen
+
+
+def _watch(
+    live: Live, signals: "queue.SimpleQueue[int]", config: Path | None, settings: Settings, engines: Engines
+) -> tuple[Settings, Engines] | None:
+    """Waits until it is time to stop, or to start again with what it returns."""
+    while True:
+        try:
+            if signals.get(timeout=1.0) != signal.SIGHUP:
+                return None
+        except queue.Empty:
+            if live.crashed() or live.stalled_s() > STALLED_S:
+                raise HeedfulError(
+                    "the audio or the conversation has stopped making progress; exiting"
+                ) from None
+            continue
+        try:
+            fresh = load_settings(config)
+            loaded = fresh, reload_engines(engines, settings, fresh)
+        except HeedfulError as error:
+            log.error("keeping the old configuration: %s", error)
+            continue
+        log.info("reloading the configuration")
+        for listener in live.speaker.listeners:
+            listener(Note(live.speaker.state.t, "reloading"))
+        return loaded

@@ -1,0 +1,63 @@
+"""Loads and warms every model once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from heedful.audio.samples import Samples
+from heedful.config.settings import Settings
+from heedful.config.word_lists import load_lexicon
+from heedful.conversation.events import Sound
+from heedful.conversation.policy import PRESETS, Policy
+from heedful.hearing.recognisers import Recogniser, load_recogniser
+from heedful.hearing.voice_activity import VoiceActivity
+from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.speaking.piper_voice import load_voice
+from heedful.speaking.speech import Voice
+
+
+@dataclass(frozen=True)
+class Engines:
+    voice: Voice
+    activity: VoiceActivity
+    wake_word: WakeWord
+    recogniser: Recogniser
+    judge_sound: Callable[[Samples], Sound] | None
+    remote: Callable[[Samples], str | None] | None = None
+    judge_words: Callable[[str, str], bool | None] | None = None
+
+
+def load_engines(settings: Settings, steady: bool = False) -> Engines:
+    """`steady` fixes the voice's noise, for runs that must repeat exactly."""
+    load_lexicon(settings)  # a bad word list should fail before the slow part
+    wake_word = load_wake_word(settings.wake)
+    recogniser = load_recogniser(settings)
+    return Engines(
+        load_voice(settings, steady=steady), VoiceActivity(settings.models), wake_word, recogniser, None
+    )
+
+
+def reload_engines(engines: Engines, old: Settings, new: Settings) -> Engines:
+    """Keeps the loaded models when the new settings would load the same ones."""
+    if any(
+        getattr(old, name) != getattr(new, name)
+        for name in ("language", "models", "voice", "wake", "hearing")
+    ):
+        return load_engines(new)
+    load_lexicon(new)
+    return engines
+
+
+def make_policy(settings: Settings, engines: Engines) -> Policy:
+    conversation = settings.conversation
+    return Policy(
+        load_lexicon(settings),
+        PRESETS[conversation.barge_in],
+        duck_db=conversation.duck_db,
+        follow_up_s=conversation.follow_up_s,
+        hold_s=conversation.hold_s,
+        max_utterance_s=conversation.max_utterance_s,
+        max_turns=conversation.max_turns,
+        chime=settings.wake.chime,
+        streaming=engines.recogniser.streaming,
+        model_judge=engines.judge_words is not None,
+    )

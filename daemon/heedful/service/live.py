@@ -1,0 +1,184 @@
+"""The speaker running on threads against a real clock. This is the `Handle` that attachments get."""
+
+import concurrent.futures
+import itertools
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from heedful.audio.card import CardError, SoundCard
+from heedful.config.settings import Settings
+from heedful.conversation.actions import Answer
+from heedful.conversation.announcing import MAX_WAITING
+from heedful.conversation.events import CardChanged, Event, Pressed, Set, Silence, Typed
+from heedful.conversation.exchange import MAX_TEXT_CHARS, Announcement, Decision, Request
+from heedful.conversation.notes import Note
+from heedful.errors import HeedfulError
+from heedful.replies.contract import Responder
+from heedful.service.engines import Engines
+from heedful.service.handle import Status
+from heedful.service.speaker import POLL_S, Speaker
+from heedful.service.threads import Threads
+
+log = logging.getLogger(__name__)
+
+INBOX_SIZE = 1024  # 16 s of frames; when it is full, frames are dropped and commands refused
+REPLY_PATIENCE_S = 120.0
+_REOPEN_S = (0.2, 0.5, 1.0, 2.0)
+_CLOSE_S = 5.0
+
+
+def checked_text(text: str) -> str:
+    if not text.strip():
+        raise HeedfulError("the text is empty")
+    if len(text) > MAX_TEXT_CHARS:
+        raise HeedfulError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}")
+    return text.encode(errors="replace").decode()
+
+
+class Live:
+    def __init__(self, settings: Settings, engines: Engines, card: SoundCard, responder: Responder) -> None:
+        self._card = card
+        self._responder = responder
+        self._inbox: queue.Queue[Sequence[Event] | None] = queue.Queue(INBOX_SIZE)
+        self._workers = Threads(lambda event: self._inbox.put([event]))
+        self.speaker = Speaker(settings, engines, card, responder, self._workers)
+        self.speaker.on_answer = self._answer
+        self._tickets = itertools.count(1)
+        self._waiting: dict[int, concurrent.futures.Future[str]] = {}
+        self._closing = threading.Event()
+        self._core_at = self._capture_at = time.monotonic()
+        self._core = threading.Thread(target=self._run_core, name="core", daemon=True)
+        self._capture = threading.Thread(target=self._run_capture, name="capture", daemon=True)
+        # A stored mute must be in force before the first block is captured.
+        for event in responder.poll():
+            self.speaker.handle(event)
+
+    def start(self) -> None:
+        self._core_at = self._capture_at = time.monotonic()
+        self._core.start()
+        self._capture.start()
+
+    def close(self) -> None:
+        """Cuts the reply and stores it before the card goes."""
+        if self._core.is_alive():
+            self._inbox.put([Silence("shutdown")], timeout=_CLOSE_S)
+            self._inbox.put(None, timeout=_CLOSE_S)
+            self._core.join(_CLOSE_S)
+        self._closing.set()
+        if self._workers.close(_CLOSE_S):
+            self._responder.close()
+        if self._capture.is_alive():
+            self._capture.join(_CLOSE_S)
+
+    def say(self, text: str) -> None:
+        if len(self.speaker.state.announcements) >= MAX_WAITING:
+            raise HeedfulError(f"{MAX_WAITING} announcements are waiting already; try again later")
+        self._command(Announcement(checked_text(text)))
+
+    def ask(self, prompt: Request | Decision) -> str:
+        """Waits for the whole text of the reply."""
+        ticket = next(self._tickets)
+        answer = self._waiting[ticket] = concurrent.futures.Future()
+        try:
+            self._command(Typed(ticket, prompt))
+            return answer.result(REPLY_PATIENCE_S)
+        except TimeoutError as error:
+            raise HeedfulError(
+                f"no reply came within {REPLY_PATIENCE_S:.0f} s; see the daemon's log"
+            ) from error
+        finally:
+            del self._waiting[ticket]
+
+    def stop(self) -> None:
+        self._command(Silence())
+
+    def press(self) -> None:
+        self._command(Pressed())
+
+    def set_muted(self, muted: bool) -> None:
+        self._command(Set(muted=muted))
+
+    def set_volume(self, volume: int) -> None:
+        self._command(Set(volume=volume))
+
+    def status(self) -> Status:
+        state = self.speaker.state
+        return Status(
+            state.phase,
+            state.preferences.volume,
+            state.preferences.muted,
+            state.preferences.quiet,
+            state.fault,
+        )
+
+    def stalled_s(self) -> float:
+        waited = time.monotonic() - min(self._core_at, self._capture_at)
+        return max(waited, self._workers.busy_s("reply") - REPLY_PATIENCE_S)
+
+    def subscribe(self, listener: Callable[[Note], None]) -> None:
+        def shielded(note: Note) -> None:
+            try:
+                listener(note)
+            except Exception:
+                log.exception("an attachment failed")
+
+        self.speaker.listeners.append(shielded)
+
+    def crashed(self) -> bool:
+        return not (self._core.is_alive() and self._capture.is_alive())
+
+    def _command(self, event: Event) -> None:
+        try:
+            self._inbox.put_nowait([event])
+        except queue.Full as error:
+            raise HeedfulError("the daemon is too busy; try again") from error
+
+    def _answer(self, answer: Answer) -> None:
+        if waiting := self._waiting.get(answer.ticket):
+            waiting.set_result(answer.text)
+
+    def _run_core(self) -> None:
+        polled_at = 0.0
+        while True:
+            try:
+                events = self._inbox.get(timeout=POLL_S)
+            except queue.Empty:
+                events = ()
+            if events is None:
+                return
+            for event in events:
+                self.speaker.handle(event)
+            self._core_at = now = time.monotonic()
+            if now - polled_at >= POLL_S:
+                polled_at = now
+                self.speaker.poll()
+                self._workers.replace_hung()
+
+    def _run_capture(self) -> None:
+        fault, failures = None, 0
+        while not self._closing.is_set():
+            try:
+                self._card.open(self.speaker.mixer)
+                events = [CardChanged(None), *self.speaker.capture()]
+                fault, failures = None, 0
+                while not self._closing.is_set():
+                    self._post_captured(events)
+                    events = self.speaker.capture()
+            except CardError as error:
+                if str(error) != fault:
+                    fault = str(error)
+                    log.error("cannot hear: %s", fault)
+                    self._inbox.put([CardChanged(fault)])
+            finally:
+                self._card.close()
+            self._capture_at = time.monotonic()
+            self._closing.wait(_REOPEN_S[min(failures, len(_REOPEN_S) - 1)])
+            failures += 1
+
+    def _post_captured(self, events: Sequence[Event]) -> None:
+        self._capture_at = time.monotonic()
+        if isinstance(events[0], CardChanged) or not self._inbox.full():
+            self._inbox.put(events)

@@ -1,0 +1,153 @@
+"""Wires the core to the card and the workers. The daemon and replay both run this same object."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import cast
+
+from heedful.audio.card import SoundCard
+from heedful.audio.echo.front_end import FrontEnd
+from heedful.audio.mixer import Mixer, volume_gain
+from heedful.audio.samples import gain, level_db
+from heedful.config.settings import Settings
+from heedful.conversation import actions
+from heedful.conversation.events import Event, Frame, Woke
+from heedful.conversation.notes import Note
+from heedful.conversation.state import State
+from heedful.conversation.step import step
+from heedful.hearing.ears import Ears
+from heedful.hearing.tape import Tape
+from heedful.hearing.transcriber import Transcriber
+from heedful.replies.contract import Cancellation, Responder
+from heedful.service import jobs
+from heedful.service.engines import Engines, make_policy
+from heedful.speaking.speech import Speech
+
+POLL_S = 0.5
+QUIET_HOURS_DB = -10.0
+_LEVELS_KEPT = 7500  # two minutes of conversation
+
+
+class Speaker:
+    """`capture` belongs to the capture thread, and the rest to the core's."""
+
+    def __init__(
+        self, settings: Settings, engines: Engines, card: SoundCard, responder: Responder, runner: jobs.Runner
+    ) -> None:
+        self.state = State(make_policy(settings, engines))
+        self.mixer = Mixer()
+        self.mixer.set_volume(volume_gain(self.state.preferences.volume))
+        self.listeners: list[Callable[[Note], None]] = []
+        self.on_answer: Callable[[actions.Answer], None] = lambda answer: None
+        # For `heedful explain`: the time, the user's level, the loudspeaker's, and the probability of speech.
+        self.levels: deque[tuple[float, float, float, float]] = deque(maxlen=_LEVELS_KEPT)
+        self._settings = settings
+        self._engines = engines
+        self._card = card
+        self._responder = responder
+        self._runner = runner
+        tape = Tape()
+        self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape)
+        self._transcriber = Transcriber(
+            tape,
+            engines.recogniser,
+            engines.judge_sound,
+            engines.remote,
+            responder.fit,
+            self.state.policy.lexicon.wake_word,
+        )
+        self._cancellation = Cancellation()  # the current reply's
+        self._polling = False
+        self._was_muted = False
+        self._audibly_ducked = False
+
+    def capture(self) -> list[Event]:
+        captured = self._card.read()
+        reply, position = self.mixer.position(captured.end)
+        muted = self.state.preferences.muted
+        if muted and not self._was_muted:
+            self._ears.forget()
+        self._was_muted = muted
+        if muted:
+            return [Frame(captured.end, reply=reply, position=position)]
+        noticed = self._ears.hear(captured, self._card.reference)
+        if self.state.phase != "idle":
+            self.levels.append((captured.end, noticed.level_db, level_db(captured.reference), noticed.speech))
+        frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
+        return [frame, Woke()] if noticed.woke else [frame]
+
+    def poll(self) -> None:
+        """Ask for what has come due, unless the last such question still waits behind a slow reply."""
+        if not self._polling:
+            self._polling = True
+            self._runner.submit("reply", jobs.poll(self._responder, self._polled))
+
+    def _polled(self) -> None:
+        self._polling = False
+
+    def handle(self, event: Event) -> None:
+        self.state, todo = step(self.state, event)
+        for action in todo:
+            self._carry_out(action)
+
+    def _carry_out(self, action: actions.Action) -> None:
+        submit = self._runner.submit
+        match action:
+            case Note():
+                for listener in self.listeners:
+                    listener(action)
+            case actions.Recognise():
+                submit("recogniser", jobs.recognise(self._transcriber, action))
+            case actions.Consult() if self._engines.judge_words:
+                submit("judge", jobs.consult(self._engines.judge_words, action))
+            case actions.Write():
+                self._cancellation = Cancellation()
+                submit(
+                    "reply", jobs.write(self._responder, action, self._settings.language, self._cancellation)
+                )
+            case actions.Synthesise():
+                submit("synthesis", jobs.synthesise(self._engines.voice, action, self._cancellation))
+            case actions.Tell():
+                submit("reply", jobs.report(self._responder, action.report))
+            case actions.Play():
+                speech = cast(Speech, action.audio)
+                self.mixer.play(action.reply, speech.audio, speech.rate)
+            case actions.Cut():
+                self._cut(action)
+            case actions.Duck():
+                self._duck(action.decibels)
+            case actions.SetVolume():
+                self.mixer.set_volume(volume_gain(action.volume) * gain(QUIET_HOURS_DB * action.quiet))
+            case actions.Chime():
+                self.mixer.chime()
+            case actions.Ring():
+                self.mixer.ring(action.on)
+            case actions.Answer():
+                self.on_answer(action)
+
+    def _duck(self, decibels: float | None) -> None:
+        self.mixer.duck(decibels or 0.0)
+        if decibels:
+            self._carry_out(Note(self.mixer.next_heard_at, "ducked", {"decibels": decibels}))
+        elif self._audibly_ducked:
+            self._carry_out(Note(self.mixer.next_heard_at, "restored"))
+        self._audibly_ducked = bool(decibels)
+
+    def _cut(self, cut: actions.Cut) -> None:
+        sounding = self.mixer.drop(cut.reply) and cut.audible
+        silent_at = self._card.flush() if sounding else self.state.t
+        self._cancellation.cancel()
+        self._audibly_ducked &= not cut.audible
+        reply, position = self.mixer.position(silent_at)
+        played = position if reply == cut.reply else 0.0
+        turn = cut.turn(played)
+        if cut.remember:
+            self._carry_out(actions.Tell(turn))
+        fields = {
+            "reason": cut.reason,
+            "reply": cut.reply,
+            "heard_s": round(max(0.0, min(cut.heard_until, played)), 3),
+            "played_s": round(played, 3),
+            "words": [word.as_json() for word in cut.words],
+            "text": {"heard": turn.text, "talked_over": turn.talked_over, "unheard": turn.unheard},
+        }
+        self._carry_out(Note(silent_at, "stopped" if cut.audible else "talked_over", fields))
