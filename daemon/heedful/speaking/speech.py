@@ -13,6 +13,10 @@ class Speech:
     rate: int
     words: tuple[Word, ...]  # every written word of the text, in order, timed from the audio's start
 
+    @property
+    def duration_s(self) -> float:
+        return len(self.audio) / self.rate
+
 
 class Voice(Protocol):
     def speak(self, text: str, rate: float = 1.0) -> Speech:

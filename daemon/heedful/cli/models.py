@@ -1,0 +1,86 @@
+"""`heedful models`: list, fetch and verify."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from heedful.config.settings import Settings, load_settings
+from heedful.errors import HeedfulError
+from heedful.models.catalogue import catalogue, default_for, directory, entry, fault
+from heedful.models.receipt import NOT_INSTALLED
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=["list", "fetch", "verify"], default="list")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="default: fetch what the configuration needs, verify all"
+    )
+    parser.add_argument(
+        "--from",
+        dest="local",
+        type=Path,
+        metavar="FOLDER",
+        help="fetch from a folder of downloads or a copy of another machine's models, with no network",
+    )
+    parser.add_argument(
+        "--no-vosk", action="store_true", help="do not try to fetch Vosk's model where Moonshine will do"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = load_settings(arguments.config)
+    for name in arguments.names:
+        entry(name)
+    if arguments.action == "verify":
+        return _verify(arguments.names, settings)
+    if arguments.action == "fetch":
+        _fetch(arguments, settings)
+    else:
+        _list(arguments.names or list(catalogue()), settings)
+    return 0
+
+
+def _list(names: list[str], settings: Settings) -> None:
+    rows = [("NAME", "STATE", "LANGUAGE", "DOWNLOAD", "LICENCE", "WHAT")]
+    for name in names:
+        model = entry(name)
+        state = {None: "installed", NOT_INSTALLED: "-"}.get(fault(name, settings.models), "damaged")
+        rows.append(
+            (name, state, model.language or "any", f"{model.megabytes} MB", model.licence, model.summary)
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(f"\nFolder: {directory(settings.models)}")
+
+
+def _verify(names: list[str], settings: Settings) -> int:
+    names = names or [name for name in catalogue() if fault(name, settings.models) != NOT_INSTALLED]
+    if not names:
+        raise HeedfulError(f"no models in {directory(settings.models)}; run `heedful models fetch`")
+    faults = {name: fault(name, settings.models, thorough=True) for name in names}
+    for name, problem in faults.items():
+        print(f"{name}: {problem}; run `heedful models fetch {name}`" if problem else f"{name}: ok")
+    return int(any(faults.values()))
+
+
+def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
+    from heedful.models.fetch import essential, fetch
+
+    if arguments.local and not arguments.local.is_dir():
+        raise HeedfulError(f"--from {arguments.local}: no such folder")
+    names = arguments.names or essential(settings)
+    for name in names:
+        fetch(name, settings.models, arguments.local)
+    vosk = default_for("vosk", settings.language)
+    if vosk and vosk not in names and not (arguments.names or arguments.no_vosk):
+        try:
+            fetch(vosk, settings.models, arguments.local)
+            names.append(vosk)
+        except HeedfulError as error:
+            print(
+                f"Note: Vosk's model could not be had, so heedful will listen with Moonshine. "
+                f"`heedful models fetch {vosk}` adds it later.\n  Cause: {error}",
+                file=sys.stderr,
+            )
+    print(f"Ready in {directory(settings.models)}: {', '.join(names)}")
