@@ -9,6 +9,7 @@ from heedful.config.audio import AudioSettings
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.places import xdg_home
+from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
 from heedful.config.tables import read_toml
 from heedful.config.voice import ModelSettings, VoiceSettings
 
@@ -25,6 +26,11 @@ class Settings:
     conversation: ConversationSettings = field(default_factory=ConversationSettings)
     voice: VoiceSettings = field(default_factory=VoiceSettings)
     models: ModelSettings = field(default_factory=ModelSettings)
+    skills: SkillSettings = field(default_factory=SkillSettings)
+    alarms: AlarmSettings = field(default_factory=AlarmSettings)
+    quiet_hours: QuietHours = field(default_factory=QuietHours)
+    history: HistorySettings = field(default_factory=HistorySettings)
+    commands: tuple[Command, ...] = ()
 
     def __post_init__(self) -> None:
         # "en-GB" and "EN_us" are English too.

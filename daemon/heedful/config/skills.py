@@ -1,0 +1,79 @@
+"""`[skills]`, `[alarms]`, `[quiet_hours]`, `[history]` and `[[commands]]`."""
+
+import re
+from dataclasses import dataclass
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from heedful.config.tables import Between, Invalid
+
+
+@dataclass(frozen=True)
+class SkillSettings:
+    folders: tuple[Path, ...] = ()
+    confirm: tuple[str, ...] = ()  # patterns for "action" or "action:target"
+    confirm_timeout_s: Annotated[float, Between(2, 120)] = 8.0
+    timeout_s: Annotated[float, Between(0.1, 120)] = 5.0
+    allow_power: bool = False
+    measures: Literal["us", "imperial"] = "us"
+
+
+@dataclass(frozen=True)
+class AlarmSettings:
+    minimum_volume: Annotated[int, Between(0, 100)] = 50
+    ring_s: Annotated[float, Between(1, 3600)] = 300.0
+    timer_ring_s: Annotated[float, Between(1, 3600)] = 60.0
+    snooze_minutes: Annotated[int, Between(1, 120)] = 9
+    trust_clock: bool = False
+
+
+@dataclass(frozen=True)
+class QuietHours:
+    start: Any = None  # "22:00", or TOML's own 22:00:00
+    end: Any = None
+
+    def __post_init__(self) -> None:
+        if self.start is not None or self.end is not None:
+            object.__setattr__(self, "start", _time_of_day("start", self.start))
+            object.__setattr__(self, "end", _time_of_day("end", self.end))
+
+    def hold_at(self, now: time) -> bool:
+        if self.start is None:
+            return False
+        if self.start <= self.end:
+            return bool(self.start <= now < self.end)
+        return bool(now >= self.start or now < self.end)
+
+
+def _time_of_day(key: str, value: Any) -> time:
+    if isinstance(value, time):
+        return value
+    if found := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", str(value).strip()):
+        return time(int(found[1]), int(found[2]))
+    raise Invalid(key, 'needs a 24-hour time in quotes, such as "22:00"')
+
+
+@dataclass(frozen=True)
+class HistorySettings:
+    keep_days: Annotated[float, Between(0.001, 36500)] = 30.0
+
+
+@dataclass(frozen=True)
+class Command:
+    sentences: tuple[str, ...]
+    run: tuple[str, ...]
+    name: str = ""
+    reply: str = ""
+    confirm: Any = False  # true, or the question to ask
+    timeout_s: Annotated[float, Between(0.1, 120)] = 10.0
+
+    def __post_init__(self) -> None:
+        if not self.sentences or not all(sentence.strip() for sentence in self.sentences):
+            raise Invalid("sentences", "needs at least one sentence, and no empty one")
+        if not self.run or not self.run[0] or "{" in self.run[0] or "\0" in "".join(self.run):
+            raise Invalid("run", 'needs a fixed program and then its arguments, such as ["mpc", "play"]')
+        if len(self.run) == 1 and " " in self.run[0] and not Path(self.run[0]).exists():
+            raise Invalid("run", 'no shell reads this; write each argument apart, such as ["mpc", "play"]')
+        if not isinstance(self.confirm, bool | str):
+            raise Invalid("confirm", "must be true, false or a question in quotes")

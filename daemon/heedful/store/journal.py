@@ -1,0 +1,158 @@
+"""Plans on disk. Every change of a step's state is a compare-and-swap, so of two that race, one wins."""
+
+import fcntl
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from heedful.clock import Clock
+from heedful.conversation.exchange import Channel
+from heedful.store.database import Database, create_private
+from heedful.store.records import Outcome, Step, StepState
+
+UNFINISHED = ("waiting", "asked", "postponed", "started")
+_SELECT = (
+    "SELECT steps.*, turn, channel, at, boot_id, monotonic FROM plans CROSS JOIN steps ON plan = plans.id"
+)
+
+NewStep = tuple[Step, Mapping[str, Any] | None]
+"""A step, and the call that it came from."""
+
+
+@dataclass(frozen=True)
+class StoredStep:
+    id: int
+    plan: int
+    turn: int | None
+    position: float
+    step: Step
+    call: Mapping[str, Any] | None
+    state: StepState
+    outcome: Outcome | None
+    asked: int  # how often; an answer counts only for the latest asking
+    unclear: int  # answers that were neither yes nor no
+    result: str
+    undo: Step | None
+    channel: Channel
+    at: float
+    boot_id: str  # with `monotonic`: when its plan last moved
+    monotonic: float
+
+    @property
+    def question(self) -> str:
+        return self.step.question or f"Shall I {self.step.summary}?"
+
+    def age_s(self, clock: Clock) -> float:
+        return clock.monotonic() - self.monotonic if self.boot_id == clock.boot_id() else float("inf")
+
+
+class Journal:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    @contextmanager
+    def exclusive(self, wait: bool = True) -> Iterator[bool]:
+        """Held while steps run and let go at death, so whoever holds it knows that a step marked
+        `started` is nobody's. Gives False if another process has it and `wait` is off."""
+        path = self._database.path.with_name("plans.lock")
+        held = True
+        with ExitStack() as stack:
+            with suppress(OSError):  # on a disk that cannot take this file, no step can be stored either
+                create_private(path)
+                file = stack.enter_context(path.open("rb"))
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+                except BlockingIOError:
+                    held = False
+            yield held
+
+    def add(self, steps: Sequence[NewStep], turn: int | None, channel: Channel) -> int:
+        with self._database.transaction():
+            plan = self._database.insert(
+                "INSERT INTO plans VALUES (NULL, (SELECT id FROM turns WHERE id = ?), ?, 1, ?, ?, ?)",
+                *(
+                    turn,
+                    channel,
+                    self._clock.now().timestamp(),
+                    self._clock.boot_id(),
+                    self._clock.monotonic(),
+                ),
+            )
+            self._insert(plan, steps, 0, len(steps))
+        return plan
+
+    def expand(self, placeholder: StoredStep, steps: Sequence[NewStep]) -> None:
+        """Put steps in the place of one that stood for them."""
+        with self._database.transaction():
+            self._database.write("DELETE FROM steps WHERE id = ?", placeholder.id)
+            self._insert(placeholder.plan, steps, placeholder.position, 1)
+            self._touch(placeholder.plan)
+
+    def move(self, stored: StoredStep, state: StepState, **changes: Any) -> bool:
+        """False if the step is no longer as `stored` saw it."""
+        columns = {name: _encode(value) for name, value in {"state": state, **changes}.items()}
+        with self._database.transaction():
+            moved = self._database.write(
+                f"UPDATE steps SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ? AND state = ?",
+                *(*columns.values(), stored.id, stored.state),
+            ).rowcount
+            if moved:
+                self._touch(stored.plan)
+        return bool(moved)
+
+    def set_channel(self, plan: int, channel: Channel) -> None:
+        self._database.write("UPDATE plans SET channel = ? WHERE id = ?", channel, plan)
+
+    def step(self, step_id: int) -> StoredStep | None:
+        found = self._select("plans.id = (SELECT plan FROM steps WHERE id = ?1) AND steps.id = ?1", step_id)
+        return found[0] if found else None
+
+    def unfinished(self, plan: int) -> list[StoredStep]:
+        return [stored for stored in self._select("plans.id = ?", plan) if stored.state in UNFINISHED]
+
+    def cursors(self) -> list[StoredStep]:
+        """The step at which each unfinished plan stands, oldest first."""
+        plans = self._database.rows("SELECT id FROM plans WHERE open ORDER BY id")
+        return [steps[0] for plan in plans if (steps := self.unfinished(plan[0]))]
+
+    def of_turn(self, turn: int) -> list[StoredStep]:
+        return self._select("turn = ?", turn)
+
+    def latest(self) -> list[StoredStep]:
+        """The steps of the newest plan."""
+        return self._select("plans.id = (SELECT max(id) FROM plans)")
+
+    def _insert(self, plan: int, steps: Sequence[NewStep], start: float, room: float) -> None:
+        for number, (step, call) in enumerate(steps):
+            self._database.write(
+                "INSERT INTO steps (plan, position, step, call, state) VALUES (?, ?, ?, ?, 'waiting')",
+                *(plan, start + room * number / len(steps), _encode(step), call and json.dumps(call)),
+            )
+
+    def _touch(self, plan: int) -> None:
+        self._database.write(
+            "UPDATE plans SET boot_id = ?, monotonic = ?,"
+            f" open = EXISTS (SELECT 1 FROM steps WHERE plan = plans.id AND state IN {UNFINISHED}) WHERE id = ?",
+            *(self._clock.boot_id(), self._clock.monotonic(), plan),
+        )
+
+    def _select(self, where: str, value: int | None = None) -> list[StoredStep]:
+        values = () if value is None else (value,)
+        rows = self._database.rows(f"{_SELECT} WHERE {where} ORDER BY plan, position", *values)
+        return [_decode(row) for row in rows]
+
+
+def _encode(value: Any) -> Any:
+    return json.dumps(asdict(value)) if isinstance(value, Step) else value
+
+
+def _decode(row: sqlite3.Row) -> StoredStep:
+    fields = dict(row)
+    fields["call"] = row["call"] and json.loads(row["call"])
+    for name in ("step", "undo"):
+        fields[name] = row[name] and Step(**json.loads(row[name]))
+    return StoredStep(**fields)

@@ -1,0 +1,107 @@
+"""Timers, alarms and reminders."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from heedful.clock import Clock
+from heedful.store.database import Database
+
+Kind = Literal["timer", "alarm", "reminder"]
+MAX_SCHEDULED = 100
+
+
+@dataclass(frozen=True)
+class Countdown:
+    """Runs on the monotonic clock, which no jump touches. The wall time serves after a reboot."""
+
+    length_s: float
+    boot_id: str
+    ends_monotonic: float
+    ends_at: float
+    paused_left_s: float | None = None
+
+    @staticmethod
+    def start(clock: Clock, length_s: float, left_s: float | None = None) -> "Countdown":
+        left_s = length_s if left_s is None else left_s
+        return Countdown(
+            length_s, clock.boot_id(), clock.monotonic() + left_s, clock.now().timestamp() + left_s
+        )
+
+    def left_s(self, clock: Clock) -> float:
+        if self.paused_left_s is not None:
+            return self.paused_left_s
+        if self.boot_id == clock.boot_id():
+            return self.ends_monotonic - clock.monotonic()
+        return self.ends_at - clock.now().timestamp()
+
+
+@dataclass(frozen=True)
+class Appointment:
+    """A time on the wall clock. It has no zone, so 07:00 stays 07:00 whatever the offset becomes."""
+
+    local: str  # the next time, in ISO form
+    weekdays: tuple[int, ...] = ()  # it repeats on these; Monday is 0
+    month_day: int | None = None  # or on this day of each month
+    last: str = ""  # the occurrence that rang last, which a clock set back must not ring again
+    # Set while the clock was unsynchronised: what was asked for and when, to work it out again.
+    provisional: Mapping[str, Any] | None = None
+
+    @property
+    def repeats(self) -> bool:
+        return bool(self.weekdays or self.month_day)
+
+    def left_s(self, clock: Clock) -> float:
+        now = clock.now()
+        return datetime.fromisoformat(self.local).replace(tzinfo=now.tzinfo).timestamp() - now.timestamp()
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    kind: Kind
+    label: str
+    timing: Countdown | Appointment
+    id: int | None = None
+
+    @property
+    def paused(self) -> bool:
+        return isinstance(self.timing, Countdown) and self.timing.paused_left_s is not None
+
+    def due(self, clock: Clock) -> datetime:
+        now = clock.now()
+        return datetime.fromtimestamp(round(now.timestamp() + self.timing.left_s(clock)), now.tzinfo)
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Scheduled":
+        timing = fields["timing"]
+        if "local" in timing:
+            return Scheduled(
+                **{**fields, "timing": Appointment(**{**timing, "weekdays": tuple(timing["weekdays"])})}
+            )
+        return Scheduled(**{**fields, "timing": Countdown(**timing)})
+
+
+class Schedule:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+
+    def all(self, kind: Kind | None = None) -> list[Scheduled]:
+        """Soonest first."""
+        rows = self._database.rows("SELECT * FROM schedule WHERE kind = coalesce(?, kind)", kind)
+        found = [Scheduled.from_json({**dict(row), "timing": json.loads(row["timing"])}) for row in rows]
+        return sorted(found, key=lambda entry: (entry.paused, entry.timing.left_s(self._clock)))
+
+    def get(self, entry_id: int) -> Scheduled | None:
+        return next((entry for entry in self.all() if entry.id == entry_id), None)
+
+    def put(self, entry: Scheduled) -> int:
+        timing = json.dumps(asdict(entry.timing))
+        return self._database.insert(
+            "REPLACE INTO schedule VALUES (?, ?, ?, ?)", entry.id, entry.kind, entry.label, timing
+        )
+
+    def remove(self, entry_id: int | None) -> None:
+        self._database.write("DELETE FROM schedule WHERE id = ?", entry_id)
