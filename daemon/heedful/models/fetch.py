@@ -69,9 +69,9 @@ def _assemble(name: str, work: Path, old: Path, local: Path | None) -> None:
         for download in model.download:
             _unpack(_obtain(download, work, old, local), download, new)
         if model.job == "voice":
-            from heedful.models.aligned_voice import save_aligned  # onnx is slow to import
+            from heedful.models.voice_halves import save_halves  # onnxruntime is slow to import
 
-            save_aligned(new / model.needs[0])
+            save_halves(new / model.needs[0])
     if problem := fault_in(new, model.needs, thorough=False):
         raise HeedfulError(f"the download of {name} is not laid out as the catalogue says: {problem}")
     write_receipt(new)

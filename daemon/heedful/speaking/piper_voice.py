@@ -6,8 +6,7 @@ from collections import OrderedDict
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice
 from piper.config import PhonemeType
 
 from heedful.audio.samples import Samples, silence
@@ -16,9 +15,9 @@ from heedful.config.tables import read_text
 from heedful.config.voice import VoiceSettings
 from heedful.conversation.heard import Word
 from heedful.errors import ConfigError, HeedfulError
-from heedful.models.aligned_voice import aligned_bytes, aligned_path
 from heedful.models.catalogue import base_language, default_for, entry, locate
 from heedful.speaking.loudness import at_speaking_level, sounding_span
+from heedful.speaking.network import Network
 from heedful.speaking.readings import read_aloud
 from heedful.speaking.speech import Speech, Voice
 from heedful.speaking.word_times import word_spans
@@ -51,26 +50,16 @@ def load_voice(settings: Settings, name: str | None = None, steady: bool = False
     return _Remembering(voice, settings.voice.cache_s) if settings.voice.cache_s else voice
 
 
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # An arena would hold on for ever to the memory of the longest sentence.
-    options.enable_cpu_mem_arena = False
-    options.enable_mem_pattern = False
-    model = str(aligned_path(path)) if aligned_path(path).exists() else aligned_bytes(path)
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
 class _Piper:
     def __init__(self, path: Path, settings: VoiceSettings, steady: bool) -> None:
         self._config = PiperConfig.from_dict(json.loads(read_text(Path(f"{path}.json"))))
         if self._config.phoneme_type not in (PhonemeType.ESPEAK, PhonemeType.TEXT):
             raise ValueError("it needs a phonemiser other than espeak-ng, which would download models")
-        self._piper = PiperVoice(_session(path, settings.threads), self._config)
+        self._piper = PiperVoice(None, self._config)  # only for its phonemes
+        self._network = Network(path, settings.threads)
         self._language = base_language(self._config.espeak_voice)
         self._speaker = min(settings.speaker, self._config.num_speakers - 1)
-        self._noise = 0.0 if steady else None
+        self._noise = 0.0 if steady else 1.0
         self._word_phonemes = functools.lru_cache(2048)(self._phonemes)
 
     def speak(self, text: str, rate: float = 1.0) -> Speech:
@@ -100,13 +89,16 @@ class _Piper:
         """The audio, and the sample at which each phoneme starts and the last one ends."""
         if not any(map(str.isalpha, phonemes)):
             return silence(0), np.zeros(len(phonemes) + 1)
-        config = SynthesisConfig(self._speaker, self._config.length_scale / rate, self._noise, self._noise)
-        audio, lengths = self._piper.phoneme_ids_to_audio(
-            self._piper.phonemes_to_ids(phonemes), config, include_alignments=True
-        )
+        config = self._config
+        scales = [
+            config.noise_scale * self._noise,
+            config.length_scale / rate,
+            config.noise_w_scale * self._noise,
+        ]
+        audio, ends = self._network.run(self._piper.phonemes_to_ids(phonemes), scales, self._speaker)
         # Piper puts a start mark first, and a padding id after that and after each phoneme.
-        last_ids = np.cumsum([1, *(len(self._config.phoneme_id_map[phoneme]) + 1 for phoneme in phonemes)])
-        return audio, np.cumsum(np.asarray(lengths))[last_ids]
+        last_ids = np.cumsum([1, *(len(config.phoneme_id_map[phoneme]) + 1 for phoneme in phonemes)])
+        return audio, ends[last_ids]
 
 
 class _Remembering:

@@ -1,0 +1,49 @@
+"""Runs a Piper voice's neural network in bounded memory."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from heedful.audio.samples import Samples
+from heedful.models.voice_halves import half_paths, halves
+
+_STRETCH_FRAMES = 128
+_CONTEXT_FRAMES = 7  # as far as the sound half can see to either side, so the stretches join exactly
+
+
+class Network:
+    def __init__(self, voice: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # An arena would hold on for ever to the memory of the longest sentence.
+        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
+        saved = half_paths(voice)
+        self._to_frames, self._to_sound = (
+            onnxruntime.InferenceSession(half, options, providers=["CPUExecutionProvider"])
+            for half in (saved if all(map(Path.exists, saved)) else halves(voice))
+        )
+
+    def run(self, ids: list[int], scales: list[float], speaker: int) -> tuple[Samples, np.ndarray]:
+        """The audio, and the sample at which each id ends. Scales: noise, length, and noise in lengths."""
+        inputs = {
+            "input": np.array([ids], np.int64),
+            "input_lengths": np.array([len(ids)], np.int64),
+            "scales": np.array(scales, np.float32),
+            "sid": np.array([speaker], np.int64),
+        }
+        wanted = {tensor.name: inputs[tensor.name] for tensor in self._to_frames.get_inputs()}
+        frames, lengths = self._to_frames.run(None, wanted)
+        count = frames.shape[2]
+        edges = np.linspace(0, count, -(-count // _STRETCH_FRAMES) + 1, dtype=int)
+        audio = np.concatenate([self._sound(frames, *stretch) for stretch in pairwise(edges)])
+        return audio, np.cumsum(lengths.ravel().astype(int)) * (len(audio) // count)
+
+    def _sound(self, frames: np.ndarray, start: int, end: int) -> Samples:
+        before = min(start, _CONTEXT_FRAMES)
+        stretch = frames[:, :, start - before : end + _CONTEXT_FRAMES]
+        (audio,) = self._to_sound.run(None, {self._to_sound.get_inputs()[0].name: stretch})
+        return np.asarray(audio.reshape(stretch.shape[2], -1)[before : before + end - start].ravel())
