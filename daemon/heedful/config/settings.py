@@ -8,6 +8,7 @@ from pathlib import Path
 from heedful.config.audio import AudioSettings
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
+from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
 from heedful.config.places import xdg_home
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
 from heedful.config.tables import read_toml
@@ -31,6 +32,10 @@ class Settings:
     quiet_hours: QuietHours = field(default_factory=QuietHours)
     history: HistorySettings = field(default_factory=HistorySettings)
     commands: tuple[Command, ...] = ()
+    llm: LlmSettings = field(default_factory=LlmSettings)
+    home_assistant: HomeAssistantSettings = field(default_factory=HomeAssistantSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    wyoming: WyomingSettings = field(default_factory=WyomingSettings)
 
     def __post_init__(self) -> None:
         # "en-GB" and "EN_us" are English too.
