@@ -1,0 +1,42 @@
+import re
+
+import pytest
+
+from heedful.config.settings import Settings
+from heedful.config.voice import ModelSettings
+from heedful.errors import HeedfulError
+from heedful.models.catalogue import catalogue, default_for, directory, locate
+from heedful.models.fetch import essential
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_every_download_has_one_source_and_a_hash(name):
+    for download in catalogue()[name].download:
+        assert re.fullmatch("[0-9a-f]{64}", download.sha256)
+        assert bool(download.wheel) != download.url.startswith("https://")
+
+
+def test_each_language_gets_its_own_models_and_never_the_test_copy():
+    assert essential(Settings(language="en-GB")) == [
+        "silero-vad",
+        "moonshine-tiny-en",
+        "en_US-ljspeech-medium",
+    ]
+    assert essential(Settings(language="ko")) == ["silero-vad", "vosk-ko", "ko_KR-kss-medium"]
+    assert essential(Settings(language="zh_CN")) == ["silero-vad", "vosk-zh", "zh_CN-huayan-medium"]
+    assert default_for("vosk", "xx") is None
+
+
+def test_the_configuration_outranks_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("HEEDFUL_MODELS_DIR", str(tmp_path / "environment"))
+    assert directory(ModelSettings()) == tmp_path / "environment"
+    assert directory(ModelSettings(tmp_path)) == tmp_path
+
+
+def test_a_folder_filled_by_hand_counts_once_it_is_complete(tmp_path):
+    for file in ("am/final.mdl", "conf/model.conf"):
+        (tmp_path / "vosk-en" / file).parent.mkdir(parents=True)
+        with pytest.raises(HeedfulError, match=f"{file} is missing"):
+            locate("vosk-en", ModelSettings(tmp_path))
+        (tmp_path / "vosk-en" / file).touch()
+    assert locate("vosk-en", ModelSettings(tmp_path)) == tmp_path / "vosk-en"
