@@ -18,7 +18,6 @@ from heedful.errors import HeedfulError
 from heedful.speaking.sentences import SentenceStream
 from heedful.speaking.speech import Voice
 
-SECOND_VOICE = "en_US-john-medium"
 MAX_SCENE_S = 3700
 MAX_REPLY_CHARS = 20_000
 MAX_SOUNDS = 2000

@@ -6,10 +6,11 @@ from heedful.audio.files import write_audio
 from heedful.audio.samples import gain
 from heedful.bench.demo import Actor, order_desk
 from heedful.bench.replay import Replayer, Run
-from heedful.bench.scene import SECOND_VOICE
 from heedful.config.settings import Settings, load_settings
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
+from heedful.models.catalogue import SCENE_VOICE
+from heedful.models.fetch import essential, fetch_missing
 from heedful.service.engines import load_engines
 from heedful.speaking.piper_voice import load_voice
 
@@ -22,15 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     own = load_settings(arguments.config)
-    # The story needs English, the usual wake word and the order desk, and must reach none of the owner's servers.
+    # The story needs English, the usual wake word and the order desk, and none of the owner's servers.
     settings = Settings(
         models=own.models, hearing=own.hearing if own.language == "en" else Settings().hearing
     )
     settings = replace(settings, skills=replace(settings.skills, folders=(order_desk(),)))
+    fetch_missing([*essential(settings), SCENE_VOICE], settings.models)
     engines = load_engines(settings, steady=True)
     print(f"A simulated room; the user is a second voice. Recogniser: {engines.recogniser.name}.\n")
     actor = Actor(
-        load_voice(settings, SECOND_VOICE, steady=True), lambda t, text: _show(t, f"USER     {text}")
+        load_voice(settings, SCENE_VOICE, steady=True), lambda t, text: _show(t, f"USER     {text}")
     )
     shown = 0
 

@@ -4,9 +4,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from heedful.bench.replay import Replayer
-from heedful.bench.scene import SECOND_VOICE, read_scene, set_stage
+from heedful.bench.scene import read_scene, set_stage
 from heedful.config.settings import load_settings
 from heedful.errors import HeedfulError
+from heedful.models.catalogue import SCENE_VOICE
 from heedful.service.engines import load_engines
 from heedful.service.scheduler import STEADY, Costs
 from heedful.speaking.piper_voice import load_voice
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
         replayer = Replayer(settings, load_engines(settings, arguments.steady))
-        second_voice = cache(partial(load_voice, settings, SECOND_VOICE, steady=True))
+        second_voice = cache(partial(load_voice, settings, SCENE_VOICE, steady=True))
         for path, scene in scenes:
             result = replayer.run(set_stage(scene, second_voice), STEADY if arguments.steady else Costs())
             folder = arguments.out / path.stem

@@ -12,7 +12,7 @@ from heedful.conversation.lexicon import tokens
 class WakeSettings:
     word: str = "hey jarvis"
     engine: Literal["auto", "porcupine", "microwakeword"] = "auto"
-    sensitivity: Annotated[float, Between(0, 1)] = 0.7
+    sensitivity: Annotated[float, Between(0, 1)] = 0.9
     chime: bool = True
 
     def __post_init__(self) -> None:

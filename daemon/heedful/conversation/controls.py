@@ -9,7 +9,7 @@ from heedful.conversation.heard import sounding
 from heedful.conversation.lexicon import tokens
 from heedful.conversation.state import State, Utterance, Window
 
-WAKE_WORD_S = 0.9
+WAKE_WORD_S = 1.0
 
 
 def wake(draft: Draft) -> None:

@@ -52,6 +52,7 @@ def take_floor(draft: Draft, utterance: Utterance, reason: str) -> None:
         )
         replying.cut(draft, reason)
     if state.ring:
+        utterance.ended_ring = True
         state.silenced_ring = state.ring.announcement if reason == "take" else None
         announcing.end_ring(draft, "dismissed")
     listening.give_floor(utterance)

@@ -130,7 +130,7 @@ def give_floor(utterance: Utterance) -> None:
 
 
 def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None:
-    """One job at a time, always on the newest audio, so a slow recogniser skips and never queues."""
+    """One job at a time, on the newest audio, so a slow recogniser skips and never queues."""
     state = draft.state
     if state.recognising_since is not None and state.t - state.recognising_since < RECOGNISER_PATIENCE_S:
         return
@@ -140,7 +140,9 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
     if final:
         transcript = utterance.transcript
         due = not (
-            transcript and transcript.whole == whole and (covers(utterance) or (overlong and transcript.final))
+            transcript
+            and transcript.whole == whole
+            and (covers(utterance) or (overlong and transcript.final))
         )
     elif whole:
         due = state.policy.streaming and state.t - utterance.sent_through >= 2 * PARTIAL_EVERY_S

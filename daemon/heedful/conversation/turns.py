@@ -88,7 +88,8 @@ def _end(
     if meaning == "nothing":
         _carry_on(draft, utterance)
         return
-    state.window, state.suspended, state.silenced_ring = None, False, None
+    state.window, state.silenced_ring = None, None
+    state.suspended &= utterance.ended_ring  # that "stop" was for the ring, not for what the ring broke into
     if meaning == "hold" and state.turns < state.policy.max_turns:
         state.turns += 1
         state.window = Window("hold", state.t, state.t + state.policy.hold_s, utterance.question)

@@ -11,7 +11,7 @@ from heedful.conversation.lexicon import tokens
 from heedful.hearing.recognisers import Recogniser
 from heedful.hearing.tape import Tape
 
-_WAKE_LAG_S = 0.1  # from the wake word's end until it is noticed
+_WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8

@@ -19,7 +19,7 @@ class Vosk:
             self._model = vosk.Model(str(folder))
         except Exception as error:  # Vosk raises the bare class
             raise HeedfulError(
-                f"{folder} is not a usable Vosk model; run `heedful models fetch`, or correct hearing.vosk_model"
+                f"{folder} is no Vosk model; run `heedful models fetch`, or correct hearing.vosk_model"
             ) from error
         self._recogniser = vosk.KaldiRecognizer(self._model, RATE)
         self._stream: object = None

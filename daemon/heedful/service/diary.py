@@ -1,4 +1,4 @@
-"""The core's recent notes: kept in memory for `heedful explain`, and logged without anything that was said."""
+"""The core's recent notes: kept in memory for `heedful explain`, and logged without what was said."""
 
 import logging
 import time

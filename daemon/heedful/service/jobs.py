@@ -54,7 +54,7 @@ def synthesise(voice: Voice, job: Synthesise, cancellation: Cancellation) -> Job
         log.exception("the voice failed")
         yield events.SynthesisFailed(job.reply)
     else:
-        yield events.Synthesised(job.reply, speech, len(speech.audio) / speech.rate, speech.words)
+        yield events.Synthesised(job.reply, speech, speech.duration_s, speech.words)
 
 
 def _outputs(

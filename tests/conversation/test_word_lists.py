@@ -1,0 +1,56 @@
+import pytest
+
+from heedful.config.hearing import ConversationSettings
+from heedful.config.settings import Settings
+from heedful.config.word_lists import load_lexicon
+from heedful.conversation.judge import Evidence, judge
+from heedful.conversation.policy import PRESETS
+from heedful.errors import ConfigError
+
+
+def verdict(text, settings, ended=True):
+    return judge(Evidence(text, None, 0.8, ended), load_lexicon(settings), PRESETS["balanced"]).verdict
+
+
+@pytest.mark.parametrize(
+    ("language", "expected", "texts"),
+    [
+        ("en", "ignore", ["Oh, I see.", "Yeah, you’re right!", "oh, no problem", "DON'T STOP", "", "..."]),
+        ("en-GB", "stop", ["no, stop", "Stop. Stop. Stop.", "shut up, Jarvis"]),
+        ("en", "hold", ["Wait a second", "uh, hang on", "No."]),
+        (
+            "en",
+            "take",
+            ["okay, but what about Friday", "wait, can I", "no, fifteen", "Sorry?", "stop the timer"],
+        ),
+        ("ko", "ignore", ["네", "네네", "네 네", "응", "아 그렇구나"]),
+        ("ko", "hold", ["잠깐만요", "잠깐 만요"]),
+        ("ko", "stop", ["그만"]),
+        ("ko", "take", ["주소를 바꿀 수 있나요"]),
+        ("zh", "ignore", ["嗯嗯", "对", "哦，对对对", "别停"]),
+        ("zh", "hold", ["等一下", "等 一下"]),
+        ("zh", "stop", ["停", "别说了。"]),
+        ("zh", "take", ["我想改地址"]),
+    ],
+)
+def test_verdicts(language, expected, texts):
+    assert {text: verdict(text, Settings(language)) for text in texts} == dict.fromkeys(texts, expected)
+
+
+@pytest.mark.parametrize("text", ["okay", "no", "don't", "that sounds", "you got"])
+def test_the_start_of_a_listed_phrase_waits_for_the_rest(text):
+    assert verdict(text, Settings(), ended=False) == "undecided"
+
+
+def test_an_owner_adds_a_language_and_changes_a_word_without_code(tmp_path):
+    words = tmp_path / "words.toml"
+    words.write_text('stop = ["Hör auf"]\r\nbackchannel = ["ach so", "no"]\r\n', encoding="utf-8-sig")
+    own = ConversationSettings(words=(words,))
+    assert verdict("HÖR AUF!", Settings("de", conversation=own)) == "stop"
+    assert verdict("ach so", Settings("de", conversation=own)) == "ignore"
+    assert verdict("no", Settings(conversation=own)) == "ignore"
+
+
+def test_a_language_without_lists_says_what_to_do():
+    with pytest.raises(ConfigError, match=r"en, ko, zh.*conversation\.words"):
+        load_lexicon(Settings("de"))
