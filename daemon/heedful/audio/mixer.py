@@ -39,9 +39,9 @@ class _Gain:
             return audio * np.float32(self._now)
         slope = 1 / (rate * _RISE_S) if self.target > self._now else -1 / (rate * _FALL_S)
         line = self._now + slope * np.arange(1, len(audio) + 1)
-        ramp = np.clip(line, *sorted((self._now, self.target)))
+        ramp = line.clip(min(self._now, self.target), max(self._now, self.target))
         self._now = float(ramp[-1])
-        return audio * ramp.astype(np.float32)
+        return np.asarray(audio * ramp, np.float32)
 
     def settle(self) -> None:
         self._now = self.target

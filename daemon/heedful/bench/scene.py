@@ -74,9 +74,10 @@ class Scene:
             raise Invalid("reply", f"longer than the limit of {MAX_REPLY_CHARS} characters")
         if len(self.sound) > MAX_SOUNDS:
             raise Invalid("sound", f"more than the limit of {MAX_SOUNDS}")
-        for name, items in (("sound", self.sound), ("button", self.button)):
-            for number, item in enumerate(items, 1):
-                if item.at_s >= self.duration_s:
+        starts = {"sound": [each.at_s for each in self.sound], "button": [each.at_s for each in self.button]}
+        for name, times in starts.items():
+            for number, at_s in enumerate(times, 1):
+                if at_s >= self.duration_s:
                     raise Invalid(f"{name}[{number}].at_s", "is past the scene's end; raise duration_s")
 
 

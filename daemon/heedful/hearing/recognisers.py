@@ -6,7 +6,8 @@ from typing import Protocol
 from heedful.audio.samples import Samples
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
-from heedful.hearing.moonshine import Moonshine
+from heedful.hearing.moonshine import Encoder, Moonshine
+from heedful.hearing.sound_judge import SoundJudge
 from heedful.hearing.vosk import Vosk
 from heedful.models.catalogue import default_for, installed, locate
 
@@ -22,8 +23,12 @@ class Recogniser(Protocol):
         None stands alone. `final` forces a result at a pause, after which the stream may still go on."""
 
 
-def load_moonshine(settings: Settings) -> Moonshine:
-    return Moonshine(locate(MOONSHINE, settings.models))
+def load_sound_judge(settings: Settings, recogniser: Recogniser) -> SoundJudge | None:
+    """It has learnt English only; other languages are judged by their words."""
+    if settings.language != "en":
+        return None
+    shared = recogniser.encoder if isinstance(recogniser, Moonshine) else None
+    return SoundJudge(shared or Encoder(locate(MOONSHINE, settings.models)))
 
 
 def load_recogniser(settings: Settings) -> Recogniser:
@@ -33,7 +38,7 @@ def load_recogniser(settings: Settings) -> Recogniser:
         return Vosk(folder)
     if settings.language != "en":
         raise ConfigError('hearing.recogniser: Moonshine knows only English; use "vosk"')
-    return load_moonshine(settings)
+    return Moonshine(locate(MOONSHINE, settings.models))
 
 
 def _vosk_folder(settings: Settings) -> Path | None:

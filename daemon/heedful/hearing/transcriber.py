@@ -15,6 +15,7 @@ _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8
+_SURELY_NOISE = 0.9
 
 
 def after_wake_word(text: str, wake_word: str) -> str | None:
@@ -47,29 +48,39 @@ class Transcriber:
         self._wake_word = wake_word
 
     def handle(self, job: Recognise) -> Transcript:
-        answered = job.whole and job.final
-        text, audio = self._words(job, answered)
-        sound = None
-        short_turn = answered and job.woke_at is None and len(audio) <= _SHORT_TURN_S * RATE
-        if self._judge_sound and (short_turn or not job.whole):
-            sound = self._judge_sound(audio)
-        fit: Fit = self._fit(text) if answered else "none"
-        return Transcript(job.utterance, job.through, text, job.final, job.whole, sound, fit)
+        if not job.whole:
+            return self._to_judge(job)
+        text, audio = self._to_answer(job)
+        if not job.final:
+            return Transcript(job.utterance, job.through, text, whole=True)
+        short = job.woke_at is None and len(audio) <= _SHORT_TURN_S * RATE
+        sound = self._judge_sound(audio) if self._judge_sound and short else None
+        if self._remote and text and (better := self._remote(audio)):
+            request = after_wake_word(better, self._wake_word) if job.woke_at is not None else None
+            text = better if request is None else request
+        return Transcript(job.utterance, job.through, text, True, True, sound, self._fit(text))
 
-    def _words(self, job: Recognise, answered: bool) -> tuple[str, Samples]:
-        if job.woke_at is None:
-            return self._from(job.start, job, answered)
-        # A recogniser that gets the wake word too is surer of the word after it. One that streams
-        # could not afford to start again when it misses the wake word.
-        if not self._recogniser.streaming:
-            text, audio = self._from(job.start, job, answered)
-            if (request := after_wake_word(text, self._wake_word)) is not None:
-                return request, audio
-        return self._from(job.woke_at - _WAKE_LAG_S, job, answered)
+    def _to_judge(self, job: Recognise) -> Transcript:
+        audio = self._tape.read(job.start, job.through)
+        sound = self._judge_sound(audio) if self._judge_sound else None
+        # Words would only be invented, and the decoder is most of the cost.
+        wordless = sound is not None and sound.noise >= _SURELY_NOISE
+        text = "" if wordless else self._transcribe(job, job.start, audio)
+        return Transcript(job.utterance, job.through, text, job.final, sound=sound)
 
-    def _from(self, start: float, job: Recognise, answered: bool) -> tuple[str, Samples]:
+    def _to_answer(self, job: Recognise) -> tuple[str, Samples]:
+        start = job.start
+        if job.woke_at is not None:
+            # A recogniser that gets the wake word too is surer of the word after it. One that streams
+            # could not afford to start again when it misses the wake word.
+            if not self._recogniser.streaming:
+                audio = self._tape.read(start, job.through)
+                request = after_wake_word(self._transcribe(job, start, audio), self._wake_word)
+                if request is not None:
+                    return request, audio
+            start = job.woke_at - _WAKE_LAG_S
         audio = self._tape.read(start, job.through)
-        text = self._remote(audio) if self._remote and answered else None
-        if text is None:
-            text = self._recogniser.transcribe((self, job.utterance, start), audio, job.final)
-        return text, audio
+        return self._transcribe(job, start, audio), audio
+
+    def _transcribe(self, job: Recognise, start: float, audio: Samples) -> str:
+        return self._recogniser.transcribe((self, job.utterance, start), audio, job.final)

@@ -1,7 +1,7 @@
 """Loads and warms every model once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from heedful.audio.samples import Samples
 from heedful.config.settings import Settings
@@ -9,8 +9,10 @@ from heedful.config.word_lists import load_lexicon
 from heedful.conversation.events import Sound
 from heedful.conversation.policy import PRESETS, Policy
 from heedful.hearing.recognisers import Recogniser, load_recogniser
+from heedful.hearing.remote import load_remote
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.replies.llm.judge import load_judge
 from heedful.speaking.piper_voice import load_voice
 from heedful.speaking.speech import Voice
 
@@ -31,20 +33,24 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     load_lexicon(settings)  # a bad word list should fail before the slow part
     wake_word = load_wake_word(settings.wake)
     recogniser = load_recogniser(settings)
-    return Engines(
-        load_voice(settings, steady=steady), VoiceActivity(settings.models), wake_word, recogniser, None
-    )
+    judge_sound = None
+    voice = load_voice(settings, steady=steady)
+    engines = Engines(voice, VoiceActivity(settings.models), wake_word, recogniser, judge_sound)
+    return _with_servers(engines, settings)
 
 
 def reload_engines(engines: Engines, old: Settings, new: Settings) -> Engines:
     """Keeps the loaded models when the new settings would load the same ones."""
-    if any(
-        getattr(old, name) != getattr(new, name)
-        for name in ("language", "models", "voice", "wake", "hearing")
-    ):
+    sections = ("language", "models", "voice", "wake", "hearing")
+    if any(getattr(old, name) != getattr(new, name) for name in sections):
         return load_engines(new)
     load_lexicon(new)
-    return engines
+    return _with_servers(engines, new)
+
+
+def _with_servers(engines: Engines, settings: Settings) -> Engines:
+    remote = load_remote(settings)
+    return replace(engines, remote=remote.transcribe if remote else None, judge_words=load_judge(settings))
 
 
 def make_policy(settings: Settings, engines: Engines) -> Policy:
