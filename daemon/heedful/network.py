@@ -14,9 +14,9 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from io import RawIOBase
+from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
 from heedful.errors import ConfigError
@@ -85,59 +85,62 @@ def describe(error: BaseException) -> str:
     return (error.strerror or str(error)) if isinstance(error, OSError) else type(error).__name__
 
 
-class Link(RawIOBase):
-    """One TCP or TLS connection. It raises only `OSError`, and `ConfigError` for a bad `ca_file`."""
+class Link:
+    """One errand's deadline and off switch, over one TCP or TLS connection at a time.
+
+    It raises only `OSError`, and `ConfigError` for a bad `ca_file`.
+    """
 
     def __init__(self, timeout_s: float) -> None:
         self._lock = threading.Lock()
-        self._looked_up = threading.Event()
+        self._changed = threading.Condition(self._lock)
         self._aborted = False
         self._socket: socket.socket | None = None
         self._plug: socket.socket | None = None  # a second handle on it, as TLS takes over the first
         self.allow(timeout_s)
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.hang_up()
+
     def allow(self, seconds: float) -> None:
         """Set the deadline for everything that follows."""
         self._deadline = time.monotonic() + seconds
 
-    def connect(self, address: Address, ca_file: Path | None = None) -> None:
+    def connect(self, address: Address, ca_file: Path | None = None, within_s: float = float("inf")) -> None:
+        self.hang_up()
         context = tls_context(ca_file) if address.secure else None
-        candidates = self._look_up(address)
-        for tried, (family, _, _, _, target) in enumerate(candidates):
-            untried = len(candidates) - tried
-            try:
-                self._reach(family, target, self._remaining_s() / untried)
-                break
-            except OSError:
-                self._release()
-                if untried == 1:
-                    raise
-        if context:
-            self._secure(context, address.host)
+        deadline = self._deadline
+        self._deadline = min(deadline, time.monotonic() + within_s)
+        try:
+            self._reach_any(self._look_up(address))
+            if context:
+                self._secure(context, address.host)
+        finally:
+            self._deadline = deadline
 
     def send(self, data: bytes) -> None:
         self._ready().sendall(data)
 
-    def readinto(self, buffer: Any) -> int:
-        return self._ready().recv_into(buffer)
+    def receive(self, limit: int = 65_536) -> bytes:
+        """Whatever comes next; nothing once the server has hung up."""
+        return self._ready().recv(limit)
 
-    def readable(self) -> bool:
-        return True
+    def reader(self) -> BufferedReader:
+        return BufferedReader(_Incoming(self))
 
     def abort(self) -> None:
         """Hang up, failing whatever waits now or later. Safe on any thread; never blocks."""
-        with self._lock:
+        with self._changed:
             self._aborted = True
+            self._changed.notify_all()
             if self._plug:
                 with suppress(OSError):
                     self._plug.shutdown(socket.SHUT_RDWR)
-        self._looked_up.set()
 
-    def close(self) -> None:
-        self._release()
-        super().close()
-
-    def _release(self) -> None:
+    def hang_up(self) -> None:
         with self._lock:
             for handle in (self._socket, self._plug):
                 if handle:
@@ -165,7 +168,8 @@ class Link(RawIOBase):
                 answers.append(socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM))
             except OSError as error:
                 answers.append(error)
-            self._looked_up.set()
+            with self._changed:
+                self._changed.notify_all()
 
         try:
             ipaddress.ip_address(address.host)
@@ -174,11 +178,23 @@ class Link(RawIOBase):
             threading.Thread(target=ask, name="resolver", daemon=True).start()
         else:
             ask()
-        while not answers:
-            self._looked_up.wait(self._remaining_s())
+        with self._changed:
+            while not answers:
+                self._changed.wait(self._remaining_s())
         if isinstance(answers[0], OSError):
             raise answers[0]
         return answers[0]
+
+    def _reach_any(self, candidates: list[Any]) -> None:
+        for tried, (family, _, _, _, target) in enumerate(candidates):
+            untried = len(candidates) - tried
+            try:
+                self._reach(family, target, self._remaining_s() / untried)
+                break
+            except OSError:
+                self.hang_up()
+                if untried == 1:
+                    raise
 
     def _reach(self, family: socket.AddressFamily, target: Any, timeout_s: float) -> None:
         # Begun under the lock: an abort comes either before it, or when there is an attempt to shut down.
@@ -204,4 +220,19 @@ class Link(RawIOBase):
         try:
             self._socket = context.wrap_socket(self._ready(), server_hostname=host)
         except ssl.SSLCertVerificationError as error:
-            raise Untrusted(f"its certificate is not trusted ({error.verify_message}); see ca_file") from error
+            raise Untrusted(
+                f"its certificate is not trusted ({error.verify_message}); see ca_file"
+            ) from error
+
+
+class _Incoming(RawIOBase):
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._link.receive(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

@@ -18,7 +18,8 @@ def read_secret(setting: str, file: Path | None) -> str | None:
     """From the setting's file, else from systemd's credentials. None if there is neither."""
     if file is None:
         folder = os.environ.get("CREDENTIALS_DIRECTORY")
-        if not folder or not os.access(file := Path(folder, credential_name(setting)), os.F_OK):
+        file = Path(folder or "", credential_name(setting))
+        if not folder or not os.access(file, os.F_OK):
             return None
     try:
         secret = read_text(file, MAX_SECRET_BYTES).strip()

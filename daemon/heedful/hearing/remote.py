@@ -81,7 +81,7 @@ class RemoteRecogniser:
         with Link(self._settings.timeout_s) as link:
             link.connect(self._settings.address(), self._settings.ca_file)
             link.send(request)
-            stream = BufferedReader(link)
+            stream = link.reader()
             while True:
                 kind, data = read_frame(stream)
                 if kind == wanted:

@@ -1,0 +1,1 @@
+"""Commands and questions for Home Assistant, each judged by a dry run before it is sent."""

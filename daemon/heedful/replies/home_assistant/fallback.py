@@ -1,0 +1,114 @@
+"""Takes the sentences that Home Assistant's dry run matches, and passes on the rest."""
+
+import logging
+import time
+from collections.abc import Generator, Sequence
+
+from heedful.config.settings import Settings
+from heedful.conversation.exchange import Fit
+from heedful.network import Link
+from heedful.replies.contract import Cancellation
+from heedful.replies.fallback import Query
+from heedful.replies.home_assistant.client import Reading, Session, Unavailable
+from heedful.replies.home_assistant.effects import QUERIES, SWITCHING, confined_to
+from heedful.replies.home_assistant.steps import stating, steps_for
+from heedful.replies.home_assistant.wording import bare, is_for_the_house, parts
+from heedful.replies.phrasing import joined, sentence
+from heedful.replies.plan import Plan, Step
+
+log = logging.getLogger(__name__)
+
+NOT_UNDERSTOOD = "Home Assistant couldn't match that to a device."
+
+MAX_CHARS = 300  # matching takes Home Assistant longer with every word
+_PATIENCE_S = 3.0  # for words that are probably for the language model, which waits meanwhile
+_REST_S = 60.0
+
+
+class HomeAssistant:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._english = settings.language == "en"
+        self._resting_until = float("-inf")
+
+    def fit(self, text: str) -> Fit:
+        return "open" if len(text) <= MAX_CHARS and any(map(str.isalnum, text)) else "none"
+
+    def close(self) -> None:
+        """No connection outlives its errand."""
+
+    def answer(self, query: Query, cancellation: Cancellation) -> Generator[str | Plan, None, None]:
+        text = " ".join(query.request.text.encode(errors="ignore").decode().split())
+        if query.continuing or self.fit(text) == "none":
+            return
+        ours = self._english and is_for_the_house(text)
+        urgent = ours or not self._settings.llm.url
+        began = time.monotonic()
+        if not urgent and began < self._resting_until:
+            return
+        timeout_s = self._settings.home_assistant.timeout_s
+        try:
+            with Link(timeout_s if urgent else min(timeout_s, _PATIENCE_S)) as link:
+                cancellation.on_cancel(link.abort)
+                plan = self._plan(Session(self._settings, link), text)
+            self._resting_until = float("-inf")
+        except Unavailable as error:
+            if cancellation.cancelled:
+                return
+            log.warning("Home Assistant %s: %s", self._settings.home_assistant.address(), error)
+            if time.monotonic() - began > _PATIENCE_S / 3:
+                self._resting_until = time.monotonic() + _REST_S
+            if ours or (urgent and query.request.addressed):
+                yield error.spoken
+            return
+        if cancellation.cancelled:
+            return
+        if plan:
+            yield plan
+        elif ours and query.request.addressed:
+            yield NOT_UNDERSTOOD
+
+    def _plan(self, session: Session, text: str) -> Plan | None:
+        wordings = [[text]]
+        if self._english:
+            wordings += [[bare(text)], parts(bare(text))]
+        for number, sentences in enumerate(wordings):
+            if sentences and all(sentences) and sentences not in wordings[:number]:
+                readings = session.dry_run(sentences)
+                if all(map(_is_usable, readings)):
+                    return self._plan_all(session, sentences, readings)
+        return None
+
+    def _plan_all(self, session: Session, sentences: Sequence[str], readings: Sequence[Reading]) -> Plan:
+        say = ""
+        steps: list[Step] = []
+        for text, reading in zip(sentences, readings, strict=True):
+            if reading.intent in QUERIES:
+                say = joined(say, sentence(session.process(text).speech or "Home Assistant has no answer"))
+                continue
+            entities = session.entities(_targets(reading))
+            if entities and all(entity.state == "unavailable" for entity in entities):
+                say = joined(say, stating(entities, "unavailable"))
+            else:
+                steps += steps_for(text, reading, entities, self._settings.home_assistant)
+        return Plan(tuple(steps), say)
+
+
+def _targets(reading: Reading) -> list[str]:
+    """The dry run lists everything in a named room, even for an intent that works one kind of device."""
+    domains = confined_to(reading.intent)
+    return [target for target in reading.targets if not domains or target.partition(".")[0] in domains]
+
+
+def _is_usable(reading: Reading) -> bool:
+    if not reading.matched:
+        return False
+    if reading.intent in QUERIES:
+        return True
+    # Timers and small talk are the speaker's own business.
+    if reading.built_in and ("Timer" in reading.intent or reading.intent in ("HassNevermind", "HassRespond")):
+        return False
+    # With no target for this reading, Home Assistant would go on to another that we have not seen.
+    if reading.intent in SWITCHING or (reading.targets and confined_to(reading.intent)):
+        return bool(_targets(reading))
+    return True

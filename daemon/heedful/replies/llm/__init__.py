@@ -1,0 +1,1 @@
+"""Open conversation with a model on an OpenAI-compatible server."""

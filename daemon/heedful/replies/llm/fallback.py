@@ -1,0 +1,153 @@
+"""Answers what no skill takes."""
+
+import logging
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any
+
+from heedful.config.settings import Settings
+from heedful.conversation.exchange import Fit
+from heedful.network import Link
+from heedful.replies.contract import Cancellation
+from heedful.replies.fallback import Query
+from heedful.replies.llm.client import ChatClient, ChatFailed, Trouble
+from heedful.replies.llm.prompt import PASS, PromptWriter, may_be_side_talk
+from heedful.replies.llm.reasoning import ReasoningFilter
+from heedful.replies.llm.stream import Delta
+from heedful.replies.llm.tools import offered, plans_for
+from heedful.replies.plan import Plan
+
+log = logging.getLogger(__name__)
+
+EXPLANATIONS: dict[Trouble, str] = {
+    "down": "I can't reach the language model right now.",
+    "loading": "The language model is still loading, so try again in a moment.",
+    "slow": "The language model is taking too long to answer.",
+    "cut": "The language model broke off before it had finished.",
+    "key": "The language model's server needs a valid key.",
+    "model": "The language model's server doesn't have the model I asked for.",
+    "untrusted": "I don't trust the language model's certificate.",
+    "too_long": "That is too long for the language model.",
+    "refused": "The language model's server gave an error.",
+}
+NO_ANSWER = "The language model gave no answer."
+UNUSABLE_CALL = "I couldn't work out how to do that, so I've done nothing."
+OUT_OF_ROOM = "I'll stop there."
+
+_STALL_S = 10.0
+_CHARS_PER_TOKEN = 12  # generous: a bound for a server that ignores `max_tokens`
+_BUDGET_SHARES = (1.0, 0.5, 0.0)
+
+Answer = Generator[str | Plan, None, None]
+
+
+class LanguageModel:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.llm
+        self._client = ChatClient(settings.llm)
+        self._prompts = PromptWriter(settings)
+        self._failing = False
+
+    def fit(self, text: str) -> Fit:
+        return "open" if any(map(str.isalnum, text)) else "none"
+
+    def close(self) -> None:
+        """No connection outlives its reply."""
+
+    def answer(self, query: Query, cancellation: Cancellation) -> Answer:
+        request = query.request
+        unwanted = self._settings.unaddressed == "never" and not request.addressed
+        if not query.continuing and (unwanted or self.fit(request.text) == "none"):
+            return
+        link = Link(self._settings.timeout_s)
+        cancellation.on_cancel(link.abort)
+        spoke = False
+        try:
+            with closing(self._reply(query, link)) as outputs:
+                for output in outputs:
+                    if cancellation.cancelled:
+                        return
+                    spoke = True
+                    yield output
+        except ChatFailed as failure:
+            if cancellation.cancelled:
+                return
+            log.warning("LLM server %s: %s", self._settings.address(), failure)
+            # People talking nearby are not told again and again.
+            if spoke or request.addressed or not self._failing:
+                yield "\n" * spoke + EXPLANATIONS[failure.trouble]
+            self._failing = True
+        else:
+            self._failing = False
+
+    def _reply(self, query: Query, link: Link) -> Answer:
+        tools = query.tools if self._settings.tools else ()
+        reasoning = ReasoningFilter()
+        opening = _Opening(may_be_side_talk(query, self._settings.unaddressed))
+        room = self._settings.max_tokens * _CHARS_PER_TOKEN
+        last = Delta()
+        with closing(self._deltas(query, link)) as deltas:
+            for last in deltas:
+                text = opening.feed(reasoning.feed(last.text))
+                if opening.passed:
+                    return
+                if text:
+                    yield text
+                if text or last.calling:  # neither reasoning nor a keep-alive earns more time
+                    link.allow(min(self._settings.timeout_s, _STALL_S))
+                if (room := room - len(last.text)) < 0:
+                    last = Delta(finish_reason="length")
+                    break
+        if text := opening.feed(reasoning.finish(), final=True):
+            yield text
+        gap = "\n" * opening.spoke
+        if last.calls:
+            plans = plans_for(last.calls, tools) if last.finish_reason != "length" else None
+            yield from plans or ()
+            if not plans:
+                yield gap + UNUSABLE_CALL
+        elif not opening.spoke and not opening.passed and query.request.addressed:
+            yield NO_ANSWER
+        elif opening.spoke and last.finish_reason == "length":
+            yield gap + OUT_OF_ROOM
+
+    def _deltas(self, query: Query, link: Link) -> Generator[Delta, None, None]:
+        fields: dict[str, Any] = {"max_tokens": self._settings.max_tokens, **self._settings.options}
+        if self._settings.tools and query.tools:
+            fields["tools"] = offered(query.tools)
+        for share in _BUDGET_SHARES:
+            try:
+                yield from self._client.stream(
+                    link, {**fields, "messages": self._prompts.write(query, share)}
+                )
+                return
+            except ChatFailed as failure:
+                if failure.trouble != "too_long" or not share:
+                    raise
+
+
+class _Opening:
+    """Holds back a reply's start until it is known to be words, and not the model's sign for side talk."""
+
+    def __init__(self, may_pass: bool) -> None:
+        self._may_pass = may_pass
+        self._held = ""
+        self.spoke = False
+        self.passed = False
+
+    def feed(self, text: str, final: bool = False) -> str:
+        if self.spoke:
+            return text
+        self._held += text
+        start = self._held.lstrip(" \n\r\t*\"'[(")
+        if not any(map(str.isalnum, start)):
+            return ""
+        if self._may_pass:
+            bare = start.rstrip(" \n.!*\"'])").upper()
+            if not final and PASS.startswith(bare):
+                return ""
+            if bare == PASS or (start.startswith(PASS) and not start[len(PASS)].isalnum()):
+                self.passed = True
+                return ""
+        self.spoke = True
+        return self._held.lstrip()
