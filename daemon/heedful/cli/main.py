@@ -21,8 +21,10 @@ COMMANDS = {
     "stop": "silence the running speaker",
     "status": "show what the running speaker is doing",
     "history": "show what was said and heard",
+    "explain": "show why it stopped, or why it did not",
     "forget": "erase the history",
     "models": "list, fetch and verify models",
+    "bench": "measure barge-in on a corpus of recordings, beside six peer rules",
     "devices": "list sound devices",
 }
 
