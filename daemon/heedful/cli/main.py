@@ -24,6 +24,7 @@ COMMANDS = {
     "explain": "show why it stopped, or why it did not",
     "forget": "erase the history",
     "models": "list, fetch and verify models",
+    "connections": "try the configured LLM, Home Assistant, MQTT and Wyoming servers",
     "bench": "measure barge-in on a corpus of recordings, beside six peer rules",
     "devices": "list sound devices",
 }

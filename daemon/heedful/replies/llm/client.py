@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from http.client import HTTPException, HTTPResponse
@@ -43,7 +44,9 @@ class _Refused(Exception):
         if self.status in (401, 403):
             return ChatFailed("key", f"{status}; check llm.key_file")
         if self.status in (429, 503):
-            return ChatFailed("loading" if "load" in self.body else "slow", status)
+            if re.search(r"\bload", self.body):
+                return ChatFailed("loading", "it is still loading its model")
+            return ChatFailed("slow", f"{status}; it is busy")
         if self.status in (502, 504):
             return ChatFailed("down", status)
         if "context" in self.body or self.status == 413:

@@ -6,7 +6,6 @@ not have been heard.
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 
 from heedful.config.settings import Settings
 from heedful.replies.fallback import Query
@@ -15,6 +14,7 @@ from heedful.store.records import ActionRecord, Entry
 Message = dict[str, str]
 
 PASS = "PASS"
+NOTE_OPENINGS = ("[today is", "[the user", "[the speaker", "[action:", "[if that")
 INTERRUPTED = "[The user interrupted you there and did not hear the rest.]"
 _CARRY_ON = "Go on from exactly where you stopped, without repeating anything."
 _OVERHEARD = f"[If that was said to another person and not to you, reply only {PASS}.]"
@@ -78,7 +78,7 @@ class PromptWriter:
         return kept[::-1]
 
     def _messages(self, query: Query, history: Sequence[Entry]) -> list[Message]:
-        began = datetime.fromtimestamp(history[0].at, query.now.tzinfo) if history else query.now
+        today = query.now
         messages = [{"role": "system", "content": self._instructions(query)}]
 
         def add(role: str, text: str) -> None:
@@ -89,7 +89,7 @@ class PromptWriter:
                 messages.append({"role": role, "content": text})
 
         # Not in the system message, where it would come before the tools and have them read afresh.
-        add("user", f"[This conversation began on {began:%A} {began.day} {began:%B %Y at %H:%M}.]")
+        add("user", f"[Today is {today:%A} {today.day} {today:%B %Y}.]")
         for entry in history:
             turn, text = entry.turn, quoted(entry.turn.text)
             if turn.role == "user":

@@ -2,16 +2,19 @@
 
 import re
 
+from heedful.replies.llm.prompt import NOTE_OPENINGS
+
 _NAMES = ("think", "thinking", "thought", "reasoning", "scratchpad", "tool_call", "tool_response")
 _SPANS = {
     **{f"<{name}>": f"</{name}>" for name in _NAMES},
+    **dict.fromkeys(NOTE_OPENINGS, "]"),  # small models copy the notes in their prompt
     "[think]": "[/think]",
     "<|channel|>analysis": "<|end|>",
     "<|channel>": "<channel|>",
     "<|tool_call_start|>": "<|tool_call_end|>",
 }
 _STRAYS = (
-    *_SPANS.values(),
+    *(end for end in _SPANS.values() if end != "]"),
     "<|start|>assistant",
     "<|channel|>final",
     "<|message|>",
