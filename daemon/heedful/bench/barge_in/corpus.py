@@ -1,0 +1,110 @@
+"""A folder of recordings and its `manifest.csv`."""
+
+import csv
+import io
+import math
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from heedful.config.tables import read_text
+from heedful.errors import ConfigError
+
+SHOULD_STOP = ("request", "command")
+SHOULD_NOT_STOP = ("backchannel", "nonspeech")
+MAX_MANIFEST_BYTES = 20_000_000
+_SPONTANEOUS_SOURCES = ("osce", "spokenwoz", "ami")
+_PROBLEMS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str  # its path in the manifest
+    file: Path
+    kind: str
+    text: str = ""
+    speaker: str = ""
+    language: str = ""
+    onset_s: float = 0.0
+    offset_s: float | None = None
+    spontaneous: bool = False
+
+    @property
+    def half(self) -> str:
+        key = self.name if self.speaker.lower() in ("", "unknown") else self.speaker
+        return "report" if zlib.crc32(key.encode()) % 2 else "tune"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    clips: tuple[Clip, ...]
+    half: str = "all"
+
+    def of_kind(self, *kinds: str) -> list[Clip]:
+        return [clip for clip in self.clips if clip.kind in kinds and self.half in ("all", clip.half)]
+
+    def backgrounds(self, kind: str) -> list[Clip]:
+        """Rooms, noise or babble: from the other half only if this one has none."""
+        return self.of_kind(kind) or [clip for clip in self.clips if clip.kind == kind]
+
+
+def read_corpus(folder: Path, language: str, half: str) -> Corpus:
+    manifest = folder if folder.is_file() else folder / "manifest.csv"
+    text = read_text(manifest, MAX_MANIFEST_BYTES).lstrip()
+    rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count))
+    clips: dict[str, Clip] = {}
+    problems = []
+    try:
+        columns = [column.strip().lower() for column in next(rows, [])]
+        if not {"path", "kind"} <= set(columns):
+            raise ConfigError(f"{manifest}: the first line must name the columns, `path` and `kind` at least")
+        for row in (row for row in rows if "".join(row).strip()):
+            try:
+                clip = _clip(dict(zip(columns, map(str.strip, row), strict=False)), manifest.parent)
+                if clips.setdefault(clip.name, clip) != clip:
+                    raise ValueError(f"{clip.name!r} is listed twice, differently")
+            except (ValueError, OSError) as problem:
+                problems.append(f"line {rows.line_num}: {problem}")
+    except csv.Error as error:
+        problems.append(f"line {rows.line_num}: {error}")
+    if problems:
+        count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
+        raise ConfigError("\n  ".join([f"{manifest}: {count}", *problems[:_PROBLEMS_SHOWN]]))
+    return Corpus(
+        tuple(clips[name] for name in sorted(clips) if clips[name].language in ("", language)), half
+    )
+
+
+def _clip(row: dict[str, str], folder: Path) -> Clip:
+    name = row.get("path", "").replace("\\", "/")
+    if not (folder / name).is_file():
+        raise ValueError(f"there is no file {name!r}; paths start at the manifest's folder")
+    if not row.get("kind"):
+        raise ValueError("`kind` is empty")
+    onset, offset = _seconds(row, "onset_s") or 0.0, _seconds(row, "offset_s")
+    if offset is not None and offset <= onset:
+        raise ValueError("`offset_s` must come after `onset_s`")
+    marked = row.get("spontaneous", "").lower()
+    return Clip(
+        name,
+        folder / name,
+        row["kind"].lower(),
+        row.get("text", ""),
+        row.get("speaker", ""),
+        row.get("language", "").lower().replace("_", "-").partition("-")[0],
+        onset,
+        offset,
+        marked in ("yes", "true", "1") if marked else row.get("source", "").lower() in _SPONTANEOUS_SOURCES,
+    )
+
+
+def _seconds(row: dict[str, str], column: str) -> float | None:
+    if not row.get(column):
+        return None
+    try:
+        seconds = float(row[column].replace(",", "."))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise ValueError(f"`{column}` must be a number of seconds, not {row[column]!r}")
+    return seconds
