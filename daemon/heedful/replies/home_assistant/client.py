@@ -175,6 +175,8 @@ class Session:
         return str(answer.get("ha_version"))
 
     def _command(self, kind: str, **fields: Any) -> Any:
+        if kind in ("conversation/process", "call_service"):
+            self._link.allow(self._settings.timeout_s)  # a slow start must not put the result in doubt
         self._last_id += 1
         self._send({"id": self._last_id, "type": kind, **fields})
         answer = self._await("result")
