@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from heedful.store.records import Step
 
@@ -34,6 +35,7 @@ class Plan:
     say: str = ""
     ask: Ask | None = None
     call: Call | None = None  # where it came from, so that "no, fifteen" can amend it
+    move: Literal["go_on", "take_up"] | None = None  # go back to a cut reply, or to a postponed question
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import fcntl
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -70,8 +70,11 @@ class Journal:
                     held = False
             yield held
 
+    def atomically(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
+
     def add(self, steps: Sequence[NewStep], turn: int | None, channel: Channel) -> int:
-        with self._database.transaction():
+        with self._database.transaction(durable=False):  # its first move waits for the disk
             plan = self._database.insert(
                 "INSERT INTO plans VALUES (NULL, (SELECT id FROM turns WHERE id = ?), ?, 1, ?, ?, ?)",
                 *(
@@ -111,13 +114,20 @@ class Journal:
         found = self._select("plans.id = (SELECT plan FROM steps WHERE id = ?1) AND steps.id = ?1", step_id)
         return found[0] if found else None
 
+    def steps(self, plan: int) -> list[StoredStep]:
+        return self._select("plans.id = ?", plan)
+
     def unfinished(self, plan: int) -> list[StoredStep]:
-        return [stored for stored in self._select("plans.id = ?", plan) if stored.state in UNFINISHED]
+        return [stored for stored in self.steps(plan) if stored.state in UNFINISHED]
 
     def cursors(self) -> list[StoredStep]:
         """The step at which each unfinished plan stands, oldest first."""
         plans = self._database.rows("SELECT id FROM plans WHERE open ORDER BY id")
         return [steps[0] for plan in plans if (steps := self.unfinished(plan[0]))]
+
+    def questions(self) -> list[StoredStep]:
+        """The steps that wait for an answer."""
+        return [stored for stored in self.cursors() if stored.state in ("asked", "postponed")]
 
     def of_turn(self, turn: int) -> list[StoredStep]:
         return self._select("turn = ?", turn)
@@ -136,7 +146,8 @@ class Journal:
     def _touch(self, plan: int) -> None:
         self._database.write(
             "UPDATE plans SET boot_id = ?, monotonic = ?,"
-            f" open = EXISTS (SELECT 1 FROM steps WHERE plan = plans.id AND state IN {UNFINISHED}) WHERE id = ?",
+            f" open = EXISTS (SELECT 1 FROM steps WHERE plan = plans.id AND state IN {UNFINISHED}) WHERE id"
+            " = ?",
             *(self._clock.boot_id(), self._clock.monotonic(), plan),
         )
 

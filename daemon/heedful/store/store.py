@@ -29,6 +29,16 @@ class Store:
             self.memory.forget_conversation()
             return self.history.erase(since)
 
+    def prune(self, before: float) -> None:
+        """Writes only if there is something that old."""
+        oldest = self.history.oldest()
+        if oldest is not None and oldest < before:
+            with self.database.transaction():
+                self.history.erase(before=before)
+                if self.history.oldest() is None:
+                    self.memory.forget_conversation()
+            self.database.scrub()
+
     def close(self) -> None:
         self.history.flush()
         self.memory.flush()

@@ -1,0 +1,37 @@
+import argparse
+import calendar
+
+from heedful.cli.stored import open_store
+from heedful.cli.terminal import add_json_option, show_listing
+from heedful.store.schedule import Appointment, Scheduled
+from heedful.system_clock import SystemClock
+
+add_arguments = add_json_option
+
+
+def run(arguments: argparse.Namespace) -> int:
+    clock, alarms, lines = SystemClock(), [], []
+    with open_store() as store:
+        for entry in store.schedule.all():
+            if entry.kind != "timer":
+                due, repeats = entry.due(clock), _repeats(entry)
+                alarms.append(
+                    {
+                        "id": entry.id,
+                        "kind": entry.kind,
+                        "label": entry.label,
+                        "due": due.isoformat(),
+                        "repeats": repeats,
+                    }
+                )
+                every = f"(every {', '.join(repeats)})" if repeats else ""
+                lines.append(
+                    "  ".join(filter(None, (f"{due:%a %Y-%m-%d %H:%M}", entry.kind, entry.label, every)))
+                )
+    return show_listing(arguments, alarms, lines, "No alarms or reminders.")
+
+
+def _repeats(entry: Scheduled) -> list[str]:
+    if not isinstance(entry.timing, Appointment):
+        return []
+    return ["month"] if entry.timing.month_day else [calendar.day_name[day] for day in entry.timing.weekdays]

@@ -1,0 +1,23 @@
+import argparse
+
+from heedful.cli.stored import open_store
+from heedful.cli.terminal import add_json_option, show_listing
+
+add_arguments = add_json_option
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with open_store() as store:
+        waiting = [
+            {
+                "id": str(stored.id),
+                "question": stored.question,
+                "action": stored.step.action,
+                "target": stored.step.target,
+                "state": stored.state,
+                "channel": stored.channel,
+            }
+            for stored in store.journal.questions()
+        ]
+    lines = (f"{entry['id']:>4}  {entry['state']:9}  {entry['question']}" for entry in waiting)
+    return show_listing(arguments, waiting, lines, "Nothing is waiting for an answer.")

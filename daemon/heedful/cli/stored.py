@@ -1,0 +1,52 @@
+"""How commands reach what is stored, with or without a running daemon."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from heedful.cli.terminal import show
+from heedful.config.places import state_directory
+from heedful.config.settings import load_settings
+from heedful.conversation.exchange import Decision, Prompt, Say, Turn
+from heedful.errors import HeedfulError
+from heedful.service.client import NotRunning, call
+from heedful.store.store import Store
+from heedful.system_clock import SystemClock
+
+REPLY_TIMEOUT_S = 180.0
+
+
+@contextmanager
+def open_store() -> Iterator[Store]:
+    with closing(Store(state_directory(), SystemClock())) as store:
+        yield store
+
+
+def reply_without_daemon(arguments: argparse.Namespace, prompt: Prompt) -> None:
+    from heedful.replies.contract import Cancellation
+    from heedful.replies.responder import open_responder
+
+    with closing(
+        open_responder(load_settings(arguments.config), state_directory(), SystemClock())
+    ) as responder:
+        outputs = responder.respond(prompt, Cancellation())
+        reply = "".join(output.text for output in outputs if isinstance(output, Say)).strip()
+        show(reply)
+        responder.report(Turn("assistant", reply))
+
+
+def add_question_id(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="as `heedful pending` shows it")
+
+
+def decide(arguments: argparse.Namespace, confirm: bool) -> int:
+    with open_store() as store:
+        if arguments.id not in (str(stored.id) for stored in store.journal.questions()):
+            raise HeedfulError(
+                f"no question {arguments.id!r} is waiting; `heedful pending` lists those that are"
+            )
+    try:
+        show(call("decide", REPLY_TIMEOUT_S, id=arguments.id, confirm=confirm)["reply"])
+    except NotRunning:
+        reply_without_daemon(arguments, Decision(arguments.id, confirm))
+    return 0

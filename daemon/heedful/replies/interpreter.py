@@ -1,0 +1,113 @@
+"""Decides which plan a request asks for, given what was said just before. It changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from heedful.conversation.exchange import Request
+from heedful.replies import amending
+from heedful.replies.consent import judge
+from heedful.replies.executor import Executor, deferred, quietly
+from heedful.replies.matching.slots import SLOT_TYPES
+from heedful.replies.matching.tokens import Token, written
+from heedful.replies.plan import Ask, Call, Plan
+from heedful.replies.repertoire import Repertoire
+from heedful.replies.router import Candidate
+
+CORRECTABLE_S = 180.0
+LAST_CALLS = "calls"
+"""The key of the latest calls, newest first, each with the id of its plan if it had steps."""
+
+
+class Interpreter:
+    def __init__(self, repertoire: Repertoire, executor: Executor) -> None:
+        self._repertoire = repertoire
+        self._router = repertoire.router
+        self._executor = executor
+        self._context = repertoire.context
+
+    def plan(self, request: Request, tokens: Sequence[Token], ask: Ask | None) -> Plan | None:
+        candidates = self._router.candidates(tokens, request.addressed)
+        sure = next((candidate for candidate in candidates if candidate.sure), None)
+        return (
+            (ask and self._answer(ask, tokens, sure))
+            or self._correction(tokens, sure)
+            or self._second_thoughts(tokens, sure)
+            or self._compound(tokens, sure)
+            or next(filter(None, (self._repertoire.plan(c.call, request.text) for c in candidates)), None)
+        )
+
+    def _answer(self, ask: Ask, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
+        assert ask.call is not None
+        kind = self._repertoire.slot_type(ask.call, ask.slot)
+        call = amending.answered(ask, kind, tokens)
+        if not (call and ask.choices) and judge(tokens) in ("no", "stop"):
+            return Plan(say="Okay.")
+        # Dictation and menus take almost anything, so a whole new request comes before them.
+        if sure and (ask.choices or kind is SLOT_TYPES["text"]):
+            whole = sure.intent.manner == "question" or sure.match.words or ask.choices
+            if whole and (len(tokens) > 2 or sure.intent.skill.name == "talk"):
+                return None
+        return call and self._repertoire.plan(call, written(tokens))
+
+    def _correction(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
+        correction = amending.as_correction(tokens)
+        if correction is None:
+            return None
+        restated = self._router.best(correction.tokens)
+        for last in self._context.recent.get(LAST_CALLS, CORRECTABLE_S) or ():
+            old = Call(**last["call"])
+            if (intent := self._router.intents.get(old.intent)) is None:
+                continue
+            call = amending.corrected(old, intent, correction)
+            if restated and restated.intent is intent and correction.firm and intent.slots:
+                call = restated.call
+            elif restated and call and self._is_dictation(old, call):
+                call = None  # "no, volume up" is not an item for the list
+            if call and (plan := self._repertoire.plan(call)):
+                return self._in_place_of(last["plan"], plan)
+        return None
+
+    def _is_dictation(self, old: Call, new: Call) -> bool:
+        changed = (slot for slot in new.words if new.words[slot] != old.words.get(slot))
+        return any(self._repertoire.slot_type(new, slot) is SLOT_TYPES["text"] for slot in changed)
+
+    def _in_place_of(self, old_plan: int | None, plan: Plan) -> Plan:
+        stored = self._context.store.journal.steps(old_plan) if old_plan else []
+        done = [step for step in stored if step.state == "done" and not step.step.arguments.get("quiet")]
+        done = [
+            step for step in done if step.call == done[-1].call and not step.step.action.startswith("undo.")
+        ]
+        if not done or not (plan.steps or plan.ask):
+            return plan
+        if not all(step.undo for step in done):
+            return Plan(say="That's already done, and I can't take it back. Ask me afresh if you want both.")
+        undos = [step.undo for step in reversed(done) if step.undo]
+        if not plan.ask and not any(map(self._executor.needs_asking, plan.steps)):
+            undos = [quietly(undo) for undo in undos]
+        return replace(plan, steps=(*undos, *plan.steps))
+
+    def _second_thoughts(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
+        for at in amending.inner_corrections(tokens):
+            first = self._router.best(tokens[:at])
+            if first is None or (sure and first.open_ended and not tokens[at - 1].ends_clause):
+                continue
+            if judge(tokens[at:]) in ("no", "stop"):
+                return Plan(say="Okay, I won't.")
+            if correction := amending.as_correction(tokens[at:]):
+                call = amending.corrected(first.call, first.intent, replace(correction, firm=True))
+                restated = self._router.best(correction.tokens)
+                if restated and (not call or self._is_dictation(first.call, call)):
+                    call = restated.call
+                if call:
+                    return self._repertoire.plan(call)
+        return None
+
+    def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
+        dictated = sure and any(sure.intent.slots[slot] is SLOT_TYPES["text"] for slot in sure.match.words)
+        parts = self._router.parts(tokens) if not sure or dictated else []
+        parts = [(candidate, words) for candidate, words in parts if candidate.intent.name != "talk_thanks"]
+        first = self._repertoire.plan(parts[0][0].call, written(parts[0][1])) if parts else None
+        if first is None:
+            return None
+        later = [deferred(candidate.call, written(words)) for candidate, words in parts[1:]]
+        return replace(first, steps=(*first.steps, *later))

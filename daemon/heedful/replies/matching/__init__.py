@@ -1,0 +1,1 @@
+"""From words, as recognisers write them, to intents and values."""

@@ -1,0 +1,183 @@
+"""Reads times, days and repeats, in any order: "half past seven on weekdays"."""
+
+import re
+from collections.abc import Iterator
+
+from heedful.replies.matching.durations import DAY_S, GUESS_COST, read_duration
+from heedful.replies.matching.numbers import SOUND_ALIKES, Words, after, read_ordinal, read_whole, word_at
+from heedful.replies.matching.when import EVERY_DAY, When
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
+)  # fmt: skip
+_WORKDAYS, _WEEKEND = (0, 1, 2, 3, 4), (5, 6)
+_PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
+_GLUE = ("at around", "at about", "at", "on the", "on", "in the", "for", "by", "around", "of", "the", "this")
+_PHRASES = {
+    "noon": When(hour=12, minute=0, full_hour=True),
+    "midday": When(hour=12, minute=0, full_hour=True),
+    "12 noon": When(hour=12, minute=0, full_hour=True),
+    "twelve noon": When(hour=12, minute=0, full_hour=True),
+    "midnight": When(hour=0, minute=0, full_hour=True),
+    "am": When(period="am"),
+    "pm": When(period="pm"),
+    "today": When(days_ahead=0),
+    "later today": When(days_ahead=0),
+    "tonight": When(days_ahead=0, period="night"),
+    "tomorrow": When(days_ahead=1),
+    "to morrow": When(days_ahead=1),
+    "day after tomorrow": When(days_ahead=2),
+    "yesterday": When(days_ahead=-1),
+    "day before yesterday": When(days_ahead=-2),
+    "next week": When(next_week=True),
+    "christmas": When(month=12, day=25),
+    "christmas day": When(month=12, day=25),
+    "christmas eve": When(month=12, day=24),
+    "new year": When(month=1, day=1),
+    "new years": When(month=1, day=1),
+    "new year day": When(month=1, day=1),
+    "new year eve": When(month=12, day=31),
+    "halloween": When(month=10, day=31),
+    "valentine day": When(month=2, day=14),
+    "daily": When(weekdays=EVERY_DAY),
+    "nightly": When(weekdays=EVERY_DAY, period="night"),
+    "weekly": When(every="week"),
+    "monthly": When(every="month"),
+    **dict.fromkeys(("weekday", "weekdays", "week days", "workdays", "work days"), When(weekdays=_WORKDAYS)),
+    **dict.fromkeys(("weekend", "weekends"), When(weekdays=_WEEKEND)),
+    **{part + plural: When(period=part) for part in _PARTS_OF_DAY for plural in ("", "s")},
+    **{
+        f"{every} {what}": when
+        for every in ("every", "each", "every single")
+        for what, when in {
+            "day": When(weekdays=EVERY_DAY),
+            "week": When(every="week"),
+            "month": When(every="month"),
+            "weekend": When(weekdays=_WEEKEND),
+            **dict.fromkeys(("weekday", "week day", "workday", "work day"), When(weekdays=_WORKDAYS)),
+            **{part: When(weekdays=EVERY_DAY, period=part) for part in _PARTS_OF_DAY},
+        }.items()
+    },
+}
+_Readings = Iterator[tuple[int, When, float]]
+
+
+def read_when(words: Words, at: int) -> _Readings:
+    yield from _continue(words, at, When(), 0.0)
+    start = after(words, at, "in about", "in another", "in", "after", "for") or at
+    for end, duration, cost in read_duration(words, start):
+        last = after(words, end, "from now", "time", "later")
+        clear = last or word_at(words, at) in ("in", "after")
+        if duration.seconds % DAY_S == 0 and clear and duration.seconds < 4000 * DAY_S:
+            days = When(days_ahead=int(duration.seconds // DAY_S))
+            yield last or end, days, cost
+            yield from _continue(words, last or end, days, cost)
+        elif clear or duration.unit_s:
+            yield last or end, When(after_s=duration.seconds), cost + (0 if clear else 0.4)
+
+
+def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:
+    start = after(words, at, *_GLUE) or at
+    known = so_far.said()
+    for end, part, extra in (*_named(words, start), *_dates(words, start), *_times(words, start)):
+        new = part.said()
+        if "period" in known and "period" in new:  # "7 PM tonight"
+            del new["period"]
+        if known.keys() & new.keys():
+            continue
+        when = When(**known, **new)
+        if word_at(words, start - 1) == "this" and part.period and not when.names_day:
+            when = When(**when.said(), days_ahead=0)
+        # A lone number is more likely part of what is dictated, unless "at" leads it.
+        doubt = extra * (word_at(words, at) != "at" or extra >= GUESS_COST)
+        if not (extra >= GUESS_COST and words[start] in SOUND_ALIKES and word_at(words, at) != "at"):
+            yield end, when, cost + doubt
+        yield from _continue(words, end, when, cost + doubt * (extra >= GUESS_COST))
+
+
+def _named(words: Words, at: int) -> _Readings:
+    for length in range(1, min(3, len(words) - at) + 1):
+        if when := _PHRASES.get(" ".join(words[at : at + length])):
+            yield at + length, when, 0.0
+    lead = word_at(words, at)
+    start = at + (lead in ("every", "each", "next", "coming"))
+    days: list[int] = []
+    while (name := word_at(words, start).removesuffix("s")) in WEEKDAYS:
+        day = WEEKDAYS.index(name)
+        if days and words[start - 1] in ("to", "through", "thru", "until"):
+            days += [(days[-1] + step) % 7 for step in range(1, (day - days[-1]) % 7)]
+        days.append(day)
+        if len(days) > 1 or lead in ("every", "each") or words[start] != name:
+            yield start + 1, When(weekdays=tuple(sorted(set(days)))), 0.0
+        else:
+            yield start + 1, When(weekday=day, next_week=lead == "next" or None), 0.0
+        start = after(words, start + 1, "and", "to", "through", "thru", "until") or start + 1
+
+
+def _dates(words: Words, at: int) -> _Readings:
+    found = []
+    if word_at(words, at) in MONTHS:
+        start = after(words, at + 1, "the") or at + 1
+        days = (*read_ordinal(words, start), *read_whole(words, start))
+        found = [(end, MONTHS.index(words[at]) + 1, day) for end, day in days]
+    ordinals = list(read_ordinal(words, at))
+    for end, day in (*ordinals, *read_whole(words, at)):
+        start = after(words, end, "of") or end
+        if word_at(words, start) in MONTHS:
+            found.append((start + 1, MONTHS.index(words[start]) + 1, day))
+        elif (end, day) in ordinals and word_at(words, at - 1) == "the" and 1 <= day <= 31:
+            yield end, When(day=day), 0.0
+    for end, month, day in found:
+        yield end, When(month=month, day=day), 0.0
+        for last, year in read_whole(words, end):
+            if 1900 < year < 2200:
+                yield last, When(month=month, day=day, year=year), 0.0
+            elif year == 20:
+                yield from (
+                    (e, When(month=month, day=day, year=2000 + y), 0.0) for e, y in read_whole(words, last)
+                )
+
+
+def _clock(end: int, hour: int, minute: int, cost: float = 0.0, padded: bool = False) -> _Readings:
+    if hour <= 24 and minute < 60:
+        yield end, When(hour=hour % 24, minute=minute, full_hour=padded or not 1 <= hour <= 12 or None), cost
+
+
+def _times(words: Words, at: int) -> _Readings:
+    for end, when, cost in _bare_times(words, at):
+        last = after(
+            words, end, "oclock", "o clock", "sharp", "hours" if when.full_hour and not cost else "sharp"
+        )
+        yield last or end, when, 0.0 if last else cost
+
+
+def _bare_times(words: Words, at: int) -> _Readings:
+    word = word_at(words, at)
+    if found := re.fullmatch(r"([0-9]{1,2})([:.]?)([0-9]{2})", word):
+        yield from _clock(at + 1, int(found[1]), int(found[3]), 0.0 if found[2] else 0.4, word[0] == "0")
+    if word in SOUND_ALIKES:
+        yield from _clock(at + 1, SOUND_ALIKES[word], 0, GUESS_COST)
+    for end, hour in read_whole(words, at):
+        yield from _clock(end, hour, 0, 0.4)
+        if last := after(words, end, "hundred", "00"):
+            yield from _clock(last, hour, 0, padded=words[end] == "hundred")
+        start = after(words, end, "oh", "o", "zero", "minus") or end
+        for last, minute in read_whole(words, start):
+            if minute >= 10 or start > end or words[start][0] == "0":
+                yield from _clock(last, hour, minute)
+    leads = list(read_whole(words, at))
+    if end := after(words, at, "a quarter", "quarter") or 0:
+        leads = [(end, 15)]
+    elif word == "half":
+        leads = [(at + 1, 30)]
+        yield from (reading for end, hour in read_whole(words, at + 1) for reading in _clock(end, hour, 30))
+    for end, minutes in leads:
+        start = after(words, end, "minutes") or end
+        link = word_at(words, start)
+        sign = 1 if link in ("past", "after", "passed") else -1 if link in ("to", "before", "until") else 0
+        if sign and minutes <= 30 and (start > end or minutes % 5 == 0):
+            hours = {"noon": 12, "midnight": 0}.get(word_at(words, start + 1))
+            for last, hour in read_whole(words, start + 1) if hours is None else [(start + 2, hours)]:
+                yield from _clock(last, hour, sign * minutes, 0.05, padded=hours is not None)

@@ -1,0 +1,191 @@
+"""Finds the cheapest way through a template.
+
+hassil's own matcher wants every word accounted for. Speech has lead-ins, courtesies and misheard words, so
+this one charges a little for each, and the caller compares the totals.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from heedful.replies.matching import vocabulary
+from heedful.replies.matching.numbers import after, is_numeral
+from heedful.replies.matching.slots import AMENDMENT, SlotType
+from heedful.replies.matching.templates import Chain, Choice, Node, Slot, Template
+from heedful.replies.matching.tokens import Token, written
+
+Manner = Literal["question", "command", "careful"]
+"""How forgiving to be. A careful intent, one that destroys something, passes over no unknown word."""
+
+UNKNOWN_COST = 10.0
+MISHEARD_COST = 0.9
+_MAX_COST = 3 * UNKNOWN_COST
+_COURTESY_COST = 0.02
+_SOFT_COST = 0.15
+_PLURAL_COST = 0.2
+
+_Path = tuple[float, tuple[tuple[str, int, int], ...]]  # its cost, and the span of each slot
+_Paths = dict[int, _Path]  # the best one to each position
+
+
+@dataclass(frozen=True)
+class Match:
+    cost: float
+    words: Mapping[str, str]
+    last_slot: str | None  # the slot that runs to the end of the sentence
+
+
+class Sentence:
+    """Tokens, with all that can be worked out once for every template."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.words = [token.word for token in tokens]
+        self.meanings = [_meanings(word) for word in self.words]
+        self.vocabulary = frozenset(word for meanings in self.meanings for word in meanings)
+        self.starts = _lead_ins(self.words)
+        self._readings: dict[tuple[int, int], list[tuple[int, float]]] = {}
+        self._skips: dict[tuple[bool, bool], list[list[tuple[int, float]]]] = {}
+
+    def match(
+        self,
+        template: Template,
+        types: Mapping[str, SlotType],
+        manner: Manner = "command",
+        on_topic: bool = False,
+    ) -> Match | None:
+        """`on_topic` lets it pass over a word or two that it does not know."""
+        if any(need.isdisjoint(self.vocabulary) for need in template.needs):
+            return None
+        walk = _Walk(self, types, self._skips_for(manner == "question", on_topic and manner != "careful"))
+        paths: _Paths = {}
+        for start, cost in self.starts.items():
+            walk.arrive(paths, start, cost, ())
+        if manner != "careful" and len(self.words) > 3 and self._skip_cost(0, False, True) == UNKNOWN_COST:
+            walk.arrive(paths, 1, UNKNOWN_COST, ())  # the tail of the wake word, misheard
+        found = walk.through(template.root, paths).get(len(self.words))
+        if found is None:
+            return None
+        words: dict[str, str] = {}
+        for name, start, end in found[1]:
+            said = written(self.tokens[start:end]) or " ".join(self.words[start:end])
+            words[name] = words[name] + AMENDMENT + said if name in words else said
+        return Match(
+            found[0], words, next((name for name, _, end in found[1] if end == len(self.words)), None)
+        )
+
+    def readings(self, kind: SlotType, at: int) -> list[tuple[int, float]]:
+        key = (id(kind), at)
+        if key not in self._readings:
+            self._readings[key] = [(end, cost) for end, _, cost in kind.read(self.words, at)]
+        return self._readings[key]
+
+    def _skips_for(self, asking: bool, unknown: bool) -> list[list[tuple[int, float]]]:
+        """For each position: where one can get to without matching anything, and at what cost."""
+        if (asking, unknown) not in self._skips:
+            skips = [[(at, 0.0)] for at in range(len(self.words) + 1)]
+            for at in reversed(range(len(self.words))):
+                hops = {at + 1: self._skip_cost(at, asking, unknown)}
+                for phrase in vocabulary.CLOSING_PHRASES:
+                    if phrase.startswith(self.words[at]) and (end := after(self.words, at, phrase)):
+                        hops[end] = _COURTESY_COST
+                best: dict[int, float] = {}
+                for start, cost in hops.items():
+                    for end, more in skips[start]:
+                        if cost + more < best.get(end, _MAX_COST):
+                            best[end] = cost + more
+                skips[at] += best.items()
+            self._skips[asking, unknown] = skips
+        return self._skips[asking, unknown]
+
+    def _skip_cost(self, at: int, asking: bool, unknown: bool) -> float:
+        word = self.words[at]
+        if word in vocabulary.COURTESY:
+            return _COURTESY_COST
+        if word in vocabulary.SOFT or (asking and word in vocabulary.ASKING):
+            return _SOFT_COST
+        if at and word == self.words[at - 1] and not is_numeral(word):  # a stammer
+            return _SOFT_COST
+        if unknown and word not in vocabulary.WEIGHTY and not is_numeral(word):
+            return UNKNOWN_COST
+        return _MAX_COST
+
+
+class _Walk:
+    def __init__(
+        self, sentence: Sentence, types: Mapping[str, SlotType], skips: list[list[tuple[int, float]]]
+    ) -> None:
+        self._sentence = sentence
+        self._types = types
+        self._skips = skips
+
+    def arrive(self, paths: _Paths, at: int, cost: float, spans: tuple[tuple[str, int, int], ...]) -> None:
+        for end, more in self._skips[at]:
+            if cost + more < (paths[end][0] if end in paths else _MAX_COST):
+                paths[end] = (cost + more, spans)
+
+    def through(self, node: Node, paths: _Paths) -> _Paths:
+        reached: _Paths = {}
+        if isinstance(node, frozenset):
+            if not node.isdisjoint(self._sentence.vocabulary):
+                for at, (cost, spans) in paths.items():
+                    for word, more in (
+                        self._sentence.meanings[at].items() if at < len(self._skips) - 1 else ()
+                    ):
+                        if word in node:
+                            self.arrive(reached, at + 1, cost + more, spans)
+        elif isinstance(node, Slot):
+            for at, (cost, spans) in paths.items():
+                for end, more in self._sentence.readings(self._types[node.kind], at):
+                    self.arrive(reached, end, cost + more, (*spans, (node.name, at, end)))
+        elif isinstance(node, Choice):
+            for option in node.options:
+                _keep_cheapest(reached, self.through(option, paths))
+        elif node.any_order:
+            return self._in_any_order(node, paths)
+        else:
+            reached = paths
+            for part in node.parts:
+                if not (reached := self.through(part, reached)):
+                    break
+        return reached
+
+    def _in_any_order(self, node: Chain, paths: _Paths) -> _Paths:
+        after_parts: list[_Paths] = [paths, *({} for _ in range(1, 1 << len(node.parts)))]
+        for used, so_far in enumerate(after_parts):
+            for number, part in enumerate(node.parts):
+                if so_far and not used & 1 << number:
+                    _keep_cheapest(after_parts[used | 1 << number], self.through(part, so_far))
+        return after_parts[-1]
+
+
+def _keep_cheapest(paths: _Paths, others: _Paths) -> None:
+    for at, path in others.items():
+        if at not in paths or path[0] < paths[at][0]:
+            paths[at] = path
+
+
+def _meanings(word: str) -> dict[str, float]:
+    meanings = dict.fromkeys(vocabulary.MIGHT_MEAN.get(word, ()), MISHEARD_COST)
+    if len(word) > 3:
+        meanings[word[:-1] if word.endswith("s") else word + "s"] = _PLURAL_COST
+    if len(word) > 5 and word.endswith("ing"):  # "would you mind pausing the timer"
+        meanings.update(dict.fromkeys((word[:-3], word[:-3] + "e", word[:-4]), MISHEARD_COST))
+    return {**meanings, word: 0.0}
+
+
+def _lead_ins(words: Sequence[str]) -> dict[int, float]:
+    """Where the request proper may begin."""
+    starts = {0: 0.0}
+    for at, word in enumerate(words):
+        if at not in starts:
+            continue
+        ends = [after(words, at, phrase) for phrase in vocabulary.LEAD_IN_PHRASES if phrase.startswith(word)]
+        if word in vocabulary.LEAD_INS:
+            ends.append(at + 1)
+        if word == "hey" and at + 2 < len(words) and words[at + 1] not in vocabulary.WEIGHTY:
+            starts.setdefault(at + 2, starts[at] + MISHEARD_COST)
+        for end in filter(None, ends):
+            cost = starts[at] + (MISHEARD_COST if word == "stop" else _COURTESY_COST)
+            starts[end] = min(cost, starts.get(end, cost))
+    return starts

@@ -1,0 +1,144 @@
+"""Turns hassil's sentence templates into trees of whole words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from hassil import expression as hassil
+from hassil import parse_sentence
+
+from heedful.replies.matching.tokens import words_of
+from heedful.replies.matching.vocabulary import ASKING, SOFT
+
+Rules = tuple[tuple[str, str], ...]
+
+
+class TemplateError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Slot:
+    kind: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Chain:
+    parts: tuple["Node", ...]
+    any_order: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple["Node", ...]
+
+
+Node = frozenset[str] | Slot | Chain | Choice
+"""A set stands for any one of its words."""
+
+
+@dataclass(frozen=True)
+class Template:
+    root: Node
+    needs: tuple[frozenset[str], ...]  # a sentence with no word from one of these cannot match
+    slots: tuple[Slot, ...]
+
+
+@cache
+def compile_template(text: str, rules: Rules = ()) -> Template:
+    if any(text.count(left) != text.count(right) for left, right in ("()", "[]", "{}", "<>")):
+        raise TemplateError(f"{text!r} has a bracket that is not closed")
+    try:
+        root = _node(parse_sentence(text).expression, rules)
+    except TemplateError:
+        raise
+    except Exception as error:  # hassil reports bad syntax in several ways, assertions among them
+        raise TemplateError(f"{text!r} is not a valid template") from error
+    return Template(root, tuple(_needs(root)), tuple(dict.fromkeys(_slots(root))))
+
+
+def _node(expression: hassil.Expression, rules: Rules) -> Node:
+    match expression:
+        case hassil.TextChunk():
+            return _chain([frozenset([word]) for word in words_of(expression.original_text)])
+        case hassil.ListReference():
+            return Slot(expression.list_name, expression.slot_name)
+        case hassil.RuleReference():
+            if (rule := dict(rules).get(expression.rule_name)) is None:
+                raise TemplateError(f"there is no rule <{expression.rule_name}>")
+            return compile_template(rule, rules).root
+        case hassil.Alternative():
+            return _choice([_node(item, rules) for item in expression.items])
+        case hassil.Permutation():
+            return Chain(tuple(_node(item, rules) for item in expression.items), any_order=True)
+    assert isinstance(expression, hassil.Group)
+    return _chain([_word(pieces, rules) for pieces in _unspaced_runs(expression.items)])
+
+
+def _unspaced_runs(items: list[hassil.Expression]) -> Iterator[list[hassil.Expression]]:
+    run: list[hassil.Expression] = []
+    for item in items:
+        if isinstance(item, hassil.TextChunk):
+            for number, piece in enumerate(item.original_text.split(" ")):
+                if number and run:
+                    yield run
+                    run = []
+                if piece:
+                    run.append(hassil.TextChunk(piece))
+        else:
+            run.append(item)
+    if run:
+        yield run
+
+
+def _word(pieces: list[hassil.Expression], rules: Rules) -> Node:
+    """Pieces with no space between, as in "timer[s]", spell words together."""
+    spellings = _spellings(hassil.Sequence(pieces)) if len(pieces) > 1 else []
+    if spellings:
+        return _choice([_node(hassil.TextChunk(spelling), rules) for spelling in spellings])
+    return _chain([_node(piece, rules) for piece in pieces])
+
+
+def _spellings(expression: hassil.Expression) -> list[str]:
+    """Empty if there is more to it than text."""
+    if isinstance(expression, hassil.TextChunk):
+        return [expression.original_text]
+    if not isinstance(expression, hassil.Sequence | hassil.Alternative):
+        return []
+    parts = [_spellings(item) for item in expression.items]
+    if isinstance(expression, hassil.Sequence):
+        return ["".join(pieces) for pieces in product(*parts)]
+    return [spelling for part in parts for spelling in part] if all(parts) else []
+
+
+def _chain(parts: list[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Chain(tuple(parts))
+
+
+def _choice(options: list[Node]) -> Node:
+    words = frozenset(word for option in options if isinstance(option, frozenset) for word in option)
+    merged: list[Node] = [words] if words else []
+    merged += [option for option in options if not isinstance(option, frozenset)]
+    return merged[0] if len(merged) == 1 else Choice(tuple(merged))
+
+
+def _needs(node: Node) -> list[frozenset[str]]:
+    match node:
+        case frozenset():
+            return [node]
+        case Chain():
+            return [need for part in node.parts for need in _needs(part)]
+        case Choice() if all(each := [_needs(option) for option in node.options]):
+            rarest = (min(needs, key=lambda need: len(need & (SOFT | ASKING))) for needs in each)
+            return [frozenset().union(*rarest)]
+    return []
+
+
+def _slots(node: Node) -> Iterator[Slot]:
+    if isinstance(node, Slot):
+        yield node
+    elif not isinstance(node, frozenset):
+        for child in node.parts if isinstance(node, Chain) else node.options:
+            yield from _slots(child)

@@ -1,0 +1,123 @@
+"""All the skills together: calls their handlers and actions, and offers their intents as tools."""
+
+import inspect
+import json
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from heedful.clock import Clock
+from heedful.config.settings import Settings
+from heedful.replies.fallback import Tool
+from heedful.replies.isolation import Hung, isolated
+from heedful.replies.loading import load_skills
+from heedful.replies.matching.slots import AMENDMENT, SLOT_TYPES, SlotType
+from heedful.replies.plan import Action, ActionInDoubt, Ask, Call, Plan, Result, Step
+from heedful.replies.router import Router
+from heedful.replies.skill import Answer, Context, Intent, Skill
+from heedful.replies.skills import BUILT_IN
+from heedful.replies.skills.commands import command_skill
+from heedful.store.database import StoreError
+from heedful.store.store import Store
+
+T = TypeVar("T")
+CANNOT = "I can't do that yet."
+
+log = logging.getLogger(__name__)
+
+
+class Repertoire:
+    def __init__(self, settings: Settings, store: Store, clock: Clock) -> None:
+        self._guests = load_skills(settings.skills.folders)
+        skills = [command_skill(settings.commands), *self._guests, *BUILT_IN]
+        self.context = Context(store, clock, settings, skills)
+        self.router = Router(skills)
+        self.actions: dict[str, Action] = {
+            name: partial(self._perform, skill, performer)
+            for skill in skills
+            for name, performer in skill.actions.items()
+        }
+
+    def slot_type(self, call: Call, slot: str) -> SlotType:
+        intent = self.router.intents.get(call.intent)
+        return intent.slots[slot] if intent and slot in intent.slots else SLOT_TYPES["text"]
+
+    def plan(self, call: Call, text: str = "") -> Plan | None:
+        """None if the intent does not want it after all."""
+        intent = self.router.intents.get(call.intent)
+        if intent is None:
+            return None
+        values = {slot: self.slot_type(call, slot).value(words) for slot, words in call.words.items()}
+        values = {slot: value for slot, value in values.items() if value is not None}
+        call = Call(call.intent, {slot: call.words[slot] for slot in values})
+        for slot, question in intent.asks.items():
+            if slot not in values:
+                return Plan(ask=Ask(question, slot, call=call), call=call)
+        try:
+            answer = self._run(
+                intent.skill, partial(intent.handler, replace(self.context, text=text), **values)
+            )
+            return None if answer is None else _as_plan(answer, call)
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("the intent %s failed", intent.name)
+            return Plan(say=f"Sorry, the {intent.skill.name.replace('_', ' ')} skill isn't working.")
+
+    def plan_or_refuse(self, call: Call) -> Plan:
+        return self.plan(call) or Plan(say=CANNOT)
+
+    def tools(self) -> list[Tool]:
+        return [self._tool(intent) for intent in self.router.intents.values() if intent.description]
+
+    def _tool(self, intent: Intent) -> Tool:
+        slots = [name for name in inspect.signature(intent.handler).parameters if name in intent.slots]
+
+        def plan(arguments: Mapping[str, Any]) -> Plan:
+            given = {slot: arguments.get(slot) for slot in slots}
+            words = {slot: _tool_words(value) for slot, value in given.items() if value not in (None, "", [])}
+            return self.plan_or_refuse(Call(intent.name, words))
+
+        properties = {slot: {"type": "string", "description": intent.slots[slot].example} for slot in slots}
+        schema = {"type": "object", "properties": properties, "required": list(intent.asks)}
+        return Tool(intent.name, intent.description, schema, plan)
+
+    def _perform(
+        self, skill: Skill, performer: Callable[[Context, Step], Result | str | None], step: Step
+    ) -> Result:
+        try:
+            result = self._run(skill, partial(performer, self.context, step))
+        except Hung as error:
+            log.error("%s", error)
+            raise ActionInDoubt(
+                f"Sorry, that took too long. I can't tell whether I managed to {step.summary}."
+            ) from error
+        return result if isinstance(result, Result) else Result("Done." if result is None else str(result))
+
+    def _run(self, skill: Skill, function: Callable[[], T]) -> T:
+        if skill in self._guests:
+            return isolated(skill.name, self.context.settings.skills.timeout_s, function)
+        return function()
+
+
+def _tool_words(value: Any) -> str:
+    return (", ".join(map(str, value)) if isinstance(value, list) else str(value)).replace(AMENDMENT, " ")
+
+
+def _as_plan(answer: Answer, call: Call) -> Plan:
+    match answer:
+        case str():
+            plan = Plan(say=answer)
+        case Step():
+            plan = Plan((answer,))
+        case Ask():
+            plan = Plan(ask=answer)
+        case Plan():
+            plan = answer
+        case _:
+            raise TypeError(f"an intent must return text, a Step, an Ask, a Plan or None, not {type(answer)}")
+    json.dumps(asdict(plan))  # fail here, as the skill's fault, if it cannot be stored
+    ask = plan.ask and replace(plan.ask, call=plan.ask.call or call)
+    return replace(plan, say=str(plan.say), ask=ask, call=plan.call or call)

@@ -1,0 +1,147 @@
+"""Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
+
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from heedful.clock import Clock
+from heedful.config.settings import Settings
+from heedful.conversation.exchange import (
+    Announcement,
+    Fit,
+    Output,
+    Preferences,
+    Prompt,
+    Report,
+    Request,
+    RingEnded,
+    Turn,
+)
+from heedful.replies.amending import answered, as_correction
+from heedful.replies.bell import Bell
+from heedful.replies.contract import Cancellation, Responder
+from heedful.replies.dialogue import Dialogue
+from heedful.replies.executor import Executor
+from heedful.replies.fallback import Integrations
+from heedful.replies.integrations import open_integrations
+from heedful.replies.matching.tokens import tokenise
+from heedful.replies.matching.vocabulary import DANGLING
+from heedful.replies.phrasing import joined
+from heedful.replies.questions import Questions
+from heedful.replies.repertoire import Repertoire
+from heedful.replies.skills.sound import load_preferences, save_preferences
+from heedful.store.database import StoreError
+from heedful.store.store import Store
+
+_MEND_EVERY_S = 10.0
+_PRUNE_EVERY_S = 3600.0
+_SET_ASIDE = (
+    "My database was damaged, so I set it aside and saved what I could. Please check your alarms and lists."
+)
+
+
+def open_responder(
+    settings: Settings, state_directory: Path, clock: Clock, integrations: Integrations | None = None
+) -> Responder:
+    store = Store(state_directory, clock, resilient=True)
+    try:
+        return _Responder(settings, store, clock, integrations or open_integrations(settings))
+    except BaseException:
+        store.close()
+        raise
+
+
+class _Responder:
+    def __init__(self, settings: Settings, store: Store, clock: Clock, integrations: Integrations) -> None:
+        self._settings = settings
+        self._store = store
+        self._clock = clock
+        self._fallbacks = integrations.fallbacks
+        self._repertoire = repertoire = Repertoire(settings, store, clock)
+        actions = {**repertoire.actions, **integrations.actions}
+        self._executor = Executor(store.journal, actions, repertoire.plan_or_refuse, settings.skills.confirm)
+        self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)
+        self._dialogue = Dialogue(repertoire, self._executor, self._questions, self._fallbacks)
+        self._bell = Bell(repertoire.context)
+        self._polled = False
+        self._preferences = self._current_preferences()  # as the core last knew them
+        self._mend_at = self._prune_at = 0.0
+
+    def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
+        self._keep_house()
+        with suppress(StoreError):
+            self._questions.tidy(keep_asked=self._bell.ringing or not isinstance(prompt, Request))
+            if not self._polled:  # no daemon is running, so whatever is overdue has been missed
+                self._bell.poll(starting=True, can_ring=False)
+        for output in self._dialogue.respond(prompt, cancellation):
+            yield from self._changed_preferences()
+            yield output
+
+    def report(self, report: Report) -> None:
+        match report:
+            case Turn():
+                self._dialogue.place.ended(report)
+                self._dialogue.briefing.ended(report)
+                if report.text or report.talked_over:
+                    self._store.history.add(report, self._clock.now().timestamp())
+            case RingEnded():
+                self._bell.ring_ended(report)
+            case Preferences():
+                save_preferences(self._store.memory, report)
+                self._preferences = replace(report, quiet=self._preferences.quiet)
+
+    def poll(self) -> list[Announcement | Preferences]:
+        starting, self._polled = not self._polled, True
+        self._keep_house()
+        due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
+        with suppress(StoreError):
+            due += self._bell.poll(starting)
+            resumable = self._questions.tidy(keep_fresh=starting, keep_asked=self._bell.ringing)
+            if starting:
+                texts = [self._executor.carry_on(plan).text for plan in resumable]
+                question, asking = self._questions.ask("voice")
+                if text := joined(*texts, asking):
+                    due.append(Announcement(f"I was restarted. {text}", "restarted", question=question))
+        return due
+
+    def fit(self, text: str) -> Fit:
+        tokens, ask = tokenise(text), self._dialogue.expected
+        if tokens and ask and ask.call and tokens[-1].word not in DANGLING:
+            kind = self._repertoire.slot_type(ask.call, ask.slot)
+            if answered(ask, kind, tokens):
+                return "complete" if ask.choices else "open"
+        fit = self._repertoire.router.fit(text)
+        if fit == "none" and (as_correction(tokens) or any(f.fit(text) != "none" for f in self._fallbacks)):
+            return "open"
+        return fit
+
+    def close(self) -> None:
+        for fallback in self._fallbacks:
+            fallback.close()
+        self._store.close()
+
+    def _current_preferences(self) -> Preferences:
+        quiet = self._settings.quiet_hours.hold_at(self._clock.now().time())
+        return replace(load_preferences(self._store.memory), quiet=quiet)
+
+    def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:
+        known, self._preferences = self._preferences, self._current_preferences()
+        return [self._preferences] if anyway or known != self._preferences else []
+
+    def _keep_house(self) -> None:
+        database, now = self._store.database, self._clock.monotonic()
+        with suppress(StoreError):
+            if database.fault and now >= self._mend_at:
+                self._mend_at = now + _MEND_EVERY_S
+                if database.needs_mending:
+                    database.mend()
+                self._store.history.flush()
+                self._store.memory.flush()
+            if database.set_aside:
+                self._store.notices.add(_SET_ASIDE)
+                database.set_aside = None
+            # A clock that is wrong must not take the history with it.
+            if now >= self._prune_at and (self._clock.synchronised() or self._settings.alarms.trust_clock):
+                self._prune_at = now + _PRUNE_EVERY_S
+                self._store.prune(self._clock.now().timestamp() - self._settings.history.keep_days * 86_400)

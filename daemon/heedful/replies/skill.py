@@ -1,0 +1,137 @@
+"""What a skill is made of. This is all that a skill of your own needs to import."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, TypeVar
+
+from heedful.clock import Clock
+from heedful.config.settings import Settings
+from heedful.replies.matching.matcher import Manner
+from heedful.replies.matching.slots import SLOT_TYPES, SlotType
+from heedful.replies.matching.templates import Template, TemplateError, compile_template
+from heedful.replies.matching.tokens import words_of
+from heedful.replies.plan import ActionFailed, ActionInDoubt, Ask, Plan, Result, Step
+from heedful.replies.recent import Recent
+from heedful.store.records import Entry
+from heedful.store.store import Store
+
+__all__ = ["ActionFailed", "ActionInDoubt", "Ask", "Context", "Plan", "Result", "Skill", "Step"]
+
+RECENT_TURNS = 40
+
+
+@dataclass(frozen=True)
+class Context:
+    store: Store
+    clock: Clock
+    settings: Settings
+    skills: Sequence["Skill"]
+    text: str = ""  # the request, as it was said
+
+    @property
+    def now(self) -> datetime:
+        return self.clock.now()
+
+    @property
+    def recent(self) -> Recent:
+        return Recent(self.store.memory, self.clock)
+
+    @property
+    def history(self) -> list[Entry]:
+        """The latest turns, oldest first."""
+        return self.store.history.recent(RECENT_TURNS)
+
+    def heard(self, phrase: str) -> bool:
+        """Whether the user has lately heard the speaker say this, rather than cut in before it."""
+        wanted = f" {' '.join(words_of(phrase))} "
+        replies = (entry.turn.text for entry in self.history if entry.turn.role == "assistant")
+        return any(wanted in f" {' '.join(words_of(reply))} " for reply in replies)
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        return self.store.memory.get(key, default)
+
+    def remember(self, key: str, value: Any) -> None:
+        """Keep anything fit for JSON across restarts. None removes it."""
+        self.store.memory.put(key, value)
+
+
+Answer = str | Step | Ask | Plan | None
+"""None means "not mine after all", and the words go to the next intent or fallback."""
+
+Handler = TypeVar("Handler", bound=Callable[..., Answer])
+Performer = TypeVar("Performer", bound=Callable[[Context, Step], Result | str | None])
+
+
+@dataclass(frozen=True, eq=False)
+class Intent:
+    name: str
+    skill: "Skill"
+    handler: Callable[..., Answer]
+    templates: tuple[Template, ...]
+    slots: Mapping[str, SlotType]
+    asks: Mapping[str, str]
+    manner: Manner
+    in_context: bool
+    description: str
+
+
+@dataclass(eq=False)
+class Skill:
+    name: str
+    summary: str = ""  # completes "I can ..." in the answer to "what can you do?"
+    # In a sentence with one of these, a word or two that no template expects does no harm.
+    keywords: Sequence[str] = ()
+    rules: Mapping[str, str] = field(default_factory=dict)  # what <name> stands for in its templates
+    slot_types: Mapping[str, SlotType] = field(default_factory=dict)
+    intents: list[Intent] = field(default_factory=list, init=False)
+    actions: dict[str, Callable[[Context, Step], Result | str | None]] = field(
+        default_factory=dict, init=False
+    )
+
+    def __post_init__(self) -> None:
+        self.slot_types = {**SLOT_TYPES, **self.slot_types}
+
+    def intent(
+        self,
+        *sentences: str,
+        asks: Mapping[str, str] | None = None,
+        manner: Manner = "command",
+        in_context: bool = False,
+    ) -> Callable[[Handler], Handler]:
+        """The handler gets a `Context` and the filled slots by name. It changes nothing: steps do that.
+
+        `asks` has the question for each slot that must be filled. `in_context` marks sentences so
+        common that the handler will mostly return None. A docstring offers the intent to the LLM as a tool.
+        """
+
+        def register(handler: Handler) -> Handler:
+            templates = tuple(compile_template(text, tuple(self.rules.items())) for text in sentences)
+            slots = dict.fromkeys(asks or (), SLOT_TYPES["text"])
+            for slot in (slot for template in templates for slot in template.slots):
+                if slot.kind not in self.slot_types:
+                    raise TemplateError(
+                        f"{{{slot.kind}}} is no kind of slot; use {', '.join(self.slot_types)}, as in"
+                        f" {{text:{slot.name}}}"
+                    )
+                slots[slot.name] = self.slot_types[slot.kind]
+            name = f"{self.name}_{handler.__name__}"
+            if any(intent.name == name for intent in self.intents):
+                name += f"_{len(self.intents)}"
+            description = inspect.getdoc(handler) or ""
+            self.intents.append(
+                Intent(name, self, handler, templates, slots, asks or {}, manner, in_context, description)
+            )
+            return handler
+
+        return register
+
+    def action(self, *names: str) -> Callable[[Performer], Performer]:
+        """The function performs the steps whose `action` is one of these, and returns what to say."""
+
+        def register(performer: Performer) -> Performer:
+            self.actions.update(dict.fromkeys(names, performer))
+            return performer
+
+        return register

@@ -1,0 +1,37 @@
+"""The built-in skills."""
+
+from heedful.replies.skills import (
+    alarms,
+    arithmetic,
+    calendar,
+    lists,
+    notes,
+    reminders,
+    scheduling,
+    sound,
+    system,
+    talk,
+    timers,
+    trash,
+    units,
+)
+
+BUILT_IN = tuple(
+    module.skill
+    for module in (
+        timers,
+        alarms,
+        reminders,
+        scheduling,
+        notes,
+        trash,
+        lists,
+        calendar,
+        arithmetic,
+        units,
+        sound,
+        system,
+        talk,
+    )
+)
+"""Of two that match equally well, the earlier one is tried first."""

@@ -1,0 +1,123 @@
+"""Alarms."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from heedful.replies import phrasing
+from heedful.replies.matching.tokens import words_of
+from heedful.replies.matching.when import When
+from heedful.replies.skill import Answer, Context, Skill
+from heedful.replies.skills import scheduling
+from heedful.replies.skills.scheduling import coming, select, when_due
+from heedful.store.schedule import Appointment, Scheduled
+
+skill = Skill(
+    "alarm",
+    "set alarms",
+    keywords=("alarm", "alarms", "wake"),
+    rules={
+        **scheduling.RULES,
+        "alarm": "(alarm [clock]|wake up (call|alarm))",
+        "the_alarm": "[next] [{when}] [{name}] <alarm> [[that] [is|i] [have] set]"
+        " [{when}|(called|named|for) {name}]",
+        "named": "(called|named|labeled|labelled|for) {name}",
+        "rise": "(wake up|get up|be up|be awake|be woken [up]|wake)",
+    },
+)
+
+
+@skill.intent(
+    "[{when}] [<set>] [repeating|recurring] [{when}] [{name}] <alarm> [on|set]"
+    " [to (go off|ring|sound|wake me [up])|that (goes off|rings)] [to] ([{when}];[<named>])"
+    " [[and] (repeat|repeating|that repeats) [it] {when}]",
+    "[{when}] (wake|get) (me|us) up [{when}] [with an alarm]",
+    "[{when}] wake (me|us) [{when}]",
+    "[{when}] (i|we) (need|have|want|have got|would like|must) [to] <rise> {when}",
+    "make sure (i|we) [am|are] (up|awake|<rise>) {when}",
+    asks={"when": "For what time?"},
+)
+def set_alarm(context: Context, when: When, name: str = "") -> Answer:
+    """Set an alarm, once or repeating."""
+    waking = not {"wake", "woken", "awake", "get", "be"}.isdisjoint(words_of(context.text))
+    # Those who ask to be woken mean the morning, unless it is a nap that is only a few hours off.
+    soonest = when.appointment(context.now, "waking")
+    nap = soonest and soonest.left_s(context.clock) < 3 * 3600
+    return scheduling.set_step(
+        context, "alarm.set", "alarm", name.casefold(), when, "morning" if waking and not nap else "waking"
+    )
+
+
+@skill.intent(
+    "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i [got|set]|is|are) [all]"
+    " <the_alarm> [are|is] [set|on|active] [for]",
+    "(when|what time) [is|are|does|will|did i set|have i set] <the_alarm> [going to]"
+    " [set|go off|going off|ring|due]",
+    "how long (until|before) <the_alarm> [goes off|rings]",
+    "(when|what time) (am i|do i) (waking|getting|wake|get) up [{when}]",
+    "[my] alarms",
+    "next <alarm>",
+    "<alarm> status",
+    manner="question",
+)
+def list_alarms(context: Context, when: When | None = None, name: str = "") -> Answer:
+    """Say which alarms are set."""
+    alarms = coming(context, "alarm")
+    chosen = select(context, alarms, name, when=when)
+    if not chosen:
+        return None if name else _none(alarms)
+    times = [
+        phrasing.joined(when_due(context, alarm), alarm.label and f"called {alarm.label}") for alarm in chosen
+    ]
+    if "next" in words_of(context.text) and not when:
+        return f"Your next alarm is at {times[0]}."
+    lead = "Your alarm is set for" if len(times) == 1 else f"You have {len(times)} alarms:"
+    return phrasing.joined(f"{lead} {phrasing.listing(times)}.", scheduling.clock_warning(context))
+
+
+@skill.intent(
+    "<cancel> [<all>] <the_alarm> [any more]",
+    "(turn|switch|shut) [<all>] <the_alarm> off",
+    "<the_alarm> (off|cancel|stop)",
+    "do not wake me [up] {when}",
+    manner="careful",
+)
+def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    """Cancel an alarm. The user is asked first."""
+    alarms, everything = coming(context, "alarm"), scheduling.wants_all(which or context.text)
+    if not (everything or when or which) and scheduling.just_rang(context, name):
+        return "Okay."
+    chosen = select(context, alarms, name, when=when, which=which)
+    if not chosen:
+        return None if name else _none(alarms)  # a house alarm is for someone else
+    if len(chosen) > 1 and not everything and "next" not in words_of(context.text):
+        return scheduling.ask_which(context, chosen)
+    return scheduling.cancel_step(context, chosen if everything else chosen[:1], ask=True)
+
+
+@skill.intent(
+    "(change|move|reschedule|switch|shift|push|update|reset|adjust) <the_alarm> [back|forward]"
+    " [from {when}] (to|until) {when:new}",
+    manner="careful",
+)
+def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    alarms = coming(context, "alarm")
+    chosen = select(context, alarms, name, when=when, which=which)
+    if len(chosen) != 1:
+        return scheduling.ask_which(context, chosen) if chosen else _none(alarms)
+    alarm = chosen[0]
+    return scheduling.set_step(
+        context, "alarm.move", "alarm", alarm.label, _as_said(context, alarm).amended(new), "waking", alarm.id
+    )
+
+
+def _as_said(context: Context, alarm: Scheduled) -> When:
+    due: datetime = alarm.due(context.clock)
+    when = When(hour=due.hour % 12 or 12, minute=due.minute, period="am" if due.hour < 12 else "pm")
+    if isinstance(alarm.timing, Appointment) and alarm.timing.weekdays:
+        return replace(when, weekdays=alarm.timing.weekdays)
+    ahead = (due.date() - context.now.date()).days
+    return replace(when, days_ahead=ahead) if ahead else when
+
+
+def _none(alarms: list[Scheduled]) -> str:
+    return "You have no alarm like that." if alarms else "You have no alarms."

@@ -1,0 +1,122 @@
+"""The time and the date."""
+
+import zoneinfo
+from datetime import date, datetime
+from functools import cache
+
+from heedful.replies import phrasing
+from heedful.replies.matching.tokens import words_of
+from heedful.replies.matching.when import When
+from heedful.replies.skill import Answer, Context, Skill
+from heedful.replies.skills.scheduling import clock_warning
+
+_OTHER_PLACES = {
+    "Asia/Kolkata": "india, delhi, new delhi, mumbai, bangalore, bengaluru, chennai, hyderabad",
+    "Asia/Shanghai": "china, beijing",
+    "Asia/Tokyo": "japan",
+    "Asia/Seoul": "korea, south korea",
+    "Europe/London": "england, uk, britain, scotland, wales, united kingdom",
+    "Europe/Dublin": "ireland",
+    "Europe/Paris": "france",
+    "Europe/Berlin": "germany",
+    "Europe/Madrid": "spain",
+    "Europe/Rome": "italy",
+    "America/Los_Angeles": "california, san francisco, seattle",
+    "America/New_York": "boston, miami, new york city",
+    "Pacific/Auckland": "new zealand",
+    "Pacific/Honolulu": "hawaii",
+    "UTC": "utc, gmt",
+}
+
+skill = Skill(
+    "calendar",
+    "tell the time and date",
+    rules={"ask": "(what|which|tell|give|say|know|have|got|check|need|want|remind me [of])"},
+)
+
+
+@skill.intent(
+    "[<ask>] [what] time [of day] [is it|it is] [(in|over in) {text:place}]",
+    "what (hour is it|does the clock say)",
+    "how late is it",
+    "time check",
+    manner="question",
+)
+def time(context: Context, place: str = "") -> Answer:
+    if not place:
+        return phrasing.joined(f"It's {phrasing.clock_time(context.now)}.", clock_warning(context))
+    zone = _zones().get(
+        " ".join(words_of(place)).removeprefix("the ").removesuffix(" now").removesuffix(" right")
+    )
+    if zone is None:
+        return None
+    there = context.now.astimezone(zoneinfo.ZoneInfo(zone))
+    day = "" if there.date() == context.now.date() else f" on {phrasing.weekday(there)}"
+    return phrasing.joined(
+        f"It's {phrasing.clock_time(there)}{day} in {place.title()}.", clock_warning(context)
+    )
+
+
+@skill.intent(
+    "<ask> [what] (date|day [of the (week|month)]) [is it|it is|are we [on]|was [it]|will [it] [be]|is"
+    "|does] [{when}] [be|fall on|is|was]",
+    "[today] date [today]",
+    "(what|when) (is|was) {when}",
+    "<ask> {when} date",
+    manner="question",
+)
+def day(context: Context, when: When | None = None) -> Answer:
+    today = context.now.date()
+    if when and (when.hour is not None or not when.names_day):
+        return None
+    days = when.days(today) if when else [today]
+    if not days:
+        return "There's no such date."
+    lead = {0: "It's", 1: "Tomorrow is", -1: "Yesterday was"}.get((days[0] - today).days, "That's")
+    return phrasing.joined(f"{lead} {_in_full(days[0])}.", clock_warning(context))
+
+
+@skill.intent("<ask> [what] (time and (date|day)|(date|day) and time)", manner="question")
+def time_and_day(context: Context) -> Answer:
+    return phrasing.joined(
+        f"It's {phrasing.clock_time(context.now)} on {_in_full(context.now)}.", clock_warning(context)
+    )
+
+
+@skill.intent("<ask> [what] (year|month) [is it|it is|are we in]", manner="question")
+def month(context: Context) -> Answer:
+    name = phrasing.month_and_day(context.now).split()[0]
+    return phrasing.joined(f"It's {name} {context.now.year}.", clock_warning(context))
+
+
+@skill.intent(
+    "how (long|many (days|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until|to|before)"
+    " {when}",
+    manner="question",
+)
+def until(context: Context, when: When) -> Answer:
+    if appointment := when.appointment(context.now, "soonest"):
+        left_s = max(60, round(appointment.left_s(context.clock) / 60) * 60)
+        return f"{phrasing.length(left_s)}, until {phrasing.moment(datetime.fromisoformat(appointment.local), context.now)}."
+    days = when.days(context.now.date()) if when.names_day else []
+    if not days or days[0] < context.now.date():
+        return None
+    return f"{phrasing.count((days[0] - context.now.date()).days, 'day')}, until {_in_full(days[0])}."
+
+
+def _in_full(day: date) -> str:
+    return f"{phrasing.weekday(day)}, {phrasing.month_and_day(day)}, {day.year}"
+
+
+@cache
+def _zones() -> dict[str, str]:
+    known = sorted(zoneinfo.available_timezones())
+    cities = {
+        " ".join(words_of(zone.rpartition("/")[2])): zone
+        for zone in known
+        if "/" in zone and "Etc" not in zone
+    }
+    others = {
+        place: zone for zone, places in _OTHER_PLACES.items() if zone in known for place in places.split(", ")
+    }
+    return {**cities, **others}

@@ -1,0 +1,281 @@
+"""Shopping lists and their like."""
+
+import re
+from collections.abc import Sequence
+
+from heedful.replies import phrasing
+from heedful.replies.amending import place_named
+from heedful.replies.matching.tokens import singular, words_of
+from heedful.replies.matching.vocabulary import NEGATIONS, SOFT, WEIGHTY
+from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
+from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES, Item
+
+_DEFAULT = "shopping"
+_ALIASES = {"grocery": _DEFAULT, "groceries": _DEFAULT, "shop": _DEFAULT, "chopping": _DEFAULT, "to do": "to-do", "task": "to-do", "tasks": "to-do", "note": NOTES}  # fmt: skip
+_PAIRS = ("mac and cheese", "macaroni and cheese", "fish and chips", "half and half", "salt and vinegar", "sweet and sour")  # fmt: skip
+_LAST_LIST = "list"
+_STILL_THE_SUBJECT_S = 120.0
+
+RULES = {
+    "list": "[{name}] list [(called|named) {name}]",
+    "delete": "(delete|remove|erase|clear [out]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
+    "|trash|scrap|discard|reset|destroy|drop)",
+    "read": "(read [out|back]|show|tell|give|say|list|check|open|go through|recite|hear|review) [me]"
+    " [out|back]",
+}
+
+skill = Skill(
+    "list",
+    "keep lists",
+    keywords=("list", "lists"),
+    rules={
+        **RULES,
+        "add": "(add|put|stick|pop|place|include|append|write [down]|jot [down]|note [down]|throw|chuck"
+        "|insert|save|enter)",
+        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|erase|drop|get rid of|clear|mark|get"
+        "|cut)",
+        "things": "(items|things|stuff|entries)",
+    },
+)
+
+
+def list_name(context: Context, said: str) -> str:
+    """A bare "the list" is the one just spoken of, else the only one, else the shopping list."""
+    names = [name for name in context.store.lists.names() if name != NOTES]
+    if not said:
+        recent = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
+        return recent if recent in names else names[0] if len(names) == 1 else _DEFAULT
+    plain = re.sub(r"^(the|my|our) | list$", "", " ".join(words_of(said)))
+    plain = _ALIASES.get(plain, plain)
+    return next((name for name in names if singular(name) == singular(plain)), plain)
+
+
+def called(name: str) -> str:
+    return "notes" if name == NOTES else f"{name} list"
+
+
+def find_items(items: Sequence[Item], said: str) -> list[Item]:
+    """Those that are just what was said, else those that hold all its words."""
+    wanted = _stems(said)
+    if (place := place_named(words_of(said), len(items))) is not None:
+        return [items[place]]
+    exact = [item for item in items if _stems(item.text) == wanted]
+    return exact[:1] or [item for item in items if wanted and wanted <= _stems(item.text)]
+
+
+@skill.intent(
+    "<add> {text:items} [down] (to|on|onto|in|into) <list> [as well]",
+    "<add> (to|on|onto) <list> [{text:items}]",
+    "<add> (something|an item|<things>|a few <things>|some <things>) (to|on) <list>",
+    "(i|we) (need|want) {text:items} (on|added to|adding to) <list>",
+    "[on|to|for] <list> add {text:items}",
+    "update <list> with {text:items}",
+    "(i|we) (need|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
+    " (it|that|them|some) (to|on) <list>",
+    "<add> {text:items} to (my|the) (shopping|groceries)",
+    "(i|we) (need|have) to buy [some|more] {text:items}",
+)
+def add(context: Context, items: str = "", name: str = "") -> Answer:
+    """Add items to the list with this name, such as shopping."""
+    if not items:
+        return Ask("What should I add?", "items")
+    name, texts = list_name(context, name), _split(items)
+    return Step("list.add", f"add {phrasing.listing(texts)} to the {called(name)}", name, {"texts": texts})
+
+
+@skill.intent(
+    "add {text:items} [as well|too]",
+    "(and|also|plus) [also] [some] {text:items} [as well|too]",
+    in_context=True,
+)
+def add_more(context: Context, items: str) -> Answer:
+    words = words_of(items)
+    plain = (
+        len(words) <= 6
+        and WEIGHTY.isdisjoint(words)
+        and not {"i", "you", "it", "that", "we", "to"} & set(words)
+    )
+    return add(context, items) if plain and context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S) else None
+
+
+@skill.intent(
+    "(create|make|start|begin|set up|add) [new] <list> [for {name}]", asks={"name": "What should I call it?"}
+)
+def create(context: Context, name: str) -> Answer:
+    name = list_name(context, name)
+    if name in context.store.lists.names():
+        return f"You already have a {called(name)}."
+    return Step("list.create", f"start a {called(name)}", name, {"texts": []})
+
+
+@skill.action("list.add", "list.create", "note.add")
+def _add(context: Context, step: Step) -> Result:
+    lists, name, texts = context.store.lists, step.target, step.arguments["texts"]
+    is_new, present = name not in lists.names(), [item.text.casefold() for item in lists.items(name)]
+    fresh = [text for text in texts if text.casefold() not in present]
+    if len(present) + len(fresh) > MAX_ITEMS or (is_new and len(lists.names()) >= MAX_LISTS):
+        raise ActionFailed(f"I can keep only {MAX_LISTS} lists, of {MAX_ITEMS} items each.")
+    ids = lists.add(name, fresh)
+    if name == NOTES:
+        say, undone = phrasing.sentence(f"noted: {texts[0]}"), "I removed that note."
+    elif texts:
+        old = [text for text in texts if text not in fresh]
+        say = phrasing.joined(
+            f"I added {phrasing.listing(fresh)} to your {called(name)}." if fresh else "",
+            f"Your {called(name)} already has {phrasing.listing(old)}." if old else "",
+        )
+        undone = f"Your {called(name)} is as it was."
+    else:
+        say, undone = f"I started a {called(name)}.", f"I removed the {called(name)}."
+    if name != NOTES:
+        context.recent.put(_LAST_LIST, name)
+    return Result(say, Step("undo.list_add", "undo that", name, {"ids": ids, "new": is_new, "say": undone}))
+
+
+@skill.action("undo.list_add")
+def _take_back(context: Context, step: Step) -> str:
+    context.store.lists.take_back(step.target, step.arguments["ids"], step.arguments["new"])
+    return str(step.arguments["say"])
+
+
+@skill.intent(
+    "(<read>|what is|what are|what do (i|we) have|what have (i|we) got|is there|do (i|we) have"
+    "|what did i put) [everything|anything|all|<things>|what is|contents] [left|else] [on|in] <list>"
+    " [out [loud]]",
+    "what <things> (are|do i have) (on|in) <list>",
+    "how many <things> [are|do i have] (on|in) <list>",
+    "what does <list> (say|have|contain|look like)",
+    "(how long is|is) <list> [empty]",
+    "{name} list",
+    "what (do|else do) (i|we) (need|have) to (buy|get)"
+    " [at the (shop|store|supermarket)|from the (shop|store|supermarket)]",
+    manner="question",
+)
+def read(context: Context, name: str = "") -> Answer:
+    """Read out the list with this name."""
+    buying = not name and "list" not in context.text.casefold() and context.text
+    name = list_name(context, _DEFAULT if buying else name)
+    items = [item.text for item in context.store.lists.items(name)]
+    if not items:
+        return _nothing_on(context, name)
+    context.recent.put(_LAST_LIST, name)
+    return f"Your {called(name)} has {phrasing.count(len(items), 'item')}: {phrasing.listing(items)}."
+
+
+@skill.intent(
+    "(is|are) [there] [any] {text:item} [already] (on|in) <list>",
+    "(do (i|we) have|did i (put|add)|have i (got|put|added)) {text:item} (on|in|to) <list>",
+    manner="question",
+)
+def holds(context: Context, item: str, name: str = "") -> Answer:
+    name = list_name(context, name)
+    found = [entry.text for entry in find_items(context.store.lists.items(name), item)]
+    return (
+        f"Yes, your {called(name)} has {phrasing.listing(found)}."
+        if found
+        else f"No, that's not on your {called(name)}."
+    )
+
+
+@skill.intent("(<read>|what|which|how many) [all] lists [are there|exist]", "[my] lists", manner="question")
+def names(context: Context) -> Answer:
+    found = [name for name in context.store.lists.names() if name != NOTES]
+    return (
+        f"You have {phrasing.count(len(found), 'list')}: {phrasing.listing(found)}."
+        if found
+        else "You have no lists."
+    )
+
+
+@skill.intent(
+    "<remove> [off|out] {text:items} (from|off|out of|off on|as done on) <list>",
+    "(cross|tick|check|scratch|strike) (off|out) {text:items} [on <list>]",
+    "(cross|tick|scratch) {text:items} (off|out)",
+    "(remove|delete) {text:items} (on|in) <list>",
+    "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
+    manner="careful",
+)
+def remove(context: Context, items: str, name: str = "", which: str = "") -> Answer:
+    """Remove items from the list with this name."""
+    if _stems(items) <= {"everything", "all", "item", "thing"}:
+        return delete(context, name)
+    lists, named = context.store.lists, bool(name)
+    name = list_name(context, name)
+    if not named:
+        others = (
+            other for other in lists.names() if other != NOTES and _find_all(lists.items(other), items)[0]
+        )
+        name = name if _find_all(lists.items(name), items)[0] else next(others, name)
+    found, missing = _find_all(lists.items(name), which or items)
+    if not found:
+        return f"I can't find {phrasing.listing(missing, 'or')} on your {called(name)}."
+    if len(found) > len(_split(which or items)) and not which:
+        return Ask(f"Which one: {phrasing.listing([item.text for item in found], 'or')}?", "which")
+    what = phrasing.listing([item.text for item in found])
+    say = phrasing.joined(
+        f"I took {what} off your {called(name)}.",
+        (missing and f"I can't find {phrasing.listing(missing, 'or')}.") or "",
+    )
+    return Step(
+        "list.remove",
+        f"take {what} off the {called(name)}",
+        name,
+        {"ids": [item.id for item in found], "say": say},
+    )
+
+
+@skill.intent("(remove|delete|take off) {text:items}", in_context=True, manner="careful")
+def remove_more(context: Context, items: str) -> Answer:
+    name = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
+    return (
+        remove(context, items, name)
+        if name and _find_all(context.store.lists.items(name), items)[0]
+        else None
+    )
+
+
+@skill.intent(
+    "<delete> [(everything|all [<things>]) (on|in|from|off)] <list>",
+    "throw <list> (away|out)",
+    "(put|move) <list> (in|to|into) (bin|trash)",
+    manner="careful",
+)
+def delete(context: Context, name: str = "") -> Answer:
+    """Move a whole list to the bin. The user is asked first."""
+    name = list_name(context, name)
+    if name not in context.store.lists.names():
+        return _nothing_on(context, name)
+    size = len(context.store.lists.items(name))
+    question = (
+        f"Your {called(name)} has {phrasing.count(size, 'item')}. Delete the {called(name)}?" if size else ""
+    )
+    unchanged = f"Your {called(name)} is still there."
+    return Step("list.delete", f"delete the {called(name)}", name, question=question, unchanged=unchanged)
+
+
+def _nothing_on(context: Context, name: str) -> str:
+    return (
+        f"Your {called(name)} is empty."
+        if name in context.store.lists.names()
+        else f"You have no {called(name)}."
+    )
+
+
+def _stems(text: str) -> set[str]:
+    return {singular(word) for word in words_of(text) if word not in SOFT | NEGATIONS}
+
+
+def _split(items: str) -> list[str]:
+    for pair in _PAIRS:
+        items = re.sub(pair, pair.replace(" and ", "\0"), items, flags=re.IGNORECASE)
+    parts = re.split(r"\s*(?:,(?!\d)|\band\b(?! a half)|\.\s)\s*(?:also\b\s*)?", items, flags=re.IGNORECASE)
+    cleaned = (re.sub(r"^(some|the) ", "", part.strip()).replace("\0", " and ") for part in parts)
+    return list(dict.fromkeys(filter(None, cleaned))) or [items]
+
+
+def _find_all(items: Sequence[Item], said: str) -> tuple[list[Item], list[str]]:
+    each = {part: find_items(items, part) for part in _split(said)}
+    found = find_items(items, said) or list(
+        dict.fromkeys(item for matches in each.values() for item in matches)
+    )
+    return found, [] if find_items(items, said) else [part for part, matches in each.items() if not matches]

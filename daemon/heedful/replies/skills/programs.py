@@ -1,0 +1,57 @@
+"""Runs a program for a step: no shell, a deadline, and a bound on what is kept of its output."""
+
+import logging
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from heedful.replies.plan import ActionFailed, ActionInDoubt
+
+_MAX_OUTPUT_BYTES = 2000
+_CHECK_EVERY_S = 0.05
+
+log = logging.getLogger(__name__)
+
+
+def run_program(arguments: Sequence[str], timeout_s: float, summary: str) -> str:
+    """What it printed. Its error output goes to the log that ours does."""
+    try:
+        process = subprocess.Popen(
+            arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
+        )
+    except (OSError, ValueError) as error:
+        log.error("cannot run %s: %s", arguments[0], error)
+        raise ActionFailed(f"I couldn't {summary}: its program won't start.") from error
+    assert process.stdout is not None
+    output, deadline = b"", time.monotonic() + timeout_s
+    with process, selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        # Wait for the program, not for its pipe, which a player that it has started may keep open.
+        while True:
+            ended = process.poll() is not None
+            chunk = (
+                os.read(process.stdout.fileno(), 65536)
+                if selector.select(0 if ended else _CHECK_EVERY_S)
+                else None
+            )
+            output = (output + (chunk or b""))[:_MAX_OUTPUT_BYTES]
+            if ended:
+                break
+            if time.monotonic() > deadline:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                raise ActionInDoubt(
+                    f"That took too long, so I stopped it. I can't tell whether I managed to {summary}."
+                )
+            if chunk == b"":
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_CHECK_EVERY_S)
+    if process.returncode:
+        log.error("%s ended with status %d", arguments[0], process.returncode)
+        raise ActionFailed(f"I couldn't {summary}: its program reported an error.")
+    text = output.decode(errors="replace")
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())

@@ -1,0 +1,98 @@
+"""Reminders."""
+
+from heedful.replies import phrasing
+from heedful.replies.matching.tokens import tokenise, words_of
+from heedful.replies.matching.when import When
+from heedful.replies.skill import Answer, Ask, Context, Skill
+from heedful.replies.skills import scheduling
+from heedful.replies.skills.scheduling import coming, select, when_due
+
+_YOURS = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself", "mine": "yours"}
+_LINKS = ("to", "about", "that", "of", "for", "not")
+
+skill = Skill(
+    "reminder",
+    "remind you of things",
+    keywords=("remind", "reminder", "reminders"),
+    rules={
+        **scheduling.RULES,
+        "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
+        "|send me a reminder|do not let (me|us) forget)",
+        "link": "(to|about|that|of|for|saying|called)",
+        "the_reminder": "[next] [{when}|{name}] reminder [{when}] [<link> {text:name}]",
+    },
+)
+
+
+@skill.intent(
+    "[{when}] <remind> [{when}] [<link> {text:what} [{when}]]",
+    "[{when}] <remind> {when} {text:what}",
+    "<remind> {text:what} {when}",
+    "(remember|tell me|nudge me|prompt me) [{when}] to {text:what} {when}",
+    "(tell|nudge|prompt) me {when} to {text:what}",
+    "i (need|have) to {text:what} {when} remind me",
+)
+def set_reminder(context: Context, what: str = "", when: When | None = None) -> Answer:
+    """Remind the user of `what` at a time, once or repeating."""
+    if not what:
+        return Ask("What should I remind you about?", "what")
+    if when is None:
+        return Ask("When should I remind you?", "when")
+    return scheduling.set_step(
+        context, "reminder.set", "reminder", _label(what, context.text), when.with_usual_hour(), "soonest"
+    )
+
+
+@skill.intent(
+    "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i [got|set]) [all]"
+    " [upcoming] <the_reminder> [are|is] [set|coming up|on] [{when}]",
+    "when is <the_reminder>",
+    "what (did i ask you to|are you going to|will you|were you going to) remind me [about|of|to do]",
+    "[my|upcoming] reminders [list]",
+    manner="question",
+)
+def list_reminders(context: Context, when: When | None = None, name: str = "") -> Answer:
+    chosen = select(context, coming(context, "reminder"), name, when=when)
+    if not chosen:
+        return "You have no reminder like that." if when or name else "You have no reminders."
+    lines = [phrasing.sentence(f"at {when_due(context, entry)}, {entry.label}") for entry in chosen]
+    return phrasing.joined(f"You have {phrasing.count(len(chosen), 'reminder')}.", *lines)
+
+
+@skill.intent(
+    "<cancel> [<all>] <the_reminder> [any more]",
+    "<cancel> the {text:name} reminder",
+    "(stop reminding|do not remind|no need to remind) me <link> {text:name} [any more]",
+    manner="careful",
+)
+def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    everything = scheduling.wants_all(which or context.text)
+    if not (everything or when or which) and scheduling.just_rang(context, name):
+        return "Okay."
+    reminders = coming(context, "reminder")
+    chosen = select(context, reminders, name, when=when, which=which)
+    if not chosen:
+        return "You have no reminder like that." if reminders else "You have no reminders."
+    if len(chosen) > 1 and not everything:
+        return scheduling.ask_which(context, chosen)
+    return scheduling.cancel_step(
+        context, chosen, ask=len(chosen) > 1 or getattr(chosen[0].timing, "repeats", False)
+    )
+
+
+def _label(what: str, request: str) -> str:
+    """To follow "I'll remind you": "to take your pills", "about the dentist"."""
+    words, said = words_of(what), words_of(request)
+    if not words:
+        return f"about {what}"
+    before = next((said[at - 1] for at in range(1, len(said)) if said[at : at + len(words)] == words), "")
+    link = "about" if words[0] in ("the", "my", "a", "an", "our") or before in ("for", "called") else "to"
+    link = before if before in ("about", "that", "of") else "that" if words[0] in ("i", "we") else link
+    yours = "".join(
+        token.written.casefold().replace(token.word, _YOURS[token.word], 1)
+        if token.word in _YOURS
+        else token.written
+        for token in tokenise(what)
+    )
+    yours = yours.replace("you'm", "you're").replace("you am ", "you are ").replace("you was ", "you were ")
+    return phrasing.joined("" if words[0] in _LINKS else link, yours.strip())
