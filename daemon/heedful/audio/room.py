@@ -6,11 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
+from heedful.audio.acoustics import REACH, BlockConvolver, convolve, distort, read_between, synthetic_room
 from heedful.audio.card import Captured, CardError, Playback, Reference
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
 
-_TAPS = 16  # on each side of a sample read between two others
 _MAX_SLIP = RATE // 125  # timestamps keep a drifting software reference within 8 ms of the truth
 _RAMP = np.arange(BLOCK, dtype=np.float32) / BLOCK
 
@@ -50,12 +49,12 @@ class RoomCard:
         self._microphone: list[Samples] = []
         drift = acoustics.drift_ppm * 1e-6 if acoustics.reference == "software" else 0
         self._step = BLOCK / (1 + drift)
-        self._ahead = max(buffer_ms * RATE // 1000, _MAX_SLIP + 2 * _TAPS if drift else 0)
+        self._ahead = max(buffer_ms * RATE // 1000, _MAX_SLIP + 2 * REACH if drift else 0)
         # Rendered frames, with the loudspeaker's place in them and that of the software copy.
-        self._rendered = silence(_TAPS)
-        self._position = float(_TAPS)
+        self._rendered = silence(REACH)
+        self._position = float(REACH)
         self._lead = _MAX_SLIP // 2 if drift else 0
-        self._copy_position = _TAPS + self._lead
+        self._copy_position = REACH + self._lead
 
     @property
     def reference(self) -> Reference:
@@ -115,21 +114,15 @@ class RoomCard:
             self._copy_position = round(self._position) + self._lead
         played = reference = self._rendered[self._copy_position : self._copy_position + BLOCK].copy()
         if self._step != BLOCK:
-            first, last = self._between(self._position), self._between(self._position + self._step - BLOCK)
+            first = read_between(self._rendered, self._position, BLOCK)
+            last = read_between(self._rendered, self._position + self._step - BLOCK, BLOCK)
             played = first + (last - first) * _RAMP
         self._position += self._step
-        spent = int(self._position) - _TAPS
+        spent = int(self._position) - REACH
         self._rendered = self._rendered[spent:]
         self._position -= spent
         self._copy_position += BLOCK - spent
         return played, reference, realign
-
-    def _between(self, position: float) -> Samples:
-        """A block that starts at a fractional place in the rendered frames."""
-        start = int(position) - _TAPS + 1
-        offsets = np.arange(start, start + 2 * _TAPS) - position
-        kernel = (np.sinc(offsets) * np.cos(offsets * (np.pi / 2 / _TAPS)) ** 2).astype(np.float32)
-        return np.correlate(self._rendered[start : start + BLOCK + 2 * _TAPS - 1], kernel)
 
 
 def echo_path(acoustics: Acoustics, calibration: Samples, seed: int) -> Samples:

@@ -6,4 +6,4 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class EchoSettings:
-    canceller: Literal["auto", "speex", "aec3"] = "auto"
+    canceller: Literal["auto", "kalman", "speex", "aec3"] = "auto"

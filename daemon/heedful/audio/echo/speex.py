@@ -1,10 +1,11 @@
-"""libspeexdsp's echo canceller."""
+"""libspeexdsp's echo canceller: the cheapest, for a loopback reference and a short delay."""
 
 import ctypes
 import weakref
 
 import numpy as np
 
+from heedful.audio.echo.canceller import NO_DOUBT, Cancelled
 from heedful.audio.samples import BLOCK, RATE, Samples, to_pcm16
 from heedful.errors import ConfigError
 
@@ -26,9 +27,10 @@ class Speex:
         library.speex_echo_ctl(self._state, _SET_SAMPLING_RATE, ctypes.byref(ctypes.c_int(RATE)))
         self._cancel = library.speex_echo_cancellation
 
-    def cancel(self, microphone: Samples, reference: Samples) -> Samples:
+    def cancel(self, microphone: Samples, reference: Samples, *, one_clock: bool, realign: bool) -> Cancelled:
         if not len(microphone) == len(reference) == BLOCK:
             raise ValueError("libspeexdsp reads exactly one block")
         near, far, result = to_pcm16(microphone), to_pcm16(reference), np.empty(BLOCK, np.int16)
         self._cancel(self._state, near.ctypes, far.ctypes, result.ctypes)
-        return result.astype(np.float32) / 32768
+        residue = result.astype(np.float32) / 32768
+        return Cancelled(residue, microphone - residue, reference, NO_DOUBT)

@@ -1,0 +1,124 @@
+"""The default canceller: the Kalman filter, with the reference kept in step with its echo."""
+
+import math
+
+from heedful.audio.acoustics import REACH, read_between
+from heedful.audio.echo import lags
+from heedful.audio.echo.canceller import PLAYING_ENERGY, Cancelled, energy, varying_energy
+from heedful.audio.echo.history import History
+from heedful.audio.echo.kalman import PARTS, PAST, KalmanFilter
+from heedful.audio.samples import BLOCK, RATE, Samples
+
+MAX_DELAY = RATE
+_SEARCHED = 60 * BLOCK  # of the microphone, when the echo is lost
+_REVIEW_EVERY = 16  # blocks played
+_LEAD_PARTS = 2  # of the path that are kept in front of the first sound
+_SETTLED_AGE = 100
+_LIKELY_ECHO, _CERTAIN_ECHO = 8, 11
+_SLIP_WINDOW = 4 * BLOCK
+_MAX_SLIP = 320
+_UNSURE_BLOCKS = 40
+_KEPT = PAST + MAX_DELAY + 2 * REACH
+
+
+class AlignedKalman:
+    def __init__(self) -> None:
+        self._filter = KalmanFilter()
+        self._delay = float(REACH)
+        self._played = History(_KEPT)
+        self._heard = History(_SLIP_WINDOW)
+        self._echo = History(_SLIP_WINDOW)
+        self._residue = History(_SEARCHED)
+        self._heard_energy = self._residue_energy = 0.0  # since the last review
+        self._blocks_played = self._since_jump = self._unsure = self._lost_reviews = 0
+        self._has_worked = False
+
+    def cancel(self, microphone: Samples, reference: Samples, *, one_clock: bool, realign: bool) -> Cancelled:
+        self._played.add(reference)
+        if realign and not one_clock:
+            self._unsure = _UNSURE_BLOCKS
+            self._filter.hold = _UNSURE_BLOCKS * self._has_worked
+        aligned = self._delayed(BLOCK)
+        echo = self._filter.estimate(microphone, aligned, one_clock=one_clock)
+        residue = microphone - echo
+        self._residue.add(residue)
+        heard, left = varying_energy(microphone), varying_energy(residue)
+        self._heard_energy += heard
+        self._residue_energy += left
+        unsure = self._unsure > 0
+        if not one_clock:
+            self._delay_by(self._filter.drift.rate)
+            self._heard.add(microphone)
+            self._echo.add(echo)
+            self._since_jump += 1
+            if energy(echo) > 0.3 * heard:
+                self._unsure -= 4 if left < 0.1 * heard else 1
+                if self._unsure <= _UNSURE_BLOCKS // 2:
+                    self._filter.hold = 0
+                if left > 0.25 * heard:
+                    self._follow_jump()
+        if energy(reference) > PLAYING_ENERGY:
+            self._blocks_played += 1
+            if self._blocks_played % _REVIEW_EVERY == 0:
+                self._review()
+        return Cancelled(residue, echo, aligned, self._filter.doubt, unsure)
+
+    def _delayed(self, count: int) -> Samples:
+        return read_between(self._played.last(_KEPT), _KEPT - count - self._delay, count)
+
+    def _delay_by(self, samples: float) -> None:
+        self._delay = min(self._delay + samples, MAX_DELAY)
+        if self._delay < REACH:  # the future can't be read, so the path moves instead
+            self._advance(math.ceil(REACH - self._delay) + 4)
+
+    def _advance(self, samples: int) -> None:
+        self._delay += samples
+        self._filter.advance(samples)
+        self._filter.rewrite(self._delayed(PAST))
+
+    def _follow_jump(self) -> None:
+        """A software reference steps when the card realigns it, while the room stays as it was."""
+        if not self._has_worked or self._since_jump * BLOCK < _SLIP_WINDOW:
+            return
+        if self._unsure <= 0 and self._since_jump % 4:
+            return
+        slip = lags.slip(self._heard.last(_SLIP_WINDOW), self._echo.last(_SLIP_WINDOW), _MAX_SLIP)
+        if slip is not None:
+            self._filter.recall()
+            self._delay_by(slip)
+            self._filter.rewrite(self._delayed(PAST))
+            self._since_jump, self._unsure = 0, _UNSURE_BLOCKS // 2
+
+    def _review(self) -> None:
+        left = self._residue_energy / (self._heard_energy + 1e-12)
+        self._heard_energy = self._residue_energy = 0.0
+        self._lost_reviews = self._lost_reviews + 1 if left > 0.5 else 0
+        if self._lost_reviews:
+            self._search()
+        elif left < 0.25:
+            if not self._has_worked or left < 0.1:
+                self._filter.remember()
+            self._has_worked = True
+            profile = self._filter.profile
+            spare = (int((profile >= 0.05 * profile.max()).argmax()) - _LEAD_PARTS) * BLOCK
+            if spare > BLOCK and self._delay + spare <= MAX_DELAY:
+                self._advance(spare)
+
+    def _search(self) -> None:
+        """Little is being cancelled. Either the user is talking, or the echo is not where it was."""
+        young = self._filter.age < _SETTLED_AGE
+        if not young and self._lost_reviews % 2:
+            return
+        played = self._played.last(_SEARCHED + MAX_DELAY)
+        delay, clarity = lags.echo_delay(self._residue.last(_SEARCHED), played)
+        part = (delay - self._delay) / BLOCK
+        if 0 <= part < (PARTS - 8 if young else self._filter.profile.argmax() + 4):
+            if clarity > _LIKELY_ECHO and not young and self._lost_reviews > 2:
+                self._filter.loosen()
+            return
+        if clarity < _CERTAIN_ECHO:
+            return
+        self._delay = float(max(REACH, delay - 2 * _LEAD_PARTS * BLOCK))
+        self._filter.restart()
+        self._filter.rewrite(self._delayed(PAST))
+        self._has_worked = False
