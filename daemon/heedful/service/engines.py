@@ -8,7 +8,7 @@ from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
 from heedful.conversation.events import Sound
 from heedful.conversation.policy import PRESETS, Policy
-from heedful.hearing.recognisers import Recogniser, load_recogniser
+from heedful.hearing.recognisers import Recogniser, load_recogniser, load_sound_judge
 from heedful.hearing.remote import load_remote
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord, load_wake_word
@@ -33,7 +33,7 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     load_lexicon(settings)  # a bad word list should fail before the slow part
     wake_word = load_wake_word(settings.wake)
     recogniser = load_recogniser(settings)
-    judge_sound = None
+    judge_sound = load_sound_judge(settings, recogniser)
     voice = load_voice(settings, steady=steady)
     engines = Engines(voice, VoiceActivity(settings.models), wake_word, recogniser, judge_sound)
     return _with_servers(engines, settings)

@@ -1,0 +1,35 @@
+"""Tells a stop word, a backchannel, a cough and a request apart by their sound.
+
+A small network reads the output of Moonshine's encoder. It needs no transcript, so it works the same beside
+Vosk. `training/sound_judge` has the recipe.
+"""
+
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+
+from heedful.audio.samples import RATE, Samples
+from heedful.conversation.events import Sound
+from heedful.hearing.moonshine import Encoder
+
+WEIGHTS = Path(__file__).with_name("sound_judge.npz")
+KINDS = tuple(field.name for field in fields(Sound))
+_LONGEST = 2 * RATE
+
+
+class SoundJudge:
+    def __init__(self, encoder: Encoder, weights: Path = WEIGHTS) -> None:
+        self._encoder = encoder
+        with np.load(weights) as stored:
+            self._weights = {name: stored[name].astype(np.float32) for name in stored}
+
+    def __call__(self, audio: Samples) -> Sound:
+        weights = self._weights
+        frames = self._encoder.encode(audio if len(audio) <= _LONGEST else audio[-_LONGEST:])
+        traits = np.maximum(frames @ weights["frame"] + weights["frame_bias"], 0)
+        scores = (
+            np.concatenate([traits.mean(axis=0), traits.max(axis=0)]) @ weights["kind"] + weights["kind_bias"]
+        )
+        odds = np.exp(scores - scores.max())
+        return Sound(*map(float, odds / odds.sum()))
