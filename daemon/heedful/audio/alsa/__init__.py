@@ -1,0 +1,1 @@
+"""The real sound card: PyAudio over ALSA."""

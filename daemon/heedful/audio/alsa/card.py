@@ -1,0 +1,223 @@
+"""The sound card of `heedful.audio.card`, on two PortAudio streams."""
+
+import contextlib
+import logging
+import math
+import queue
+import sys
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from heedful.audio.alsa.channels import ChannelMap
+from heedful.audio.alsa.converter import Converter
+from heedful.audio.alsa.loudspeaker import Loudspeaker
+from heedful.audio.alsa.portaudio import Device, PortAudio
+from heedful.audio.alsa.streams import CaptureClock, Recorder
+from heedful.audio.alsa.wiring import Wiring
+from heedful.audio.card import Captured, CardError, Playback, Reference
+from heedful.audio.samples import BLOCK, BLOCK_S, RATE, Samples
+
+log = logging.getLogger(__name__)
+
+STALL_S = 2.0
+ZEROS_S = 10.0
+_FIRST_BLOCK_S = 5.0  # a sound server may have to wake its device
+_CAPTURE_PERIODS = 16  # unlike playback's buffer, a deep one adds no delay
+_DEAD_LOOPBACK = (
+    "the loopback channel does not carry what is played, so the software reference is used instead; "
+    "plug the loudspeaker into the microphone board, play through that, and check audio.loopback_channels"
+)
+_ZEROS = "the microphone gives only zeros; check its mute switch, its capture level (alsamixer) and its cable"
+
+
+class PyAudioCard:
+    """`wire` is asked at every opening, since a replugged board may have moved or been swapped."""
+
+    def __init__(self, wire: Callable[[], Wiring]) -> None:
+        self._wire = wire
+        self._clock = CaptureClock()
+        self._lock = threading.Lock()  # `flush` comes from another thread than `open` and `close`
+        self._resources = contextlib.ExitStack()
+        self._opening: _Opening | None = None
+        self._earlier_xruns = {"overruns": 0, "underruns": 0}
+        self._openings = 0
+        self._reopened_for_zeros = False
+        self._warned: list[str] = []
+
+    @property
+    def reference(self) -> Reference:
+        return opening.reference if (opening := self._opening) else "software"
+
+    def open(self, playback: Playback) -> None:
+        self.close()
+        # A callback waits this long for the interpreter each time another thread is computing.
+        sys.setswitchinterval(0.001)
+        with contextlib.ExitStack() as resources:
+            try:
+                opening = _Opening(self._wire(), self._clock, playback, resources)
+            except OSError as error:
+                raise CardError(f"the sound card did not start ({error}); run `heedful doctor`") from error
+            with self._lock:
+                self._opening, self._resources = opening, resources.pop_all()
+        self._openings += 1
+        facts = opening.describe()
+        log.info(
+            "sound: %s", ", ".join(f"{key} {facts[key]}" for key in ("board", "input", "output", "reference"))
+        )
+
+    def read(self) -> Captured:
+        return self.read_channels()[0]
+
+    def read_channels(self) -> tuple[Captured, Samples]:
+        """The next block, and with it every channel as a column."""
+        if not (opening := self._opening):
+            raise CardError("the sound card is not open")
+        captured, channels = opening.read()
+        if (warnings := opening.warnings()) != self._warned:
+            for warning in warnings:
+                if warning not in self._warned:
+                    log.warning("%s", warning)
+            self._warned = warnings
+        if not opening.zeros_s:
+            self._reopened_for_zeros = False
+        elif opening.stuck_at_zero and not self._reopened_for_zeros:
+            self._reopened_for_zeros = True
+            raise CardError(_ZEROS)
+        return captured, channels
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def flush(self) -> float:
+        with self._lock:
+            return self._opening.flush() if self._opening else self.now()
+
+    def close(self) -> None:
+        with self._lock:
+            self._earlier_xruns, self._opening = self._xruns(), None
+        with contextlib.suppress(OSError):  # a lost card complains, but it is let go all the same
+            self._resources.close()
+
+    def _xruns(self) -> dict[str, int]:
+        counts = dict(self._earlier_xruns)
+        if opening := self._opening:
+            counts["overruns"] += opening.recorder.overruns
+            counts["underruns"] += opening.loudspeaker.player.underruns
+        return counts
+
+    def describe(self) -> dict[str, object]:
+        """For `heedful status`; safe on any thread."""
+        opening = self._opening
+        facts = opening.describe() if opening else {}
+        return {"open": opening is not None, **facts, **self._xruns(), "reopened": max(self._openings - 1, 0)}
+
+
+def _same_card(one: Device, other: Device) -> bool:
+    return one.card is not None and one.card == other.card
+
+
+class _Opening:
+    """The card from one `open` to its `close`."""
+
+    def __init__(
+        self, wiring: Wiring, clock: CaptureClock, playback: Playback, resources: contextlib.ExitStack
+    ) -> None:
+        self._wiring = wiring
+        system = resources.enter_context(contextlib.closing(PortAudio()))
+        source = self._input = system.find(wiring.input, "input")
+        sink = self._output = system.find(wiring.output, "output")
+        channels = wiring.input_channels
+        # One codec runs both ways at one rate, and the voice deserves more than the recogniser needs.
+        rates = (48_000, RATE) if _same_card(source, sink) else (RATE, 48_000)
+        offered = [wiring.input_rate] if wiring.input_rate else [*rates, source.rate]
+        rate = self._rate = system.choose_rate(source, "input", channels, offered)
+        self.recorder = Recorder(clock, rate)
+        stream = system.open(
+            source, "input", rate, channels, math.ceil(rate * BLOCK_S), _CAPTURE_PERIODS, self.recorder
+        )
+        resources.callback(stream.close)
+        stream.start()  # the AC108 boards play nothing unless capture began first
+        preferred = rate if _same_card(source, sink) else 48_000
+        self.loudspeaker = Loudspeaker(system, sink, wiring, preferred, clock, playback)
+        resources.callback(self.loudspeaker.close)
+
+        self._map = ChannelMap(wiring)
+        self._converter = Converter(rate)
+        self._pending: Samples = np.zeros((0, channels), np.float32)
+        self._position = 0
+        self._patience_s = _FIRST_BLOCK_S
+        self._gap = False
+        self._in_use: tuple[int, list[int], bool] | None = None
+        self.zeros_s = 0.0
+
+    @property
+    def reference(self) -> Reference:
+        return "software" if self._map.dead else self._wiring.reference
+
+    @property
+    def stuck_at_zero(self) -> bool:
+        """A real converter always hisses. A sound server's source may well be silent."""
+        return self.zeros_s > ZEROS_S and self._input.card is not None and not self._wiring.mute_switch
+
+    def warnings(self) -> list[str]:
+        passing = [_DEAD_LOOPBACK] * self._map.dead + [_ZEROS] * (self.zeros_s > ZEROS_S)
+        return [*self._wiring.warnings, *passing]
+
+    def read(self) -> tuple[Captured, Samples]:
+        while len(self._pending) < BLOCK:
+            self._receive()
+        block, self._pending = self._pending[:BLOCK], self._pending[BLOCK:]
+        reference, moved = self.loudspeaker.played(self._position, STALL_S)
+        self._position += BLOCK
+        channels = self._map
+        channels.observe(block, reference, self.loudspeaker.resting)
+        if self.reference == "loopback":
+            reference, moved = block[:, channels.loopback].mean(axis=1), False
+        in_use = (channels.microphone, channels.loopback, channels.dead)
+        realign = self._in_use is not None and (moved or self._gap or in_use != self._in_use)
+        self._in_use, self._gap = in_use, False
+        microphone = block[:, channels.microphone].copy()
+        self.zeros_s = 0.0 if microphone[0] or microphone.any() else self.zeros_s + BLOCK_S
+        return Captured(self._position / RATE, microphone, reference, realign), block
+
+    def _receive(self) -> None:
+        try:
+            period = self.recorder.periods.get(timeout=self._patience_s)
+        except queue.Empty:
+            raise CardError(
+                f"the sound input {self._input.setting} has stopped delivering; is it unplugged?"
+            ) from None
+        self._patience_s = STALL_S
+        audio = np.frombuffer(period.data, np.float32).reshape(-1, self._wiring.input_channels)
+        if period.after_gap:
+            self._position = -(-round(period.start * RATE) // BLOCK) * BLOCK
+            # Padded by the converter's delay, or every block would wait a whole period for its last samples.
+            self._pending = np.zeros((self._converter.delay, audio.shape[1]), np.float32)
+            self._gap = True
+            self._map.reset()
+            self._converter.restart(0)
+        audio = self._converter.convert(audio)
+        self._pending = np.concatenate((self._pending, audio)) if len(self._pending) else audio
+
+    def flush(self) -> float:
+        mode = self._wiring.flush
+        if mode == "auto":
+            mode = "keep" if self.reference == "software" and self.loudspeaker.drains_quickly else "drop"
+        return self.loudspeaker.drop() if mode == "drop" else self.loudspeaker.player.queued_until
+
+    def describe(self) -> dict[str, object]:
+        return {
+            "board": self._wiring.board,
+            "input": self._input.setting,
+            "input_rate": self._rate,
+            "input_channels": self._wiring.input_channels,
+            "microphone_channel": self._map.microphone,
+            "loopback_channels": self._map.loopback,
+            "output": self._output.setting,
+            "output_rate": self.loudspeaker.player.rate,
+            "buffer_ms": self.loudspeaker.buffer_ms,
+            "reference": self.reference,
+            "warnings": self.warnings(),
+        }

@@ -1,0 +1,209 @@
+"""One session of PortAudio: its devices by name, and streams with the buffers we ask for."""
+
+import ctypes
+import os
+import pwd
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pyaudio
+
+from heedful.audio.card import CardError
+from heedful_hardware.cards import Card, holders, sound_cards
+
+Direction = Literal["input", "output"]
+Callback = Callable[[bytes, int, Mapping[str, float], int], tuple[bytes | None, int]]
+
+# Neither of these conversions makes PortAudio add dither, so silence stays exactly zero.
+_FORMATS = {"input": pyaudio.paFloat32, "output": pyaudio.paInt16}
+_LIBRARY = ctypes.CDLL(pyaudio.pa.__file__)  # also finds the symbols of the libraries that it links
+
+
+class _DeviceInfo(ctypes.Structure):
+    """The start of PortAudio's public `PaDeviceInfo`."""
+
+    _fields_ = (
+        ("version", ctypes.c_int),
+        ("name", ctypes.c_char_p),
+        ("host_api", ctypes.c_int),
+        ("inputs", ctypes.c_int),
+        ("outputs", ctypes.c_int),
+        ("input_latency", ctypes.c_double),
+        ("output_latency", ctypes.c_double),
+    )
+
+
+_LIBRARY.Pa_GetDeviceInfo.restype = ctypes.POINTER(_DeviceInfo)
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int
+    name: str
+    channels: Mapping[Direction, int]
+    rate: int
+    card: Card | None  # None for a name from ALSA's configuration, such as "default"
+    number: int = 0  # on its card
+
+    @property
+    def setting(self) -> str:
+        """A name for it that survives replugging."""
+        return f"hw:{self.card.id},{self.number}" if self.card else self.name
+
+
+def card_named(name: str) -> tuple[Card, int | None] | None:
+    """The card and device meant by `hw:1,0`, `plughw:CARD=Array,DEV=0`, a card's id or part of its name."""
+    cards = sound_cards()
+    wanted = name.strip().lower()
+    address = re.search(r"(?:^|\()(?:plug)?hw:(?:card=)?([\w-]+)(?:,(?:dev=)?(\d+))?\)?$", wanted)
+    for card in cards:
+        if address and address[1] in (str(card.number), card.id.lower()):
+            return card, int(address[2]) if address[2] else None
+        if wanted == card.id.lower():
+            return card, None
+    if wanted in ("", "default"):
+        return None
+    return next(((card, None) for card in cards if wanted in card.name.lower()), None)
+
+
+def user_name() -> str:
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return str(os.getuid())
+
+
+def why_unusable(card: Card) -> str:
+    """PortAudio leaves out a device that it cannot open, and does not say why."""
+    if not os.access(f"/dev/snd/controlC{card.number}", os.R_OK | os.W_OK):
+        return f"user {user_name()} may not use it; add that user to the group audio"
+    if others := {pid: name for pid, name in holders(card).items() if not _is_ours(pid)}:
+        programs = ", ".join(f"{name} (pid {pid})" for pid, name in others.items())
+        return f"it is busy, held by {programs}; stop that, or make it leave this card alone"
+    return ""
+
+
+def _is_ours(thread: int) -> bool:
+    return os.access(f"/proc/self/task/{thread}", os.F_OK)
+
+
+class Stream:
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def start(self) -> None:
+        pyaudio.pa.start_stream(self._stream._stream)
+
+    def abort(self) -> None:
+        """`snd_pcm_drop` at once. PyAudio's own `stop_stream` would first wait for a period."""
+        pyaudio.pa.abort_stream(self._stream._stream)
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+class PortAudio:
+    """The devices are those present when the process's first open session began."""
+
+    def __init__(self) -> None:
+        # Probing prints a page of complaints about devices nobody asked for. Any harmless C function
+        # will do as a silent handler.
+        for setter in ("snd_lib_error_set_handler", "jack_set_error_function"):
+            if hasattr(_LIBRARY, setter):
+                getattr(_LIBRARY, setter)(_LIBRARY.getpid)
+        try:
+            self._session = pyaudio.PyAudio()
+        except OSError as error:
+            raise CardError(f"the sound system did not start ({error}); run `heedful doctor`") from error
+        cards = {card.number: card for card in sound_cards()}
+        self.devices = [self._device(index, cards) for index in range(self._session.get_device_count())]
+
+    def _device(self, index: int, cards: Mapping[int, Card]) -> Device:
+        info = self._session.get_device_info_by_index(index)
+        name = info["name"] if isinstance(info["name"], str) else info["name"].decode(errors="replace")
+        address = re.search(r"\((?:plug)?hw:(\d+),(\d+)\)$", name)
+        card, number = (cards.get(int(address[1])), int(address[2])) if address else (None, 0)
+        channels: dict[Direction, int] = {
+            "input": info["maxInputChannels"],
+            "output": info["maxOutputChannels"],
+        }
+        return Device(index, name, channels, int(info["defaultSampleRate"]), card, number)
+
+    def close(self) -> None:
+        self._session.terminate()
+
+    def find(self, name: str, direction: Direction) -> Device:
+        able = [device for device in self.devices if device.channels[direction]]
+        wanted = name.strip().lower() or "default"
+        found = [device for device in able if device.name.lower() == wanted]
+        card, number = card_named(name) or (None, None)
+        if card:
+            found += [device for device in able if device.card == card and number in (None, device.number)]
+        elif name:
+            found += [device for device in able if wanted in device.name.lower()]
+        else:
+            # A Pi's default card cannot record, so a lone USB microphone is what its owner means.
+            found += [device for device in able if device.card]
+        if found:
+            return found[0]
+        if card and (reason := why_unusable(card)):
+            raise CardError(f"cannot open the sound card {card.id}: {reason}")
+        others = ", ".join(repr(device.setting) for device in able) or "none"
+        reasons = "".join(f"{card.id}: {why}. " for card in sound_cards() if (why := why_unusable(card)))
+        raise CardError(
+            f"the sound {direction} {name or 'default'!r} is missing for user {user_name()}. "
+            f"The {direction}s that exist: {others}. {reasons}Plug it in, or set audio.{direction}"
+        )
+
+    def choose_rate(self, device: Device, direction: Direction, channels: int, rates: Iterable[int]) -> int:
+        if channels > device.channels[direction]:
+            raise CardError(
+                f"{device.setting} has {device.channels[direction]} {direction} channels, not {channels}; "
+                "check audio.board and audio.channels"
+            )
+        query = {"device": device.index, "channels": channels, "format": _FORMATS[direction]}
+        refusals = {}
+        for rate in rates:
+            try:
+                self._session.is_format_supported(rate, **{f"{direction}_{k}": v for k, v in query.items()})
+                return rate
+            except ValueError as refusal:
+                refusals[rate] = refusal.args[0]
+        tried = "; ".join(f"{rate} Hz: {why}" for rate, why in refusals.items())
+        raise self._failure(device, direction, tried)
+
+    def open(
+        self,
+        device: Device,
+        direction: Direction,
+        rate: int,
+        channels: int,
+        period: int,
+        periods: int,
+        callback: Callback,
+    ) -> Stream:
+        """A stream, not yet started, whose buffer is `periods` times `period` frames."""
+        # PyAudio always asks for the device's default latency, which leaves room for one late callback
+        # at most. Changing that default is the only way to get short periods in a long buffer.
+        info = _LIBRARY.Pa_GetDeviceInfo(device.index).contents
+        setattr(info, f"{direction}_latency", ((periods - 1) * period + 0.5) / rate)
+        _LIBRARY.PaAlsa_SetNumPeriods(periods)
+        options = {direction: True, f"{direction}_device_index": device.index, "start": False}
+        try:
+            stream = self._session.open(
+                rate,
+                channels,
+                _FORMATS[direction],
+                frames_per_buffer=period,
+                stream_callback=callback,
+                **options,
+            )
+        except OSError as error:
+            raise self._failure(device, direction, str(error.strerror)) from error
+        return Stream(stream)
+
+    def _failure(self, device: Device, direction: Direction, detail: str) -> CardError:
+        reason = (device.card and why_unusable(device.card)) or f"{detail}; see `heedful devices`"
+        return CardError(f"cannot open the sound {direction} {device.setting}: {reason}")
