@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 
 SERVICE_STATE = Path("/var/lib/heedful")
-SERVICE_SOCKET = Path("/run/heedful/control.sock")
 _MAX_SOCKET_PATH_BYTES = 100
 
 
@@ -16,6 +15,8 @@ def xdg_home(kind: str, default: str) -> Path:
 def state_directory() -> Path:
     if named := os.environ.get("HEEDFUL_STATE_DIR") or os.environ.get("STATE_DIRECTORY"):
         return Path(named)
+    if os.access(SERVICE_STATE, os.W_OK | os.X_OK):  # the installed service, for those it lets in
+        return SERVICE_STATE
     return xdg_home("STATE", ".local/state")
 
 

@@ -9,6 +9,7 @@ from heedful.config.audio import AudioSettings
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
+from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
 from heedful.config.tables import read_toml
@@ -21,6 +22,7 @@ SYSTEM_CONFIG = Path("/etc/heedful/heedful.toml")
 class Settings:
     language: str = "en"
     audio: AudioSettings = field(default_factory=AudioSettings)
+    panel: PanelSettings = field(default_factory=PanelSettings)
     echo: EchoSettings = field(default_factory=EchoSettings)
     wake: WakeSettings = field(default_factory=WakeSettings)
     hearing: HearingSettings = field(default_factory=HearingSettings)
