@@ -1,6 +1,6 @@
 import argparse
 
-from heedful.service.client import call
+from heedful.service.client import call, checked_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -8,7 +8,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = call("say", text=" ".join(arguments.text))
+    status = call("say", text=checked_text(" ".join(arguments.text)))
     if status["fault"]:
         print(f"It will be said once the sound card is back: {status['fault']}")
     elif status["quiet"]:

@@ -14,8 +14,17 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(status, indent=2))
         return 0
     card = {f"card {key}": value for key, value in status.pop("card").items()}
-    rows = {key.replace("_", " "): value for key, value in (status | card).items() if value is not None}
+    rows = {key.replace("_", " "): _in_words(value) for key, value in (status | card).items()}
     width = max(map(len, rows))
     for key, value in rows.items():
-        print(f"{key:<{width}}  {('yes' if value else 'no') if isinstance(value, bool) else value}")
+        if value:
+            print(f"{key:<{width}}  {value}")
     return 0
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)

@@ -5,11 +5,20 @@ import socket
 from typing import Any
 
 from heedful.config.places import socket_path
+from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.errors import HeedfulError
 
 
 class NotRunning(HeedfulError):
     exit_code = 3
+
+
+def checked_text(text: str) -> str:
+    if not text.strip():
+        raise HeedfulError("the text is empty")
+    if len(text) > MAX_TEXT_CHARS:
+        raise HeedfulError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}")
+    return text.encode(errors="replace").decode()
 
 
 def call(command: str, timeout_s: float = 10.0, **arguments: Any) -> Any:

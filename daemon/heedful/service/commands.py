@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from heedful import __version__
 from heedful.conversation.exchange import Decision, Request
 from heedful.errors import HeedfulError
+from heedful.service.client import checked_text
 from heedful.service.diary import Diary
-from heedful.service.live import Live, checked_text
+from heedful.service.live import Live
 
 T = TypeVar("T")
 

@@ -13,10 +13,11 @@ from heedful.config.settings import Settings
 from heedful.conversation.actions import Answer
 from heedful.conversation.announcing import MAX_WAITING
 from heedful.conversation.events import CardChanged, Event, Pressed, Set, Silence, Typed
-from heedful.conversation.exchange import MAX_TEXT_CHARS, Announcement, Decision, Request
+from heedful.conversation.exchange import Announcement, Decision, Request
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
 from heedful.replies.contract import Responder
+from heedful.service.client import checked_text
 from heedful.service.engines import Engines
 from heedful.service.handle import Status
 from heedful.service.speaker import POLL_S, Speaker
@@ -28,14 +29,6 @@ INBOX_SIZE = 1024  # 16 s of frames; when it is full, frames are dropped and com
 REPLY_PATIENCE_S = 120.0
 _REOPEN_S = (0.2, 0.5, 1.0, 2.0)
 _CLOSE_S = 5.0
-
-
-def checked_text(text: str) -> str:
-    if not text.strip():
-        raise HeedfulError("the text is empty")
-    if len(text) > MAX_TEXT_CHARS:
-        raise HeedfulError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}")
-    return text.encode(errors="replace").decode()
 
 
 class Live:
