@@ -3,8 +3,7 @@ import argparse
 from heedful.cli.stored import REPLY_TIMEOUT_S, reply_without_daemon
 from heedful.cli.terminal import show
 from heedful.conversation.exchange import Request
-from heedful.service.client import NotRunning, call
-from heedful.service.commands import checked_text
+from heedful.service.client import NotRunning, call, checked_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
