@@ -48,6 +48,7 @@ class Result:
     microphone: Samples
     notes: list[Note]
     history: list[dict[str, Any]]
+    levels: list[list[float]]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -55,6 +56,7 @@ class Result:
         write_audio(folder / "microphone.wav", self.microphone)
         lines = (json.dumps(note.as_json(), ensure_ascii=False) + "\n" for note in self.notes)
         (folder / "events.jsonl").write_text("".join(lines), encoding="utf-8")
+        (folder / "levels.json").write_text(json.dumps(self.levels))
         history = json.dumps(self.history, ensure_ascii=False, indent=2)
         (folder / "history.json").write_text(history + "\n", encoding="utf-8")
 
@@ -127,7 +129,13 @@ class Run:
         self.scheduler.drain("reply")
         self._responder.close()
         notes = sorted(self.notes, key=lambda note: note.t)
-        return Result(self.card.speaker, self.card.microphone, notes, read_history_json(self._state))
+        return Result(
+            self.card.speaker,
+            self.card.microphone,
+            notes,
+            read_history_json(self._state),
+            self.speaker.levels(),
+        )
 
     def _note_the_end(self, note: Note) -> None:
         if note.type == "stopped":

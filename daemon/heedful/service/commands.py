@@ -42,7 +42,7 @@ class Commands:
             case "notes":
                 return self._diary.recent()
             case "levels":
-                return [[round(value, 3) for value in row] for row in live.speaker.levels.copy()]
+                return live.speaker.levels()
             case "say":
                 live.say(_field(request, "text", str))
             case "stop":

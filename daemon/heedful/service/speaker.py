@@ -38,8 +38,7 @@ class Speaker:
         self.mixer.set_volume(volume_gain(self.state.preferences.volume))
         self.listeners: list[Callable[[Note], None]] = []
         self.on_answer: Callable[[actions.Answer], None] = lambda answer: None
-        # For `heedful explain`: the time, the user's level, the loudspeaker's, and the probability of speech.
-        self.levels: deque[tuple[float, float, float, float]] = deque(maxlen=_LEVELS_KEPT)
+        self._levels: deque[tuple[float, float, float, float]] = deque(maxlen=_LEVELS_KEPT)
         self._settings = settings
         self._engines = engines
         self._card = card
@@ -71,9 +70,15 @@ class Speaker:
             return [Frame(captured.end, reply=reply, position=position)]
         noticed = self._ears.hear(captured, self._card.reference)
         if self.state.phase != "idle":
-            self.levels.append((captured.end, noticed.level_db, level_db(captured.reference), noticed.speech))
+            self._levels.append(
+                (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
+            )
         frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
         return [frame, Woke()] if noticed.woke else [frame]
+
+    def levels(self) -> list[list[float]]:
+        """For `heedful explain`: the time, the user's level, the loudspeaker's, and the odds of speech."""
+        return [[round(value, 3) for value in row] for row in self._levels.copy()]
 
     def poll(self) -> None:
         """Ask for what has come due, unless the last such question still waits behind a slow reply."""
