@@ -9,7 +9,7 @@ def ends(words, sentence):
 
 
 def test_words_that_espeak_runs_together_are_told_apart():
-    assert ends(["ˈɪn", "ðə", "ˈæp"], "ɪnðə ˈæp.") == ["ɪn", "ɪnðə ˈ", "ɪnðə ˈæp."]
+    assert ends(["ˈɪn", "ðə", "ˈæp"], "ɪnðə ˈæp.") == ["ɪn", "ɪnðə ", "ɪnðə ˈæp."]
 
 
 def test_a_linking_sound_goes_to_the_earlier_word():

@@ -90,7 +90,7 @@ def _utterance(utterance: Utterance, account: Account) -> Passage:
     ruling = utterance.verdicts[-1] if utterance.verdicts else None
     duck = next((duck for duck in account.ducks if ruling and start <= duck.start <= ruling.t), None)
     if duck:
-        lines.append(f"It lowered its voice {_after(start, duck.start)}.")
+        lines.append(f"It lowered its voice at {duck.start:.2f} s.")
     judged = [partial for partial in utterance.partials if ruling and partial.t <= ruling.t]
     if judged:
         words, sound = judged[-1].text, judged[-1].sound
@@ -100,9 +100,7 @@ def _utterance(utterance: Utterance, account: Account) -> Passage:
             + (f"; the sound was {sound[likest]:.0%} like {likest}." if likest else ".")
         )
     if ruling:
-        lines.append(
-            f"{_VERDICTS.get(ruling.verdict, ruling.verdict)} {_after(start, ruling.t)}: {ruling.reason}."
-        )
+        lines.append(f"{_VERDICTS.get(ruling.verdict, ruling.verdict)} at {ruling.t:.2f} s: {ruling.reason}.")
     if utterance.request is not None:
         lines.append(f'The request was "{utterance.request}"')
     elif len(judged) < len(utterance.partials):
@@ -112,10 +110,6 @@ def _utterance(utterance: Utterance, account: Account) -> Passage:
     if utterance.dropped_as in _DROPPED_AS:
         lines.append(_DROPPED_AS[utterance.dropped_as])
     return Passage(start, heading, lines)
-
-
-def _after(start: float, t: float) -> str:
-    return f"after {1000 * (t - start):.0f} ms"
 
 
 def _moment(moment: Moment) -> Passage:

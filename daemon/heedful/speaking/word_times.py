@@ -5,7 +5,7 @@ word is also phonemised alone, and that sequence is matched to the sentence's by
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -22,19 +22,12 @@ def word_spans(
     places = [place for place, phoneme in enumerate(phonemes) if _is_sound(phoneme)]
     alone = [[phoneme for phoneme in word if _is_sound(phoneme)] for word in words]
     reached = _match([sound for word in alone for sound in word], [phonemes[place] for place in places])
-    spans = []
-    first, end = 0, 0.0
-    for count in accumulate(map(len, alone)):
-        start, last = end, reached[count] if count else 0
-        if last > first:
-            opening = places[first] - (places[first] > 0 and phonemes[places[first] - 1] in _STRESS_MARKS)
-            start = float(edges[opening])
-            # The last sound dies away in the gap after it, so that gap is part of the word.
-            following = places[last] if last < len(places) else len(phonemes)
-            end = float(edges[following])
-        spans.append((start, end))
-        first = last
-    return spans
+    # A vowel already sounds during its stress mark. A word's last sound dies away in the gap after it.
+    starts = [place - (place > 0 and phonemes[place - 1] in _STRESS_MARKS) for place in places]
+    times = edges[[*starts, len(phonemes)]].tolist()
+    return list(
+        pairwise(times[reached[count] if count else 0] for count in accumulate(map(len, alone), initial=0))
+    )
 
 
 def _is_sound(phoneme: str) -> bool:

@@ -125,14 +125,17 @@ def _beyond_stopping(trials: list[Record]) -> Figures:
 
 
 def _no_user(stretches: list[Record]) -> Figures:
-    seconds = sum(stretch["seconds"] for stretch in stretches)
-    stops = {HEEDFUL: sum(len(stretch["stops"]) for stretch in stretches)}
-    for name in stretches[0].get("baselines", ()):
-        stops[name] = sum(stretch["baselines"][name] for stretch in stretches)
+    def stops(count: int, among: list[Record]) -> Figures:
+        minutes = sum(stretch["seconds"] for stretch in among) / 60
+        return {"stops": count, "minutes": round(minutes, 1), "an_hour": round(60 * count / minutes, 1)}
+
+    rules = {HEEDFUL: stops(sum(len(stretch["stops"]) for stretch in stretches), stretches)}
+    compared = [stretch for stretch in stretches if "baselines" in stretch]
+    for name in compared[0]["baselines"] if compared else ():
+        rules[name] = stops(sum(stretch["baselines"][name] for stretch in compared), compared)
+    ducked_s, seconds = (sum(stretch[key] for stretch in stretches) for key in ("ducked_s", "seconds"))
     return {
-        "minutes": round(seconds / 60, 1),
-        "stops": stops,
-        "stops_an_hour": {name: round(count * 3600 / seconds, 1) for name, count in stops.items()},
+        "stops": rules,
         "ducks": sum(len(stretch["ducks"]) for stretch in stretches),
-        "ducked_percent": round(100 * sum(stretch["ducked_s"] for stretch in stretches) / seconds, 2),
+        "ducked_percent": round(100 * ducked_s / seconds, 2),
     }

@@ -50,7 +50,7 @@ def tables(figures: Figures, setup: dict[str, Any]) -> str:
             rows = [[rule, *(values[key] for key in _COMPARED)] for rule, values in rules.items()]
             sections.append(_table([f"{name}, against rebuilt rules", *_COMPARED.values()], rows))
     if no_user := figures["no_user"]:
-        labels = {"minutes": "minutes", "ducks": "ducks", "ducked_percent": "time ducked, %"}
+        labels = {"ducks": "ducks", "ducked_percent": "time ducked, %"}
         rows = [[label, *(part[key] for part in no_user.values())] for key, label in labels.items()]
         for rule in dict.fromkeys(rule for part in no_user.values() for rule in part["stops"]):
             rows.append([f"stops: {rule}", *(part["stops"].get(rule) for part in no_user.values())])
@@ -67,6 +67,8 @@ def tables(figures: Figures, setup: dict[str, Any]) -> str:
 def _cell(value: Any) -> str:
     if not isinstance(value, dict):
         return "-" if value is None else str(value)
+    if "stops" in value:
+        return f"{value['stops']} in {value['minutes']:g} min"
     if "count" in value:
         low, high = value["interval"]
         return f"{value['count']}/{value['of']}, {value['percent']} % [{low:.0f}-{high:.0f}]"

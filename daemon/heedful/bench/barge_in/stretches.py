@@ -20,6 +20,7 @@ from heedful.conversation.heard import Word
 from heedful.speaking.speech import Speech
 
 STRETCH_S = 60.0
+BASELINE_MINUTES = 6
 _OWN_FLUSH = "benchmark"
 _DRIFT_PPM = 100
 
@@ -50,7 +51,7 @@ class Stretch:
             return False
 
         record = _count(rig, self.id, rig.run(stage, keep_talking)) | {"part": self.part}
-        if rig.variant.baselines:
+        if rig.variant.baselines and self.number < BASELINE_MINUTES:
             pieces = (rig.voice.recording(piece)[0] for text in cycle(texts) for piece in rig.pieces(text))
             record["baselines"] = count_stops(rig, stage, pieces)
         return record

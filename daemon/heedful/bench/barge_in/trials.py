@@ -49,7 +49,8 @@ def _set_stage(rig: Rig, clip: Clip, condition_name: str, with_reply: bool) -> t
     first = random.randrange(len(rig.everyday))
     paragraphs = (rig.everyday[(first + n) % len(rig.everyday)] for n in range(2 + int(length_s / 6)))
     reply = " ".join(paragraphs) if with_reply else ""
-    moment = random.uniform(0.2, 1) if random.random() < _EARLY_SHARE else random.uniform(1, 4)
+    # Sooner is cheaper to run, and no easier: the echo canceller starts cold.
+    moment = random.uniform(0.2, 1) if random.random() < _EARLY_SHARE else random.triangular(1, 4, 1)
     onset = rig.first_sound_s(reply) + moment if reply else 1.0
     duration_s = onset + length_s + _WATCHED_S * max(1, rig.variant.cpu_factor / 2)
     seed, acoustics = random.randrange(2**32), condition.acoustics(rig.corpus, random)
