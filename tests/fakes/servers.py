@@ -1,6 +1,7 @@
 """Small loopback servers that misbehave on cue."""
 
 import json
+import select
 import socket
 import ssl
 import subprocess
@@ -143,3 +144,23 @@ class ChatServer(TcpServer):
         self.requests.append(json.loads(body))
         for piece in self.scripts.pop(0) if len(self.scripts) > 1 else self.scripts[0]:
             super().serve(connection) if piece is STALL else connection.sendall(piece)
+
+
+class Tap(TcpServer):
+    """Passes bytes to a real chat server and back unchanged, keeping each request's body."""
+
+    def __init__(self, port):
+        super().__init__()
+        self._upstream_port = port
+        self.requests = []
+        self.url = f"http://127.0.0.1:{self.port}/v1"
+
+    def serve(self, connection):
+        head, body = read_request(connection)
+        self.requests.append(json.loads(body))
+        with socket.create_connection(("127.0.0.1", self._upstream_port)) as upstream:
+            upstream.sendall(head.replace("\n", "\r\n").encode() + b"\r\n" + body)
+            while connection not in select.select([connection, upstream], [], [])[0]:
+                if not (data := upstream.recv(65_536)):
+                    break
+                connection.sendall(data)

@@ -82,7 +82,7 @@ def configuration(port):
         "intent_script": {"StandDown": {"action": DISARM, "speech": {"text": "Disarmed"}}},
         "automation": [
             trigger("let the guests in", "lock.unlock", "lock.front_door", "Welcome"),
-            trigger("party time", "light.turn_on", "light.lamp", "Enjoy the party"),
+            trigger("start the party", "light.turn_on", "light.lamp", "Enjoy the party"),
         ],
     }
 

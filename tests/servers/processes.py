@@ -52,11 +52,14 @@ class Server:
         return True
 
     def http(self, path, body=None, token=""):
+        return json.loads(self.text(path, body, token))
+
+    def text(self, path, body=None, token=""):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
         try:
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
-            return json.load(connection.getresponse())
+            return connection.getresponse().read().decode()
         finally:
             connection.close()
 
@@ -76,7 +79,18 @@ class Llama(Server):
     def command(self):
         return [
             *(INSTALLED / "llama/bin/llama-server", "--model", INSTALLED / "models/chat.gguf"),
-            *("--host", "127.0.0.1", "--port", self.port, "--threads", 1, "--offline"),
+            *(
+                "--host",
+                "127.0.0.1",
+                "--port",
+                self.port,
+                "--threads",
+                1,
+                "--offline",
+                "--metrics",
+                "--batch-size",
+                64,
+            ),
             *("--ctx-size", 4096, "--parallel", 2, "--kv-unified", "--cache-ram", 0, *self.options),
         ]
 

@@ -69,14 +69,18 @@ class HomeAssistant:
             yield NOT_UNDERSTOOD
 
     def _plan(self, session: Session, text: str) -> Plan | None:
-        wordings = [[text]]
-        if self._english:
-            wordings += [[bare(text)], parts(bare(text))]
-        for number, sentences in enumerate(wordings):
-            if sentences and all(sentences) and sentences not in wordings[:number]:
-                readings = session.dry_run(sentences)
-                if all(map(_is_usable, readings)):
-                    return self._plan_all(session, sentences, readings)
+        # One spelling for one command, so that it is known as done when the user adds to the sentence.
+        text = text.lower().rstrip(" .!?") if self._english else text
+        short = (self._english and bare(text)) or text
+        readings = session.dry_run(list(dict.fromkeys([text, short])))
+        if _is_usable(readings[0]) and readings[0] != readings[-1]:
+            return self._plan_all(session, [text], readings[:1])
+        if _is_usable(readings[-1]):
+            return self._plan_all(session, [short], readings[-1:])
+        if self._english and (sentences := parts(short)):
+            readings = session.dry_run(sentences)
+            if all(map(_is_usable, readings)):
+                return self._plan_all(session, sentences, readings)
         return None
 
     def _plan_all(self, session: Session, sentences: Sequence[str], readings: Sequence[Reading]) -> Plan:

@@ -39,7 +39,9 @@ def bare(text: str) -> str:
 
 def parts(text: str) -> list[str]:
     """The commands in "turn off the lamp and lock the door"; empty unless there are several."""
-    pieces = re.split(r"(?:,? and(?: then| also)?|,? then|,) (?=\w)", text, flags=re.IGNORECASE)
+    pieces = re.split(
+        r"(?:[,.;?!]? and(?: then| also)?|[,.;?!]? then|[,.;?!]) (?=\w)", text, flags=re.IGNORECASE
+    )
     if not 1 < len(pieces) <= MAX_PARTS:
         return []
     verb = re.match(r"(.+?) (?:the|my|all) ", pieces[0], re.IGNORECASE)

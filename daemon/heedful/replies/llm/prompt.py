@@ -9,14 +9,15 @@ from collections.abc import Sequence
 
 from heedful.config.settings import Settings
 from heedful.replies.fallback import Query
+from heedful.replies.phrasing import joined
 from heedful.store.records import ActionRecord, Entry
 
 Message = dict[str, str]
 
 PASS = "PASS"
-NOTE_OPENINGS = ("[today is", "[the user", "[the speaker", "[action:", "[if that")
-INTERRUPTED = "[The user interrupted you there and did not hear the rest.]"
-_CARRY_ON = "Go on from exactly where you stopped, without repeating anything."
+NOTE_OPENINGS = ("[today is", "[interrupted", "[the speaker", "[action:", "[if that")
+INTERRUPTED = "[interrupted by the user, who heard nothing more]"
+_CARRY_ON = "Go on with that answer from where you stopped. Begin with the sentence that was cut off."
 _OVERHEARD = f"[If that was said to another person and not to you, reply only {PASS}.]"
 _ROLE = (
     "You are the voice of a smart speaker. Your words are read aloud, so answer in a few short, plain"
@@ -97,13 +98,16 @@ class PromptWriter:
                 for record in entry.actions[:_MAX_NOTED_ACTIONS]:
                     add("user", _action_note(record))
                 continue
-            if turn.announcement and text:
-                add("user", f"[The speaker announced: {text}]")
-            else:
-                add("assistant", self._latest_part(text))
-            if turn.interrupted:
-                add("user", INTERRUPTED)
-        add("user", _CARRY_ON if query.continuing else quoted(query.request.text))
+            # On the user's side, small models would answer this note in place of the question.
+            heard = joined(self._latest_part(text), INTERRUPTED if turn.interrupted else "")
+            if not turn.announcement:
+                add("assistant", heard)
+            elif text:
+                add("user", f"[The speaker announced: {heard}]")
+        if not query.continuing or not history:
+            add("user", quoted(query.request.text))
+        elif any(entry.turn.interrupted for entry in history) or messages[-1]["role"] != "user":
+            add("user", _CARRY_ON)  # else none of it was played, and the question still stands
         if may_be_side_talk(query, self._settings.unaddressed):
             add("user", _OVERHEARD)
         return messages
