@@ -22,6 +22,10 @@ class UsbControl:
         if self._device is None:
             raise OSError(f"USB device {usb_id} is not plugged in")
 
+    def check_access(self) -> None:
+        """Asks for the device's status, which changes nothing."""
+        self._device.ctrl_transfer(0x80, 0, 0, 0, 2, _TIMEOUT_MS)
+
     def write(self, resource: int, command: int, payload: bytes) -> None:
         self._device.ctrl_transfer(_WRITE, 0, command, resource, payload, _TIMEOUT_MS)
 

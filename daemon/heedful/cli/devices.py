@@ -46,8 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"{'name':<{width}}   in  out    rate  used as" if rows else "There are no sound devices.")
     for row in rows:
         counts = f"{row['inputs']:>3}  {row['outputs']:>3}  {row['rate']:>6}"
-        print(
-            f"{row['name']:<{width}}  {counts}  {', '.join(row['chosen_as']):<13}  {row['description']}".rstrip()
-        )
+        line = f"{row['name']:<{width}}  {counts}  {', '.join(row['chosen_as']):<13}  {row['description']}"
+        print(line.rstrip())
     print(f"\nBoard: {board.title} ({board.name})", *dict.fromkeys(problems), sep="\n")
     return 0

@@ -33,6 +33,7 @@ COMMANDS = {
     "connections": "try the configured LLM, Home Assistant, MQTT and Wyoming servers",
     "bench": "measure barge-in on a corpus of recordings, beside six peer rules",
     "devices": "list sound devices",
+    "doctor": "check the installation, and measure this device",
     "mute": "turn the microphone off, or on again",
 }
 

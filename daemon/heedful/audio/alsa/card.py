@@ -201,11 +201,14 @@ class _Opening:
         audio = self._converter.convert(audio)
         self._pending = np.concatenate((self._pending, audio)) if len(self._pending) else audio
 
+    @property
+    def _drops(self) -> bool:
+        if self._wiring.flush == "auto":
+            return self.reference != "software" or not self.loudspeaker.drains_quickly
+        return self._wiring.flush == "drop"
+
     def flush(self) -> float:
-        mode = self._wiring.flush
-        if mode == "auto":
-            mode = "keep" if self.reference == "software" and self.loudspeaker.drains_quickly else "drop"
-        return self.loudspeaker.drop() if mode == "drop" else self.loudspeaker.player.queued_until
+        return self.loudspeaker.drop() if self._drops else self.loudspeaker.player.queued_until
 
     def describe(self) -> dict[str, object]:
         return {
@@ -218,6 +221,7 @@ class _Opening:
             "output": self._output.setting,
             "output_rate": self.loudspeaker.player.rate,
             "buffer_ms": self.loudspeaker.buffer_ms,
+            "drops": self._drops,
             "reference": self.reference,
             "warnings": self.warnings(),
         }

@@ -1,4 +1,4 @@
-"""Converts a live stream to `RATE`. soxr's streams work in bursts, which would delay capture by up to 50 ms."""
+"""Converts a live stream to `RATE`. soxr works in bursts, which would delay capture by up to 50 ms."""
 
 import math
 
@@ -13,7 +13,7 @@ _KAISER_BETA = 7.0
 
 
 class Converter:
-    """A polyphase windowed sinc. Output sample n is the input at time n / RATE; it comes `delay` samples late."""
+    """A polyphase windowed sinc. Output n is the input at time n / RATE; it comes `delay` samples late."""
 
     def __init__(self, rate: int) -> None:
         common = math.gcd(rate, RATE)

@@ -1,0 +1,1 @@
+"""`heedful doctor`: checks the installation, and measures this device."""

@@ -1,0 +1,154 @@
+"""Checks that make no sound and change nothing."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from heedful.audio.alsa.card import PyAudioCard
+from heedful.audio.alsa.portaudio import user_name
+from heedful.audio.samples import BLOCK_S
+from heedful.config.places import SERVICE_STATE, state_directory
+from heedful.config.settings import Settings
+from heedful.doctor.finding import Finding
+from heedful.doctor.probe import Probe
+from heedful.errors import HeedfulError
+from heedful.models.catalogue import default_for, directory, fault
+from heedful.models.fetch import essential
+from heedful.models.receipt import NOT_INSTALLED
+from heedful.service.client import NotRunning, call
+from heedful.service.panel import button_pin
+from heedful.service.sound import find_board, make_card
+from heedful.system_clock import SystemClock
+from heedful_hardware import leds
+from heedful_hardware.gpio import open_pins
+from heedful_hardware.usb_control import UsbControl
+
+MONITORS = Path("/sys/class/hwmon")
+_LOW_DISK_BYTES = 100_000_000
+_XVF3800_FIRMWARE = (2, 0, 10)
+
+
+def daemon_status() -> dict[str, Any] | None:
+    try:
+        status: dict[str, Any] = call("status", timeout_s=3.0)
+    except NotRunning:
+        return None
+    return status
+
+
+def check_models(settings: Settings) -> Iterator[Finding]:
+    needed = essential(settings)
+    vosk = default_for("vosk", settings.language)
+    if vosk and settings.hearing.recogniser == "vosk" and not settings.hearing.vosk_model:
+        needed.append(vosk)
+    for name in dict.fromkeys(filter(None, (*needed, vosk))):
+        problem = fault(name, settings.models, thorough=True)
+        if not problem:
+            yield Finding("ok", "models", f"{name} is intact")
+        elif name in needed or problem != NOT_INSTALLED:
+            where = f"{name} in {directory(settings.models)}"
+            yield Finding("fault", "models", f"{where}: {problem}; run `heedful models fetch {name}`")
+
+
+def check_storage(_: Settings) -> Iterator[Finding]:
+    folder = state_directory().absolute()
+    existing = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+        fix = "mend its permissions, or set HEEDFUL_STATE_DIR"
+        yield Finding("fault", "storage", f"user {user_name()} cannot write in {existing}; {fix}")
+    elif (free := shutil.disk_usage(existing).free) < _LOW_DISK_BYTES:
+        yield Finding("warning", "storage", f"{folder} has only {free // 10**6} MB free; make some room")
+    else:
+        yield Finding("ok", "storage", f"{folder} is writable")
+    if SERVICE_STATE.exists() and not os.access(SERVICE_STATE, os.W_OK):
+        fix = f"run `sudo adduser {user_name()} heedful` and log in again"
+        yield Finding("warning", "storage", f"the installed service is closed to this user; {fix}")
+
+
+def check_sound(settings: Settings) -> Iterator[Finding]:
+    """A running daemon holds the card, so then it is asked."""
+    if status := daemon_status():
+        yield Finding("ok", "service", f"heedful {status['version']} is running")
+        if status["muted"]:
+            yield Finding("warning", "service", "the microphone is muted; `heedful mute off` undoes that")
+        if status["fault"]:
+            raise HeedfulError(status["fault"])
+        facts = status["card"]
+    else:
+        fix = "`sudo systemctl start heedful`" if SERVICE_STATE.exists() else "`heedful run`"
+        yield Finding("warning", "service", f"heedful is not running; start it with {fix}")
+        facts = _try_card(make_card(settings))
+    used = ", ".join(f"{key} {facts.get(key)}" for key in ("board", "input", "output", "reference"))
+    yield Finding("ok", "sound", used)
+    yield from (Finding("warning", "sound", warning) for warning in facts.get("warnings", ()))
+    if lost := facts["overruns"] + facts["underruns"]:
+        text = f"sound was lost {lost} times since the start; if it stutters, raise audio.buffer_ms"
+        yield Finding("warning", "sound", text)
+
+
+def _try_card(card: PyAudioCard) -> dict[str, Any]:
+    with closing(Probe(card)) as probe:
+        if not probe.listen(32 * BLOCK_S).microphone.any():
+            raise HeedfulError(
+                "the microphone gives only zeros; check its mute switch and its level (alsamixer)"
+            )
+        return card.describe()
+
+
+def check_panel(settings: Settings) -> Iterator[Finding]:
+    """Claims no pin and lights nothing, since the daemon may be using them."""
+    panel, (board, _) = settings.panel, find_board(settings.audio)
+    ring = board.leds if panel.leds == "auto" else panel.leds
+    pins = (button_pin(panel, board), panel.led_pin, board.led_power_pin if ring == "apa102" else None)
+    if used := ", ".join(str(pin) for pin in pins if pin is not None):
+        try:
+            open_pins(panel.gpio, panel.gpio_chip)
+            if panel.gpio_chip:
+                os.close(os.open(panel.gpio_chip, os.O_RDWR))
+            yield Finding("ok", "panel", f"GPIO can be used (pins {used})")
+        except OSError as error:
+            yield Finding("warning", "panel", f"GPIO: {error}; the user must be in the group gpio")
+    if ring == "apa102":
+        if not leds.SPI.exists():
+            fix = "put dtparam=spi=on in /boot/firmware/config.txt and reboot"
+            yield Finding("warning", "panel", f"the LEDs need {leds.SPI}, which is missing; {fix}")
+        elif not os.access(leds.SPI, os.W_OK):
+            yield Finding("warning", "panel", f"the LEDs need {leds.SPI}; add {user_name()} to the group spi")
+        else:
+            yield Finding("ok", "panel", "SPI can be used for the LEDs")
+    elif ring != "none":
+        yield _check_usb(board.usb_id, ring)
+
+
+def _check_usb(usb_id: str, chip: str) -> Finding:
+    try:
+        with closing(UsbControl(usb_id)) as control:
+            control.check_access()
+            if chip == "xvf3800" and (version := tuple(control.read(48, 0, 3))) < _XVF3800_FIRMWARE:
+                old, new = (".".join(map(str, parts)) for parts in (version, _XVF3800_FIRMWARE))
+                return Finding(
+                    "warning", "panel", f"firmware {old} can fail after a USB reset; flash {new} or later"
+                )
+    except OSError as error:
+        fix = "install.sh adds the udev rule, and the user must be in the group plugdev"
+        return Finding("warning", "panel", f"the LED ring: {error}; {fix}")
+    return Finding("ok", "panel", "the LED ring can be reached")
+
+
+def check_machine(_: Settings) -> Iterator[Finding]:
+    clock = SystemClock()
+    time = f"it is {clock.now():%H:%M %Z}"
+    if clock.synchronised():
+        yield Finding("ok", "machine", time)
+    else:
+        yield Finding(
+            "warning", "machine", f"{time}, but no time server has confirmed that; see `timedatectl`"
+        )
+    for alarm in MONITORS.glob("*/in0_lcrit_alarm"):
+        if alarm.with_name("name").read_text().strip() == "rpi_volt" and alarm.read_text().strip() == "1":
+            yield Finding(
+                "warning", "machine", "the supply's voltage is too low; use a stronger power supply"
+            )
