@@ -1,4 +1,4 @@
-"""`heedful bench`: the barge-in benchmark."""
+"""`heedful bench`: the barge-in benchmark, or with `speed` the other one."""
 
 import argparse
 import hashlib
@@ -20,6 +20,7 @@ from heedful.bench.barge_in.plan import Selection, plan, possible
 from heedful.bench.barge_in.report import tables
 from heedful.bench.barge_in.rig import Rig, Variant, harmless
 from heedful.bench.barge_in.runner import TRIALS, run_trials
+from heedful.bench.speed.suite import measure_speed
 from heedful.config.settings import Settings, load_settings
 from heedful.conversation.policy import PRESETS
 from heedful.errors import HeedfulError
@@ -30,7 +31,12 @@ _QUICK_MINUTES = 2
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("corpus", nargs="?", type=Path, help="a folder with manifest.csv (default: HEEDFUL_CORPUS)")
+    add(
+        "corpus",
+        nargs="?",
+        help="a folder with manifest.csv (default: HEEDFUL_CORPUS), or the word "
+        "`speed` for latency, CPU and memory, which takes only --out and --quick",
+    )
     add("--out", type=Path, default=Path("out/bench"), metavar="DIR", help="default: out/bench")
     add("--resume", action="store_true", help="keep the trials that DIR already holds")
     add("--jobs", type=_count, default=1, metavar="N", help="processes; each needs about 400 MB")
@@ -69,6 +75,27 @@ def _factor(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _speed(arguments) if arguments.corpus == "speed" else _barge_in(arguments)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise HeedfulError(f"cannot write to {error.filename or arguments.out} ({error.strerror})") from error
+
+
+def _speed(arguments: argparse.Namespace) -> int:
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    corpus = os.environ.get("HEEDFUL_CORPUS")
+    figures = []
+    for figure in measure_speed(arguments.config, Path(corpus) if corpus else None, arguments.quick):
+        print(figure, flush=True)
+        figures.append(figure.as_json())
+    (arguments.out / "speed.json").write_text(json.dumps(figures, indent=1) + "\n")
+    print(f"Saved in {arguments.out / 'speed.json'}")
+    return 0
+
+
+def _barge_in(arguments: argparse.Namespace) -> int:
     settings = _settings(arguments)
     folder = arguments.corpus or os.environ.get("HEEDFUL_CORPUS")
     if not folder:
@@ -97,20 +124,15 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.vosk_timing,
         not arguments.no_baselines,
     )
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        if not arguments.resume and (out / TRIALS).exists():
-            shutil.rmtree(out / "failures", ignore_errors=True)
-        make_rig = partial(
-            Rig, settings, corpus, variant, out / "failures" if arguments.keep_failures else None
-        )
-        rig = make_rig()
-        setup = _setup(rig, corpus)
-        jobs = min(arguments.jobs, os.cpu_count() or 1)
-        records = run_trials(trials, rig, make_rig, jobs, out / TRIALS, setup, arguments.resume)
-        _publish(summarise(records), setup, out)
-    except OSError as error:
-        raise HeedfulError(f"cannot write to {error.filename or out} ({error.strerror})") from error
+    out.mkdir(parents=True, exist_ok=True)
+    if not arguments.resume and (out / TRIALS).exists():
+        shutil.rmtree(out / "failures", ignore_errors=True)
+    make_rig = partial(Rig, settings, corpus, variant, out / "failures" if arguments.keep_failures else None)
+    rig = make_rig()
+    setup = _setup(rig, corpus)
+    jobs = min(arguments.jobs, os.cpu_count() or 1)
+    records = run_trials(trials, rig, make_rig, jobs, out / TRIALS, setup, arguments.resume)
+    _publish(summarise(records), setup, out)
     return 0
 
 

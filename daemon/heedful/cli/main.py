@@ -31,7 +31,7 @@ COMMANDS = {
     "cancel": "answer a waiting question with no",
     "models": "list, fetch and verify models",
     "connections": "try the configured LLM, Home Assistant, MQTT and Wyoming servers",
-    "bench": "measure barge-in on a corpus of recordings, beside six peer rules",
+    "bench": "measure barge-in on a corpus of recordings, or this machine's speed",
     "devices": "list sound devices",
     "doctor": "check the installation, and measure this device",
     "mute": "turn the microphone off, or on again",

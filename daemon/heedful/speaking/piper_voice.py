@@ -2,7 +2,6 @@
 
 import functools
 import json
-from collections import OrderedDict
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +17,13 @@ from heedful.errors import ConfigError, HeedfulError
 from heedful.models.catalogue import base_language, default_for, entry, locate
 from heedful.speaking.loudness import at_speaking_level, sounding_span
 from heedful.speaking.network import Network
+from heedful.speaking.phrases import Remembering
 from heedful.speaking.readings import read_aloud
 from heedful.speaking.speech import Speech, Voice
 from heedful.speaking.word_times import word_spans
 
 _SENTENCE_PAUSE_S = 0.28
 _CLAUSE_PAUSE_S = 0.12
-_LONGEST_CACHED_S = 3.0
 
 
 def load_voice(settings: Settings, name: str | None = None, steady: bool = False) -> Voice:
@@ -47,7 +46,7 @@ def load_voice(settings: Settings, name: str | None = None, steady: bool = False
         voice.speak("1.")  # the first call holds the GIL long enough to starve the sound card
     except Exception as error:  # onnx, onnxruntime and Piper share no base class for a bad file
         raise HeedfulError(f"the voice {path} cannot be loaded ({error}); {fix}") from error
-    return _Remembering(voice, settings.voice.cache_s) if settings.voice.cache_s else voice
+    return Remembering(voice, settings.voice.cache_s) if settings.voice.cache_s else voice
 
 
 class _Piper:
@@ -99,21 +98,3 @@ class _Piper:
         # Piper puts a start mark first, and a padding id after that and after each phoneme.
         last_ids = np.cumsum([1, *(len(config.phoneme_id_map[phoneme]) + 1 for phoneme in phonemes)])
         return audio, ends[last_ids]
-
-
-class _Remembering:
-    """Keeps the short phrases that were used last, in memory only."""
-
-    def __init__(self, voice: Voice, capacity_s: float) -> None:
-        self._voice = voice
-        self._capacity_s = capacity_s
-        self._phrases: OrderedDict[tuple[str, float], Speech] = OrderedDict()
-
-    def speak(self, text: str, rate: float = 1.0) -> Speech:
-        speech = self._phrases.pop((text, rate), None) or self._voice.speak(text, rate)
-        if speech.duration_s <= _LONGEST_CACHED_S:
-            speech.audio.flags.writeable = False
-            self._phrases[text, rate] = speech
-            while sum(kept.duration_s for kept in self._phrases.values()) > self._capacity_s:
-                self._phrases.popitem(last=False)
-        return speech

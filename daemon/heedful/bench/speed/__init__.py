@@ -1,0 +1,1 @@
+"""The speed benchmark: latency, processor time and memory."""
