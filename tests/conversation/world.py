@@ -68,7 +68,7 @@ class World:
                     self.played[self._current] + TICK, self._queued[self._current]
                 )
             speech = next((s for s in self._speech if s.start < self.t <= s.end), None)
-            heard = (0.9, 0.9, speech.level_db) if speech else (0.0, 0.0, -70.0)
+            heard = (0.9, 0.9, speech.level_db + 3) if speech else (0.0, 0.0, -70.0)
             self.send(e.Frame(self.t, *heard, self._current, self.played.get(self._current, 0.0)))
             while due := [item for item in self._due if item[0] <= self.t]:
                 self._due.remove(due[0])
@@ -80,6 +80,7 @@ class World:
         self.wait(seconds + then)
 
     def call(self, text, then=0.6):
+        self.say("", seconds=0.6, then=0.15)  # the wake word, which the recogniser's worker strips
         self.send(e.Woke())
         self.wait(0.5)
         self.say(text, then=then)

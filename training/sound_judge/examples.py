@@ -17,9 +17,9 @@ from heedful.speaking.piper_voice import load_voice
 from training.sound_judge import noises
 
 PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text())
+UNSEEN = PHRASES.pop("unseen")
 PIPER_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 ESPEAK_VOICES = ("en-us+m3", "en-us+f3", "en-gb+m1", "en-gb-scotland+f2", "en-us+klatt2")
-MAY_NOT_TRAIN = ("spokenwoz", "noise-of-life", "aec-challenge")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,6 @@ class Source:
     kind: str
     text: str
     origin: str
-    speaker: str
 
 
 def _trim(audio):
@@ -38,46 +37,48 @@ def _trim(audio):
     return audio[loud[0] : loud[-1]].astype(np.float32)
 
 
-def recorded(rows, rng):
+def recorded(rows, rng, laughs=False):
     for row, audio in rows:
-        text, origin, speaker = row["text"], row["source"], row["key"]
+        text, origin = row["text"], row["source"]
         if row["kind"] in ("babble", "noise"):
             kind = "request" if row["kind"] == "babble" else "noise"
             power = np.convolve(audio**2, np.ones(1600), "valid")[: -2 * RATE : 160]
             rises = signal.find_peaks(np.log(power[10:] + 1e-7) - np.log(power[:-10] + 1e-7), distance=60)
             for start in rng.permutation(rises[0])[:20] * 160 + 1600:
-                yield Source(
-                    audio[start : start + rng.integers(RATE // 2, 2 * RATE)], kind, "", origin, speaker
-                )
+                yield Source(audio[start : start + rng.integers(RATE // 2, 2 * RATE)], kind, "", origin)
         elif row["onset_s"] and row["language"] in ("en", ""):
             spoken_kind = {"stop": "stop", "no": "hold", "wait a second": "hold"}.get(text, "backchannel")
             kind = {"nonspeech": "noise", "request": "request", "wake": "request"}.get(
                 row["kind"], spoken_kind
             )
             part = audio[round(float(row["onset_s"]) * RATE) : round(float(row["offset_s"]) * RATE)]
-            yield Source(part, kind, text, origin, speaker)
+            yield Source(part, kind, text, origin)
+            if laughs and kind != "noise" and rng.random() < 0.5:
+                yield Source(_trim(noises.chuckle(rng, part)), "noise", "chuckle", "made")
 
 
-def synthetic(settings, rng):
+def piper_said(settings, phrases_by_kind):
     for name in PIPER_VOICES:
         voice = load_voice(settings, name)
-        for kind, phrases in PHRASES.items():
+        for kind, phrases in phrases_by_kind.items():
             for phrase in phrases:
                 for rate in (0.85, 1.25) if kind != "request" else (1.1,):
                     speech = voice.speak(phrase, rate)
-                    yield Source(
-                        _trim(resample(speech.audio, speech.rate, RATE)), kind, phrase, "piper", name
-                    )
+                    yield Source(_trim(resample(speech.audio, speech.rate, RATE)), kind, phrase, "piper")
+
+
+def synthetic(settings, rng):
+    yield from piper_said(settings, PHRASES)
     with tempfile.TemporaryDirectory() as folder:
         for kind, phrases in PHRASES.items():
             for phrase in phrases:
                 name, path = str(rng.choice(ESPEAK_VOICES)), Path(folder) / "said.wav"
                 subprocess.run(["espeak-ng", "-v", name, "-s", "160", "-w", path, phrase], check=True)
-                yield Source(_trim(read_audio(path)), kind, phrase, "espeak", name)
+                yield Source(_trim(read_audio(path)), kind, phrase, "espeak")
     for number in range(700):
         maker = noises.hum if number % 7 == 0 else noises.MAKERS[rng.integers(len(noises.MAKERS))]
         kind = "backchannel" if maker is noises.hum else "noise"
-        yield Source(_trim(maker(rng)), kind, maker.__name__, "made", f"made-{number}")
+        yield Source(_trim(maker(rng)), kind, maker.__name__, "made")
 
 
 class Surroundings:
@@ -96,15 +97,15 @@ class Surroundings:
         heard_s = length_s if whole else min(length_s, 0.24 + rng.exponential(0.3), 1.7)
         if self._too_early(source, heard_s, length_s):
             return None
-        before = round(rng.uniform(0.12, 0.28) * RATE)
-        size = before + round((heard_s + (rng.uniform(0.08, 0.22) if whole else 0)) * RATE)
+        before = round(rng.uniform(0.12, 0.32) * RATE)
+        size = before + round((heard_s + (rng.uniform(0.08, 0.3) if whole else 0)) * RATE)
         if rng.random() < 0.4:
             audio = convolve(audio[:size], self._room(rng, rng.uniform(-15, 3)))
         audio = np.concatenate([np.zeros(before), at_level(audio, -26), np.zeros(size)])[:size]
         audio += self._residue(rng, size, before)
-        if rng.random() < 0.4:
+        if rng.random() < 0.5:
             audio += self._piece(
-                rng, self._noises[rng.integers(len(self._noises))], size, rng.uniform(-55, -35)
+                rng, self._noises[rng.integers(len(self._noises))], size, rng.triangular(-55, -38, -34)
             )
         audio += rng.standard_normal(size) * 10 ** (rng.uniform(-72, -52) / 20)
         if vary and rng.random() < 0.3:

@@ -116,4 +116,21 @@ def hum(rng):
     return np.concatenate([syllable(rng.uniform(0.12, 0.22), 1), gap * (0.2 if open_mouth else 0.03), second])
 
 
+def chuckle(rng, speech):
+    """A real vowel, raised and repeated with breath between, so that a real voice does not imply words."""
+    centre = int(np.convolve(speech**2, np.ones(1200), "same").argmax())
+
+    def one():
+        half = rng.integers(700, 1500)
+        vowel = speech[max(0, centre - half) : centre + half]
+        vowel = signal.resample(vowel, int(len(vowel) / (raised * rng.uniform(0.93, 1.07))))
+        air = (
+            _vowel(rng, rng.standard_normal(rng.integers(600, 1800)), 3) * vowel.std() * rng.uniform(0.1, 0.6)
+        )
+        return np.concatenate([_shape(air, 0.02, 1), vowel * signal.get_window(("tukey", 0.6), len(vowel))])
+
+    raised = rng.uniform(1, 1.7)
+    return _series(rng, one, rng.integers(3, 8), (0, 0.07))
+
+
 MAKERS = (cough, cough, laugh, laugh, wail, breath, knock, knock)

@@ -1,5 +1,7 @@
 """What needs no judging: the wake word, the button, the keyboard and the sound card's fate."""
 
+from dataclasses import replace
+
 from heedful.conversation import announcing, interrupting, listening, replying
 from heedful.conversation.actions import Chime
 from heedful.conversation.draft import Draft
@@ -32,6 +34,8 @@ def wake(draft: Draft) -> None:
     if earlier:
         listening.close(draft, earlier)
     state.utterance = utterance
+    state.loudness = state.loudness.called()
+    utterance.level_db = state.loudness.recent_db
     draft.note("woke", utterance=utterance.id)
     interrupting.take_floor(draft, utterance, "wake")
     if window and window.question:
@@ -47,6 +51,7 @@ def press(draft: Draft) -> None:
     following_up = state.window and state.window.kind == "follow_up" and not state.utterance
     if state.phase == "idle" or following_up:
         draft.note("woke", by="button")
+        state.loudness = replace(state.loudness, user_db=None, talk_s=0.0)  # whoever speaks next is the user
         _listen(draft, None)
     else:
         silence(draft, "button")

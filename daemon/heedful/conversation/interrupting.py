@@ -10,7 +10,8 @@ from heedful.conversation.state import LeadIn, Reply, State, Utterance
 
 ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
-DISTANT_AFTER_S = 0.35
+DISTANT_AFTER_S = 0.8
+STRANGE_ROOM_S, STRANGE_ROOM_DB = 1.5, 2.5
 LATE_S = 1.5  # of silence with no ruling, after which it talks on
 MAX_UNDECIDED_S = 4.0
 CALM_S = 5.0
@@ -88,13 +89,25 @@ def _evidence(state: State, utterance: Utterance) -> Evidence | None:
     return Evidence(transcript.text, transcript.sound, duration_s, ended, played, answers, answer_due)
 
 
+def _judge(state: State, evidence: Evidence) -> Ruling:
+    temper = state.policy.temper
+    return judge(evidence, state.policy.lexicon, temper.wary() if state.loudness.room_talks else temper)
+
+
+def _too_quiet(state: State, utterance: Utterance) -> bool:
+    """Until the room has been heard for a while, nothing shows that it is a quiet one."""
+    return utterance.level_db < state.loudness.close_db + STRANGE_ROOM_DB * (
+        state.t < STRANGE_ROOM_S and not state.loudness.room_talks
+    )
+
+
 def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     state = draft.state
     evidence = _evidence(state, utterance)
     if evidence is None:
         return None
-    ruling = judge(evidence, state.policy.lexicon, state.policy.temper)
-    if ruling.verdict in ("take", "hold", "adjust") and listening.is_distant(state, utterance):
+    ruling = _judge(state, evidence)
+    if ruling.verdict in ("take", "hold", "adjust") and _too_quiet(state, utterance):
         return Ruling("ignore" if evidence.ended else "undecided", "much quieter than the user")
     if not (ruling.debatable and state.policy.model_judge):
         return ruling
@@ -124,14 +137,14 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
     """The rules that need no recogniser, so that they hold when it is late or has failed."""
     age = state.t - utterance.began
     if (
-        utterance.voiced_s >= DISTANT_AFTER_S
-        and age >= 2 * DISTANT_AFTER_S
+        age >= DISTANT_AFTER_S
+        and utterance.speech_s >= DISTANT_AFTER_S / 2
         and listening.is_distant(state, utterance)
     ):
         return Ruling("ignore", "much quieter than the user")
     if utterance.speech_s >= state.policy.temper.speech_limit_s and _may_take(state, utterance):
         evidence = _evidence(state, utterance)
-        if not (evidence and judge(evidence, state.policy.lexicon, state.policy.temper).accounted):
+        if not (evidence and _judge(state, evidence).accounted):
             return Ruling("take", "close speech that goes on")
     if state.t - utterance.last_voiced > LATE_S:
         return Ruling("ignore", "no ruling in time")
@@ -143,8 +156,11 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
 def _talk_on(draft: Draft, utterance: Utterance) -> None:
     state = draft.state
     if listening.is_distant(state, utterance):
-        if utterance.speech_s:
-            state.room_db = max(state.room_db, utterance.peak_db)
+        # Distant speech that has not ended is a room that talks; a murmur that has may have been the user.
+        goes_on = state.t - utterance.last_voiced < listening.PAUSE_S
+        state.loudness = state.loudness.with_talk(
+            utterance.level_db, utterance.speech_s * (2 if goes_on else 1)
+        )
     else:
         state.lead_in = LeadIn(utterance.turn_from, utterance.last_voiced)
     if state.t - utterance.began > MAX_UNDECIDED_S:

@@ -13,6 +13,7 @@ _ECHO_SHARE = 0.75
 _NOISE_SHARE = 0.6
 _CONTRADICTED = 0.03
 _SURE_WORDS = 4
+_PADDED_S = 0.3
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _command(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
     if sound.stop >= temper.stop_share and "stop" not in own:
         return Ruling("stop", "sounds like a stop word")
     if (
-        sound.hold >= temper.stop_share
+        sound.hold >= temper.stop_share - 0.1
         and "hold" not in own
         and evidence.ended
         and not reading.only("backchannel")
@@ -100,11 +101,13 @@ def _listed(evidence: Evidence, reading: Reading, waiting: Verdict) -> Ruling:
 
 def _unlisted(evidence: Evidence, reading: Reading, temper: Temper, waiting: Verdict) -> Ruling:
     sound, words = evidence.sound, reading.other_words + reading.kinds.count("take")
-    if evidence.duration_s >= temper.take_after_s or evidence.ended:
+    # A recogniser pads a cut-off backchannel with words of its own, so with one of those it takes longer.
+    needed_s = temper.take_after_s + _PADDED_S * ("backchannel" in reading.kinds)
+    if evidence.duration_s >= needed_s or (evidence.ended and temper.short_requests):
         like_request = sound is None or sound.request >= temper.request_share
         if words >= temper.take_words and like_request:
             return Ruling("take", "words outside the lists", debatable=True)
-        if words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * temper.take_after_s:
+        if words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * needed_s:
             return Ruling("take", "many words outside the lists", debatable=True)
     if not words:
         return Ruling(waiting, "no words")

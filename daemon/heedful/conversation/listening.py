@@ -1,6 +1,5 @@
 """Follows the microphone frame by frame: where utterances begin, how loud they are, when to recognise."""
 
-import math
 from dataclasses import replace
 
 from heedful.conversation.actions import Recognise
@@ -12,28 +11,21 @@ SPEECH = 0.5
 NEAR = 0.5
 ONSET_S = 0.03  # of `near` alone, before it counts
 NOTICE_LAG_S = 0.08  # speech has usually been going this long when it is noticed
+NOTICE_LAG_OVER_TALK_S = 0.14
+LINGER_S = 0.3
 PRE_ROLL_S = 0.2
 LEAD_IN_GAP_S = 0.7
 LEAD_IN_MAX_S = 2.0
 
-AUDIBLE_BELOW_USER_DB = 24.0
-DISTANT_BELOW_USER_DB = 8.0
-ROOM_MARGIN_DB = 1.5
-ROOM_FADE_DB_PER_S = 0.5
-
-FIRST_PARTIAL_S = 0.22
-PARTIAL_EVERY_S = 0.13
+FIRST_PARTIAL_S = 0.24
+PARTIAL_EVERY_S = 0.155
 PAUSE_S = 0.12  # of silence, after which a result is forced
 TURN_PAUSE_S = 0.16
 RECOGNISER_PATIENCE_S = 10.0
 
 
-def level_db(utterance: Utterance) -> float:
-    return 10 * math.log10(utterance.energy / max(utterance.voiced_s, 1e-3) + 1e-10)
-
-
 def is_distant(state: State, utterance: Utterance) -> bool:
-    return state.user_db is not None and level_db(utterance) < state.user_db - DISTANT_BELOW_USER_DB
+    return utterance.level_db < state.loudness.close_db
 
 
 def covers(utterance: Utterance) -> bool:
@@ -44,34 +36,25 @@ def covers(utterance: Utterance) -> bool:
 
 def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
     state = draft.state
-    state.room_db -= ROOM_FADE_DB_PER_S * elapsed
-    loud_enough = frame.level_db >= _floor_db(state)
     speech = frame.speech >= SPEECH
-    voiced = loud_enough and (speech or frame.near >= NEAR)
+    # Voice activity lingers after the user's own words, and their soft beginnings are not the room either.
+    nobody = state.utterance is None and state.t - state.last_spoke > LINGER_S
+    overheard = state.phase == "idle" or state.loudness.room_talks
+    state.loudness = state.loudness.after(frame.level_db, elapsed, speech and nobody and overheard)
+    voiced = (speech or frame.near >= NEAR) and state.loudness.admits(
+        frame.level_db, state.utterance is not None
+    )
     state.onset_s = state.onset_s + elapsed if voiced else 0.0
 
     if state.utterance is None and voiced and (speech or state.onset_s >= ONSET_S):
         _open(draft, speech)
-    if utterance := state.utterance:
-        if voiced:
-            utterance.last_voiced = frame.t
-            utterance.voiced_s += elapsed
-            utterance.speech_s += elapsed * speech
-            utterance.energy += elapsed * 10 ** (frame.level_db / 10)
-            utterance.peak_db = max(utterance.peak_db, frame.level_db)
-    elif speech and state.room_db < frame.level_db and (state.phase == "idle" or not loud_enough):
-        state.room_db = frame.level_db
-
-
-def _floor_db(state: State) -> float:
-    """Sound below this is the room's. The floor never rises so far as to shut the user out."""
-    if state.window and state.window.kind == "called":
-        return -math.inf
-    if state.user_db is None:
-        return state.room_db + ROOM_MARGIN_DB if state.reply or state.window else -math.inf
-    if state.utterance and state.utterance.called:
-        return min(state.room_db, state.utterance.peak_db - 12)
-    return max(state.user_db - AUDIBLE_BELOW_USER_DB, min(state.room_db + ROOM_MARGIN_DB, state.user_db - 1))
+    if state.utterance and voiced:
+        state.utterance.last_voiced = state.last_spoke = frame.t
+        state.utterance.speech_s += elapsed * speech
+        state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
+        the_room = state.loudness.room_talks and is_distant(state, state.utterance)
+        if state.utterance.judged and not the_room and state.t >= state.calm_until:
+            draft.duck()
 
 
 def _open(draft: Draft, speech: bool) -> None:
@@ -80,7 +63,7 @@ def _open(draft: Draft, speech: bool) -> None:
     judged = state.ring is not None or (reply is not None and state.policy.temper.listens)
     if state.preferences.muted or not (judged or (window and speech)):
         return
-    began = state.t - NOTICE_LAG_S
+    began = state.t - (NOTICE_LAG_OVER_TALK_S if state.loudness.room_talks else NOTICE_LAG_S)
     utterance = Utterance(draft.new_id(), began, turn_from=began, last_voiced=state.t, began_over=judged)
     lead_in = state.lead_in
     if lead_in and began - lead_in.ended <= LEAD_IN_GAP_S and began - lead_in.turn_from <= LEAD_IN_MAX_S:
@@ -91,8 +74,6 @@ def _open(draft: Draft, speech: bool) -> None:
         utterance.over_ring = state.ring is not None
         if reply:
             utterance.over, utterance.position = reply.id, reply.position
-        if state.t >= state.calm_until:
-            draft.duck()
     elif window:
         utterance.called = window.kind == "called"
         utterance.after_hold = window.kind == "hold"
@@ -105,7 +86,7 @@ def close(draft: Draft, utterance: Utterance) -> None:
         "speech_ended",
         at=utterance.last_voiced,
         utterance=utterance.id,
-        level_db=round(level_db(utterance), 1),
+        level_db=round(utterance.level_db, 1),
     )
     draft.state.utterance = None
 

@@ -15,6 +15,16 @@ class Temper:
     request_share: float = 0.7  # how much a short utterance must sound like a request
     stop_share: float = 0.8  # how much it must sound like "stop" when the transcript says otherwise
     speech_limit_s: float = 1.5  # the safety net
+    short_requests: bool = True  # one that has ended may be shorter than `take_after_s`
+
+    def wary(self) -> "Temper":
+        """For a room that keeps talking, where any sound picks up other people's words."""
+        return replace(
+            self,
+            take_after_s=max(self.take_after_s, 0.85),
+            request_share=max(self.request_share, 0.9),
+            short_requests=False,
+        )
 
 
 _BALANCED = Temper()

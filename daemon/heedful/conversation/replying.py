@@ -10,6 +10,7 @@ from heedful.conversation.heard import written
 from heedful.conversation.state import Origin, Reply, Window
 
 LOOK_AHEAD_S = 8.0
+SIDE_TALK_S = 2.0
 STALL_S = 45.0
 MAX_REPLY_CHARS = 20_000
 
@@ -38,11 +39,11 @@ def mark_written(draft: Draft, reply: Reply, event: Written) -> None:
         # Side talk: whatever it cut goes on, and the room has to be louder to do it again.
         draft.note("declined")
         state.turns += 1
-        state.room_db = max(state.room_db, reply.asked.peak_db)
+        state.loudness = state.loudness.with_talk(reply.asked.level_db, SIDE_TALK_S)
         if ring := state.silenced_ring:
             state.announcements = (ring, *state.announcements)
     elif reply.asked:
-        state.user_db = reply.asked.level_db
+        state.loudness = replace(state.loudness, user_db=reply.asked.level_db)
         state.suspended = False
     state.silenced_ring = None
 

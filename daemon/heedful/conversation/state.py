@@ -1,5 +1,6 @@
 """All that the core knows. `step` changes a copy, so a state that it was given or gave back never changes."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,6 +8,7 @@ from heedful.conversation.events import Opinion, Transcript
 from heedful.conversation.exchange import Announcement, Preferences, Question
 from heedful.conversation.heard import Word
 from heedful.conversation.judge import Verdict
+from heedful.conversation.loudness import Loudness
 from heedful.conversation.notes import Phase
 from heedful.conversation.policy import Policy
 
@@ -22,7 +24,6 @@ class Asked:
     ended: float
     addressed: bool
     level_db: float
-    peak_db: float
 
 
 @dataclass
@@ -55,7 +56,7 @@ class Utterance:
     last_voiced: float
     over: int | None = None  # the reply that it is being judged against
     over_ring: bool = False
-    position: float = 0.0  # of that reply when it began
+    position: float = 0.0  # of that reply when it began, which is never after the duck
     began_over: bool = False
     ended_ring: bool = False
     woke_at: float | None = None
@@ -65,10 +66,8 @@ class Utterance:
     question_heard: bool = False
     continues: Asked | None = None  # it goes on with a request whose reply it cut unheard
     verdict: Verdict = "undecided"
-    voiced_s: float = 0.0
-    speech_s: float = 0.0  # the part of it that voice activity calls speech
-    energy: float = 0.0
-    peak_db: float = -100.0
+    speech_s: float = 0.0  # how much of it voice activity calls speech
+    level_db: float = -100.0
     sent_through: float = 0.0
     transcript: Transcript | None = None
     consulted: str | None = None
@@ -128,8 +127,8 @@ class State:
     recognising_since: float | None = None
     lead_in: LeadIn | None = None
     onset_s: float = 0.0
-    user_db: float | None = None  # how loud the last request was
-    room_db: float = -100.0  # the recent peak of talk that was not meant for us
+    loudness: Loudness = field(default_factory=Loudness)
+    last_spoke: float = -math.inf  # the user
     calm_until: float = 0.0  # no ducking before this
     turns: int = 0  # since the wake word
 

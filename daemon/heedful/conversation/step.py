@@ -6,6 +6,8 @@ At most one of each exists at a time: a *reply* being prepared or played, an *ut
 happened to come last.
 """
 
+from dataclasses import replace
+
 from heedful.conversation import announcing, controls, interrupting, listening, preferences, replying, turns
 from heedful.conversation import events as e
 from heedful.conversation.actions import Action
@@ -71,7 +73,7 @@ def _apply(draft: Draft, event: e.Event) -> None:
         case Announcement():
             announcing.queue(draft, event)
         case e.Recite():
-            state.user_db = event.user_level_db
+            state.loudness = replace(state.loudness, user_db=event.user_level_db)
             replying.begin(draft, event.text, "request")
 
 
@@ -112,5 +114,5 @@ def _settle(draft: Draft, news: bool) -> None:
         if state.suspended:
             state.suspended = False
             replying.begin(draft, Resume(), "resume")
-        else:
-            state.turns = 0
+        elif state.turns or state.loudness.user_db is not None:
+            state.turns, state.loudness = 0, replace(state.loudness, user_db=None)

@@ -113,7 +113,7 @@ def _carry_on(draft: Draft, utterance: Utterance) -> None:
 
 def _request(draft: Draft, utterance: Utterance, text: str, reading: Reading, settled: bool) -> None:
     state = draft.state
-    level_db, first_half = listening.level_db(utterance), utterance.continues
+    first_half = utterance.continues
     standing = _standing(state, utterance, settled)
     addressed = (
         utterance.called or utterance.after_hold or utterance.question_heard or reading.leads is not None
@@ -123,21 +123,18 @@ def _request(draft: Draft, utterance: Utterance, text: str, reading: Reading, se
     state.turns = 0 if utterance.called else state.turns + 1
     if addressed:
         state.suspended = False
-    if utterance.called:
-        state.user_db = level_db
     question = utterance.question.id if utterance.question and not first_half else None
     draft.note("request", text=text, utterance=utterance.id, addressed=addressed)
     request = Request(text, "voice", addressed, question, standing, replaces_last=first_half is not None)
     reply = replying.begin(draft, request, "request")
-    reply.asked = Asked(text, utterance.last_voiced, addressed, level_db, utterance.peak_db)
+    reply.asked = Asked(text, utterance.last_voiced, addressed, utterance.level_db)
 
 
 def _standing(state: State, utterance: Utterance, settled: bool) -> Literal["clear", "early", "doubtful"]:
     if not utterance.question_heard:
         return "early"
-    like_request = (
-        state.user_db is None or abs(listening.level_db(utterance) - state.user_db) <= CONSENT_WITHIN_DB
-    )
+    user_db = state.loudness.user_db
+    like_request = user_db is None or abs(utterance.level_db - user_db) <= CONSENT_WITHIN_DB
     undisturbed = state.window is not None and not state.window.disturbed
     return "clear" if settled and like_request and undisturbed else "doubtful"
 
