@@ -16,7 +16,7 @@ _LOUDEST = 1e5  # float files may pass full scale, but squares must not overflow
 
 
 def read_audio(path: Path) -> Samples:
-    """Any file that libsndfile reads, mixed to mono at `RATE`. Samples that are not numbers become silence."""
+    """Any file that libsndfile reads, mixed to mono at `RATE`. Values that are not numbers become 0."""
     if path.exists() and not path.is_file():
         raise HeedfulError(f"{path} is not a file; name a sound file, such as a WAV or FLAC")
     try:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heedful.audio.echo.canceller import BINS, Powers, Spectra
+from heedful.audio.echo.canceller import BINS, Powers, Spectra, sound_of
 from heedful.audio.samples import BLOCK, Samples, silence
 
 BANDS = 32
@@ -30,7 +30,7 @@ class Resynthesis:
         self._overlap = silence(OVERLAP)
 
     def weighted(self, spectrum: Spectra, gains: Powers) -> Samples:
-        frame: Samples = np.fft.irfft(spectrum * (POOL @ gains))[-len(_SYNTHESIS) :] * _SYNTHESIS
+        frame: Samples = sound_of(spectrum * (POOL @ gains))[-len(_SYNTHESIS) :] * _SYNTHESIS
         frame[:OVERLAP] += self._overlap
         self._overlap = frame[BLOCK:]
         return frame[:BLOCK]

@@ -1,7 +1,7 @@
 """What the first stage of the front end does: subtract an estimate of the echo."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,15 @@ class Cancelled:
 class Canceller(Protocol):
     def cancel(self, microphone: Samples, reference: Samples, *, one_clock: bool, realign: bool) -> Cancelled:
         """`one_clock` says that the reference was captured beside the microphone, so it cannot drift."""
+
+
+def spectrum_of(frames: Samples) -> Spectra:
+    """numpy keeps single precision here, though its type hints say otherwise."""
+    return cast("Spectra", np.fft.rfft(frames))
+
+
+def sound_of(spectra: Spectra) -> Samples:
+    return cast("Samples", np.fft.irfft(spectra))
 
 
 def power(spectra: Spectra) -> Powers:

@@ -45,5 +45,5 @@ class Drift:
             self._variance *= 1 - share
             self._trend += 0.2 * (slide - self._trend)
             self.rate = min(max(self.rate + share * slide, -_MAX_RATE), _MAX_RATE)
-        self._earlier = taps.conj() / (variance + 0.01 * power(taps))
+        self._earlier = np.divide(taps.conj(), variance + 0.01 * power(taps))
         self._blocks = 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heedful.audio.echo.canceller import BINS, Powers, Spectra, power
+from heedful.audio.echo.canceller import BINS, Powers, Spectra, power, spectrum_of
 from heedful.audio.samples import BLOCK, Samples
 
 EMPHASIS = 0.8
@@ -26,7 +26,7 @@ class Excitation:
         frame = self._frame
         frame[:, : BLOCK + 1] = frame[:, BLOCK:]
         _fill_shapes(frame[:, BLOCK + 1 :], block)
-        shapes = np.fft.rfft(frame[:, 1:] - EMPHASIS * frame[:, :-1])
+        shapes = spectrum_of(frame[:, 1:] - EMPHASIS * frame[:, :-1])
         self._newest = (self._newest - 1) % self._blocks
         both = slice(self._newest, None, self._blocks)
         self._shapes[:, both] = shapes[:, None]
@@ -41,7 +41,7 @@ class Excitation:
         blocks = (shaped[:, 1:] - EMPHASIS * shaped[:, :-1]).reshape(SHAPES, -1, BLOCK)
         frames = np.concatenate([blocks[:, :-1], blocks[:, 1:]], axis=2)[:, ::-1]
         self._newest = 0
-        self._shapes[:] = np.tile(np.fft.rfft(frames), (1, 2, 1))
+        self._shapes[:] = np.tile(spectrum_of(frames), (1, 2, 1))
         self._spectra[:] = self._mix(self._shapes)
         self._powers[:] = power(self._spectra)
 

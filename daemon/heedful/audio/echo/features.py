@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heedful.audio.echo.bands import BANDS, POOL, WINDOW
-from heedful.audio.echo.canceller import BINS, Cancelled, Spectra, power
+from heedful.audio.echo.canceller import BINS, Cancelled, Spectra, power, spectrum_of
 from heedful.audio.samples import BLOCK, Samples
 
 Features = NDArray[np.float32]
@@ -35,7 +35,7 @@ class FeatureTracker:
         self._freshness = 1.0
         self._rested += 1
         if self._rested % _LOOK_EVERY == 2:
-            self._smoothed = power(np.fft.rfft(self._frames[0] * WINDOW)) @ POOL
+            self._smoothed = power(spectrum_of(self._frames[0] * WINDOW)) @ POOL
             self._noise = np.minimum(self._noise * _NOISE_RISE**_LOOK_EVERY, self._smoothed + _FLOOR)
 
     def measure(self, block: Cancelled) -> tuple[Features, Spectra]:
@@ -43,7 +43,7 @@ class FeatureTracker:
         self._slide(block.residue)
         self._frames[1, BLOCK:] = block.reference
         self._frames[2, BLOCK:] = block.echo
-        spectra: Spectra = np.fft.rfft(self._frames * WINDOW)
+        spectra: Spectra = spectrum_of(self._frames * WINDOW)
         sizes, bins = np.abs(spectra), self._bins
         np.multiply(sizes, sizes, out=bins[:HEARD])
         bins[IN_PHASE] = (spectra[RESIDUE] * spectra[ECHO].conj()).real

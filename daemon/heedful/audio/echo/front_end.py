@@ -9,7 +9,7 @@ from heedful.audio.echo.cleaned import Cleaned
 from heedful.audio.echo.features import FeatureTracker
 from heedful.audio.echo.subtraction import Subtraction
 from heedful.audio.echo.suppressor import Suppressor
-from heedful.audio.samples import BLOCK, Samples
+from heedful.audio.samples import BLOCK, Samples, silence
 from heedful.config.echo import EchoSettings
 
 _OPENS_FROM, _OPEN_AT = 0.3, 0.7  # the chance of a user's voice
@@ -38,7 +38,10 @@ class FrontEnd:
         # Voice activity takes the faintest echo for speech, so with no user nothing passes at all.
         wanted = min(1.0, (near_voice - _OPENS_FROM) / (_OPEN_AT - _OPENS_FROM))
         self._openness = max(wanted, self._openness * _CLOSING * (self._openness > 0.01))
-        gated = self._resynthesis.weighted(spectrum, gains * self._openness)
+        if self._openness:
+            gated = self._resynthesis.weighted(spectrum, gains * self._openness)
+        else:
+            gated = self._resynthesis.unchanged(silence(BLOCK))
         return Cleaned(self._never_worse(cancelled), gated, near_voice)
 
     def _never_worse(self, block: Cancelled) -> Samples:
@@ -47,4 +50,5 @@ class FrontEnd:
         was_bypassed, self._bypassed = self._bypassed, self._excess > 0
         if not (was_bypassed or self._bypassed):
             return block.residue
-        return block.residue + block.echo * (was_bypassed + (self._bypassed - was_bypassed) * _RAMP)
+        share = was_bypassed + (self._bypassed - was_bypassed) * _RAMP
+        return np.asarray(block.residue + share * block.echo, np.float32)

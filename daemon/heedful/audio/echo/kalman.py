@@ -18,6 +18,8 @@ from heedful.audio.echo.canceller import (
     Spectra,
     energy,
     power,
+    sound_of,
+    spectrum_of,
 )
 from heedful.audio.echo.drift import Drift
 from heedful.audio.echo.excitation import EMPHASIS, SHAPES, Excitation
@@ -91,7 +93,8 @@ class KalmanFilter:
 
     def recall(self) -> None:
         """Undo what was learnt since `remember`, while the reference was out of step."""
-        self._taps, self._certainty = (array.copy() for array in self._remembered)
+        taps, certainty = self._remembered
+        self._taps, self._certainty = taps.copy(), certainty.copy()
         self.hold = self._rehearsable = 0
         self._cross[:] = 0
         self.drift.look_away()
@@ -103,8 +106,8 @@ class KalmanFilter:
 
     def advance(self, samples: int) -> None:
         """Move the path earlier, to make up for a reference that is delayed by that much more."""
-        path = np.pad(np.fft.irfft(self._taps)[:, :BLOCK].ravel()[samples:], (0, samples))
-        self._taps = np.fft.rfft(path.reshape(PARTS, BLOCK), 2 * BLOCK).astype(np.complex64)
+        path = np.pad(sound_of(self._taps)[:, :BLOCK].ravel()[samples:], (0, samples))
+        self._taps = spectrum_of(np.pad(path.reshape(PARTS, BLOCK), ((0, 0), (0, BLOCK))))
         parts = round(samples / BLOCK)
         self._certainty = np.pad(self._certainty[parts:], ((0, parts), (0, 0)))
         self._since_upkeep += _UPKEEP_EVERY
@@ -141,7 +144,7 @@ class KalmanFilter:
             echo = np.zeros(BLOCK, np.float32)
         restored = (np.cumsum(echo / _UNDO_EMPHASIS) + self._last_echo) * _UNDO_EMPHASIS
         self._last_echo = restored[-1]
-        return restored.astype(np.float32)
+        return np.asarray(restored, np.float32)
 
     def _learn(self, heard: Samples, one_clock: bool) -> Samples:
         spectra, powers = self._excitation.spectra(PARTS), self._excitation.powers(PARTS)
@@ -167,20 +170,20 @@ class KalmanFilter:
         return echo
 
     def _predict(self, spectra: Spectra, heard: Samples) -> tuple[Samples, Spectra]:
-        echo: Samples = np.fft.irfft((spectra * self._taps).sum(axis=0))[BLOCK:]
+        echo: Samples = sound_of((spectra * self._taps).sum(axis=0))[BLOCK:]
         self._frames[0, BLOCK:] = heard - echo
-        return echo, np.fft.rfft(self._frames[0])
+        return echo, spectrum_of(self._frames[0])
 
     def _take_apart(self, heard: Samples) -> tuple[Samples, Spectra, Spectra]:
         """As `_predict`, and also what each trim would add to the echo."""
-        path = np.fft.irfft(self._taps)
+        path = sound_of(self._taps)
         path[:, BLOCK:] = 0  # the updates spill past each part's end
-        self._taps = np.fft.rfft(path)
+        self._taps = spectrum_of(path)
         rows = self._frames[:, BLOCK:]
-        rows[:SHAPES] = np.fft.irfft((self._excitation.shapes(PARTS) * self._taps).sum(axis=1))[:, BLOCK:]
+        rows[:SHAPES] = sound_of((self._excitation.shapes(PARTS) * self._taps).sum(axis=1))[:, BLOCK:]
         rows[trims.GAIN] = echo = self._excitation.curve @ rows[:SHAPES]
         rows[SHAPES] = heard - echo
-        effects: Spectra = np.fft.rfft(self._frames)
+        effects: Spectra = spectrum_of(self._frames)
         error = effects[SHAPES].copy()
         effects[trims.LAG] = effects[trims.GAIN] * _ONE_SAMPLE_LATER
         return echo, effects, error

@@ -32,5 +32,5 @@ class Speex:
             raise ValueError("libspeexdsp reads exactly one block")
         near, far, result = to_pcm16(microphone), to_pcm16(reference), np.empty(BLOCK, np.int16)
         self._cancel(self._state, near.ctypes, far.ctypes, result.ctypes)
-        residue = result.astype(np.float32) / 32768
+        residue = np.divide(result, 32768, dtype=np.float32)
         return Cancelled(residue, microphone - residue, reference, NO_DOUBT)
