@@ -92,7 +92,7 @@ def total(context: Context) -> Answer:
 
 @skill.intent(
     "<may> <change> <address> [(of|for|on) <it>]",
-    "<may> <change> where <it> (goes|is going|is delivered|gets delivered)",
+    "<may> <change> where <it> (goes|is going|is delivered|gets delivered|will be delivered)",
     "<may> (send|deliver|ship|have|get) <it> [sent|delivered]"
     " (somewhere else|elsewhere|to (another|a different|a new) (address|place))",
     "<it> [be] (sent|delivered|go) (somewhere else|to (another|a different) (address|place))",

@@ -17,6 +17,7 @@ _TOO_LATE_TO_RING_S = 300.0
 _SOMEONE_IS_ABOUT_S = 3600.0
 _DAYTIME_HOURS = range(8, 21)
 _JUMP_S = 2.0
+_SET_BACK_S = 86_400.0
 
 
 class Bell:
@@ -132,7 +133,7 @@ class Bell:
                 truly_set = datetime.fromtimestamp(now.timestamp() - ago_s, now.tzinfo)
                 timing = When(**asked["when"]).appointment(truly_set, asked["lean"]) or timing
             return replace(timing, provisional=None)
-        if timing.repeats and self._clock.synchronised() and timing.left_s(self._clock) > 86_400 + 3600:
+        if timing.repeats and self._clock.synchronised() and timing.left_s(self._clock) > _SET_BACK_S:
             following = next_occurrence(timing, now.replace(tzinfo=None)).isoformat()
             return replace(timing, local=min(timing.local, following))  # the clock was set back
         return timing

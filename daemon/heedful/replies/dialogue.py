@@ -130,7 +130,7 @@ class Dialogue:
         if question and verdict != "other":
             self._store_turn(exchange)
             progress = self._questions.answer(question, verdict, request, exchange.cancellation)
-            exchange.briefly = (self._questions.open(request.channel) or question).id == question.id
+            exchange.briefly = verdict in ("yes", "unclear") and self._is_open(question)
             exchange.record["answered"] = question.id
             if verdict != "no_but":
                 return progress
@@ -264,6 +264,10 @@ class Dialogue:
         self._executor.start(Plan(undos), exchange.turn, request.channel, Cancellation())
         exchange.done_before = [stored for stored in done if not stored.undo]
         return None
+
+    def _is_open(self, question: StoredStep) -> bool:
+        newest = self._questions.open(question.channel)
+        return newest is not None and newest.id == question.id
 
     def _open_ask(self, channel: Channel) -> Ask | None:
         return load_ask(self._recent.get(f"ask.{channel}", FRESH_S))

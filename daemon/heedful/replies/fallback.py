@@ -49,3 +49,5 @@ class Fallback(Protocol):
 class Integrations:
     fallbacks: Sequence[Fallback] = ()  # tried in this order
     actions: Mapping[str, Action] = field(default_factory=dict)  # by `Step.action`
+    # Called once, when the daemon has started, to get ready for these tools. It must return at once.
+    prepare: Callable[[Sequence[Tool]], None] | None = None

@@ -7,6 +7,7 @@ from heedful.conversation.exchange import Request
 from heedful.replies import amending
 from heedful.replies.consent import judge
 from heedful.replies.executor import Executor, deferred, quietly
+from heedful.replies.matching.matcher import UNKNOWN_COST
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.tokens import Token, written
 from heedful.replies.plan import Ask, Call, Plan
@@ -33,8 +34,19 @@ class Interpreter:
             or self._correction(tokens, sure)
             or self._second_thoughts(tokens, sure)
             or self._compound(tokens, sure)
-            or next(filter(None, (self._repertoire.plan(c.call, request.text) for c in candidates)), None)
+            or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
+            or (
+                self._first_taker(self._router.guesses(tokens), request)
+                if request.addressed and not sure
+                else None
+            )
+            or self._first_taker(
+                [c for c in candidates if c.match.cost >= UNKNOWN_COST and not sure], request
+            )
         )
+
+    def _first_taker(self, candidates: Sequence[Candidate], request: Request) -> Plan | None:
+        return next(filter(None, (self._repertoire.plan(c.call, request.text) for c in candidates)), None)
 
     def _answer(self, ask: Ask, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         assert ask.call is not None
@@ -47,7 +59,7 @@ class Interpreter:
             whole = sure.intent.manner == "question" or sure.match.words or ask.choices
             if whole and (len(tokens) > 2 or sure.intent.skill.name == "talk"):
                 return None
-        return call and self._repertoire.plan(call, written(tokens))
+        return self._repertoire.plan(call, written(tokens)) if call else None
 
     def _correction(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         correction = amending.as_correction(tokens)
@@ -103,8 +115,7 @@ class Interpreter:
         return None
 
     def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
-        dictated = sure and any(sure.intent.slots[slot] is SLOT_TYPES["text"] for slot in sure.match.words)
-        parts = self._router.parts(tokens) if not sure or dictated else []
+        parts = self._router.parts(tokens) if not sure or sure.dictated else []
         parts = [(candidate, words) for candidate, words in parts if candidate.intent.name != "talk_thanks"]
         first = self._repertoire.plan(parts[0][0].call, written(parts[0][1])) if parts else None
         if first is None:

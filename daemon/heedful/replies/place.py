@@ -45,8 +45,8 @@ class Place:
                 self._recent.put("said", asdict(Said(whole)))
             return
         said, self.under_way = self.under_way or Said(), None
-        if said.text or said.question:
-            whole = joined(said.text, said.question) if whole in joined(said.text, said.question) else whole
+        if whole in (given := joined(said.text, said.question)):
+            whole = given  # the core may have stopped reading before the end
         body = whole.removesuffix(said.question).rstrip()
         if body or said.ask:
             self._recent.put("said", asdict(replace(said, text=body, fallback=None)))

@@ -57,7 +57,7 @@ class _Responder:
         self._settings = settings
         self._store = store
         self._clock = clock
-        self._fallbacks = integrations.fallbacks
+        self._fallbacks, self._prepare = integrations.fallbacks, integrations.prepare
         self._repertoire = repertoire = Repertoire(settings, store, clock)
         actions = {**repertoire.actions, **integrations.actions}
         self._executor = Executor(store.journal, actions, repertoire.plan_or_refuse, settings.skills.confirm)
@@ -94,6 +94,8 @@ class _Responder:
     def poll(self) -> list[Announcement | Preferences]:
         starting, self._polled = not self._polled, True
         self._keep_house()
+        if starting and self._prepare:
+            self._prepare(self._repertoire.tools())
         due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
         with suppress(StoreError):
             due += self._bell.poll(starting)

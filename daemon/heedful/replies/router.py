@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from heedful.conversation.exchange import Fit
-from heedful.replies.matching.matcher import MISHEARD_COST, UNKNOWN_COST, Match, Sentence
+from heedful.replies.matching.matcher import MISHEARD_COST, REPAIR_COST, UNKNOWN_COST, Match, Sentence
 from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import SLOT_TYPES
+from heedful.replies.matching.sounds import SoundIndex, with_likely_numbers
 from heedful.replies.matching.tokens import Token, tokenise
-from heedful.replies.matching.vocabulary import DANGLING, SOFT, WEIGHTY
+from heedful.replies.matching.vocabulary import DANGLING, NEGATIONS, SOFT, WEIGHTY
 from heedful.replies.plan import Call
 from heedful.replies.skill import Intent, Skill
 
 MAX_WORDS = 120
 MAX_PARTS = 6
 _JOINTS = ("and", "then", "also", "plus")
-_SIDE_TALK_COST = 1.5
+_MAX_GUESSED_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Candidate:
         return self.match.cost < UNKNOWN_COST and not self.intent.in_context
 
     @property
+    def dictated(self) -> bool:
+        return any(self.intent.slots[slot] is SLOT_TYPES["text"] for slot in self.match.words)
+
+    @property
     def open_ended(self) -> bool:
         """It ends in dictation, which may hold anything."""
         return self.intent.slots.get(self.match.last_slot or "") is SLOT_TYPES["text"]
@@ -45,16 +51,33 @@ class Router:
         self.intents = {intent.name: intent for skill in skills for intent in skill.intents}
 
     def candidates(self, tokens: Sequence[Token], addressed: bool = True) -> list[Candidate]:
-        """Of equal matches the earlier skill's comes first. Possible side talk must match closely."""
-        if not 0 < len(tokens) <= MAX_WORDS:
+        """Possible side talk must match closely."""
+        sentence = Sentence(tokens[: MAX_WORDS + 1])
+        limit = float("inf") if addressed else 0.1 + 0.3 * min(len(tokens), 5) + 0.06 * len(tokens)
+        return [candidate for candidate in self._matches(sentence) if candidate.match.cost < limit]
+
+    def guesses(self, tokens: Sequence[Token]) -> list[Candidate]:
+        """What it may have been if the recogniser misheard. The rest of the sentence must bear that out."""
+        if not 2 < len(tokens) <= _MAX_GUESSED_WORDS:
             return []
-        sentence = Sentence(tokens)
-        found = [
-            Candidate(intent, match)
-            for skill in self._skills
-            for intent in skill.intents
-            if (match := _best_match(sentence, intent)) and (addressed or match.cost < _limit(sentence))
-        ]
+        sentence = Sentence(with_likely_numbers(tokens), _sound_index(tuple(self._skills)))
+        found = []
+        for candidate in self._matches(sentence):
+            intent, cost = candidate.intent, candidate.match.cost
+            on_topic = not sentence.vocabulary.isdisjoint(intent.skill.keywords)
+            if candidate.dictated and not any(word in intent.skill.keywords for word in sentence.words):
+                continue  # dictation fits anything, so it bears nothing out
+            repairs = 2 if on_topic and len(tokens) > 4 and intent.manner != "careful" else 1
+            if cost < REPAIR_COST * (repairs + 0.75) and (on_topic or intent.manner != "careful"):
+                found.append(candidate)
+        return found
+
+    def _matches(self, sentence: Sentence) -> list[Candidate]:
+        """Of equal matches the earlier skill's comes first."""
+        if not 0 < len(sentence.words) <= MAX_WORDS:
+            return []
+        matches = ((intent, _best_match(sentence, intent)) for intent in self.intents.values())
+        found = [Candidate(intent, match) for intent, match in matches if match]
         return sorted(found, key=lambda candidate: round(candidate.match.cost, 3))
 
     def best(self, tokens: Sequence[Token]) -> Candidate | None:
@@ -88,7 +111,9 @@ class Router:
         found = self.candidates(tokens)
         best = next((candidate for candidate in found if not candidate.intent.in_context), None)
         last = tokens[-1].word
-        if last in DANGLING and not (best and best.match.cost < 0.1 and text.rstrip().endswith("?")):
+        if last in DANGLING and not (
+            best and best.intent.manner == "question" and last in ("for", "to", "about") and "?" in text
+        ):
             return "unfinished"
         if best is None:
             if parts := self.parts(tokens):
@@ -113,8 +138,11 @@ def _best_match(sentence: Sentence, intent: Intent) -> Match | None:
     return None if found and len(sentence.words) < 2 and found.cost >= MISHEARD_COST else found
 
 
-def _limit(sentence: Sentence) -> float:
-    return min(_SIDE_TALK_COST, 0.25 * len(sentence.words)) + 0.06 * len(sentence.words)
+@lru_cache(maxsize=2)
+def _sound_index(skills: tuple[Skill, ...]) -> SoundIndex:
+    templates = (template for skill in skills for intent in skill.intents for template in intent.templates)
+    words = frozenset().union(*(template.words for template in templates)) - SOFT - NEGATIONS
+    return SoundIndex(word for word in words if len(word) > 2)
 
 
 def _joints(tokens: Sequence[Token]) -> Iterator[int]:

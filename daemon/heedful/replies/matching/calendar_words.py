@@ -27,7 +27,6 @@ _PHRASES = {
     "later today": When(days_ahead=0),
     "tonight": When(days_ahead=0, period="night"),
     "tomorrow": When(days_ahead=1),
-    "to morrow": When(days_ahead=1),
     "day after tomorrow": When(days_ahead=2),
     "yesterday": When(days_ahead=-1),
     "day before yesterday": When(days_ahead=-2),
@@ -159,11 +158,16 @@ def _bare_times(words: Words, at: int) -> _Readings:
         yield from _clock(at + 1, int(found[1]), int(found[3]), 0.0 if found[2] else 0.4, word[0] == "0")
     if word in SOUND_ALIKES:
         yield from _clock(at + 1, SOUND_ALIKES[word], 0, GUESS_COST)
+    for end, hour in read_whole(words, at + 1) if word in ("zero", "oh") else ():
+        if last := after(words, end, "hundred"):
+            yield from _clock(last, hour, 0, padded=True)
+        for last, minute in read_whole(words, end):
+            yield from _clock(last, hour, minute, padded=True)
     for end, hour in read_whole(words, at):
         yield from _clock(end, hour, 0, 0.4)
         if last := after(words, end, "hundred", "00"):
             yield from _clock(last, hour, 0, padded=words[end] == "hundred")
-        start = after(words, end, "oh", "o", "zero", "minus") or end
+        start = after(words, end, "oh", "o", "zero", "minus", "hundred and", "hundred") or end
         for last, minute in read_whole(words, start):
             if minute >= 10 or start > end or words[start][0] == "0":
                 yield from _clock(last, hour, minute)

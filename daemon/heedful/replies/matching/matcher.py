@@ -11,6 +11,7 @@ from typing import Literal
 from heedful.replies.matching import vocabulary
 from heedful.replies.matching.numbers import after, is_numeral
 from heedful.replies.matching.slots import AMENDMENT, SlotType
+from heedful.replies.matching.sounds import SoundIndex
 from heedful.replies.matching.templates import Chain, Choice, Node, Slot, Template
 from heedful.replies.matching.tokens import Token, written
 
@@ -19,11 +20,14 @@ Manner = Literal["question", "command", "careful"]
 
 UNKNOWN_COST = 10.0
 MISHEARD_COST = 0.9
-_MAX_COST = 3 * UNKNOWN_COST
+REPAIR_COST = 3.0
+_MAX_COST = 4 * UNKNOWN_COST
 _COURTESY_COST = 0.02
 _SOFT_COST = 0.15
-_PLURAL_COST = 0.2
+_INFLECTION_COST = 0.2
+_PAST_SETTING = vocabulary.word_set("is are have did got any what which when")
 
+_Meaning = tuple[str, int, float]  # a word that may have been meant, where it ends, and the cost
 _Path = tuple[float, tuple[tuple[str, int, int], ...]]  # its cost, and the span of each slot
 _Paths = dict[int, _Path]  # the best one to each position
 
@@ -36,14 +40,22 @@ class Match:
 
 
 class Sentence:
-    """Tokens, with all that can be worked out once for every template."""
+    """Tokens, with all that can be worked out once for every template.
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    Given `sounds`, words may also stand for those that they sound like.
+    """
+
+    def __init__(self, tokens: Sequence[Token], sounds: SoundIndex | None = None) -> None:
         self.tokens = tokens
         self.words = [token.word for token in tokens]
-        self.meanings = [_meanings(word) for word in self.words]
-        self.vocabulary = frozenset(word for meanings in self.meanings for word in meanings)
         self.starts = _lead_ins(self.words)
+        self.meanings = [_meanings(self.words, at, at in self.starts) for at in range(len(tokens))] + [[]]
+        if sounds:
+            for at in range(len(tokens)):
+                self.meanings[at] += _sound_alikes(self.words, at, sounds)
+        self.vocabulary = frozenset(word for meanings in self.meanings for word, _, _ in meanings)
+        telling = sum(word not in vocabulary.SOFT | vocabulary.COURTESY for word in self.words)
+        self._opens_with_noise = telling > 2 and self._skip_cost(0, False, True) == UNKNOWN_COST
         self._readings: dict[tuple[int, int], list[tuple[int, float]]] = {}
         self._skips: dict[tuple[bool, bool], list[list[tuple[int, float]]]] = {}
 
@@ -61,7 +73,7 @@ class Sentence:
         paths: _Paths = {}
         for start, cost in self.starts.items():
             walk.arrive(paths, start, cost, ())
-        if manner != "careful" and len(self.words) > 3 and self._skip_cost(0, False, True) == UNKNOWN_COST:
+        if manner != "careful" and self._opens_with_noise:
             walk.arrive(paths, 1, UNKNOWN_COST, ())  # the tail of the wake word, misheard
         found = walk.through(template.root, paths).get(len(self.words))
         if found is None:
@@ -104,6 +116,11 @@ class Sentence:
             return _COURTESY_COST
         if word in vocabulary.SOFT or (asking and word in vocabulary.ASKING):
             return _SOFT_COST
+        before = self.words[:at]
+        if asking and word == "set" and not _PAST_SETTING.isdisjoint(before):
+            return _SOFT_COST
+        if asking and word in ("if", "whether") and before and before[-1] in ("check", "see", "know", "me"):
+            return _SOFT_COST
         if at and word == self.words[at - 1] and not is_numeral(word):  # a stammer
             return _SOFT_COST
         if unknown and word not in vocabulary.WEIGHTY and not is_numeral(word):
@@ -129,11 +146,9 @@ class _Walk:
         if isinstance(node, frozenset):
             if not node.isdisjoint(self._sentence.vocabulary):
                 for at, (cost, spans) in paths.items():
-                    for word, more in (
-                        self._sentence.meanings[at].items() if at < len(self._skips) - 1 else ()
-                    ):
+                    for word, end, more in self._sentence.meanings[at]:
                         if word in node:
-                            self.arrive(reached, at + 1, cost + more, spans)
+                            self.arrive(reached, end, cost + more, spans)
         elif isinstance(node, Slot):
             for at, (cost, spans) in paths.items():
                 for end, more in self._sentence.readings(self._types[node.kind], at):
@@ -165,13 +180,31 @@ def _keep_cheapest(paths: _Paths, others: _Paths) -> None:
             paths[at] = path
 
 
-def _meanings(word: str) -> dict[str, float]:
-    meanings = dict.fromkeys(vocabulary.MIGHT_MEAN.get(word, ()), MISHEARD_COST)
-    if len(word) > 3:
-        meanings[word[:-1] if word.endswith("s") else word + "s"] = _PLURAL_COST
-    if len(word) > 5 and word.endswith("ing"):  # "would you mind pausing the timer"
-        meanings.update(dict.fromkeys((word[:-3], word[:-3] + "e", word[:-4]), MISHEARD_COST))
-    return {**meanings, word: 0.0}
+def _meanings(words: Sequence[str], at: int, opens: bool) -> list[_Meaning]:
+    word = words[at]
+    meanings = [(word, at + 1, 0.0)]
+    for end in range(at + 1, min(at + 3, len(words)) + 1):
+        meanings += [
+            (meant, end, MISHEARD_COST) for meant in vocabulary.MIGHT_MEAN.get(" ".join(words[at:end]), ())
+        ]
+    stems = [word[:-1] if word.endswith("s") else word + "s"] if len(word) > 3 else []
+    if len(word) > 5 and word.endswith("ing") and (opens or words[at - 1] == "mind"):
+        stems += [word[:-3], word[:-3] + "e", word[:-4]]
+    if len(word) > 4 and word.endswith("ed") and opens:  # "cancel the" is heard as "canceled the"
+        stems += [word[:-1], word[:-2], word[:-3]]
+    return meanings + [(stem, at + 1, _INFLECTION_COST) for stem in stems]
+
+
+def _sound_alikes(words: Sequence[str], at: int, sounds: SoundIndex) -> list[_Meaning]:
+    meanings = []
+    for end in range(at + 1, min(at + 2, len(words)) + 1):
+        if words[end - 1] in vocabulary.WEIGHTY or is_numeral(words[end - 1]):
+            break
+        near = sounds.near("".join(words[at:end]))
+        meanings += [
+            (word, end, REPAIR_COST + apart) for word, apart in near.items() if word not in words[at:end]
+        ]
+    return meanings
 
 
 def _lead_ins(words: Sequence[str]) -> dict[int, float]:

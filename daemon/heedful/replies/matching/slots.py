@@ -6,7 +6,7 @@ from typing import Any
 
 from heedful.replies.matching.calendar_words import read_when
 from heedful.replies.matching.durations import Duration, read_duration
-from heedful.replies.matching.numbers import Words, is_numeral, read_signed
+from heedful.replies.matching.numbers import Words, is_numeral, read_signed, word_at
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.vocabulary import ASKING, COURTESY, SOFT, WEIGHTY, word_set
 from heedful.replies.matching.when import When
@@ -19,7 +19,11 @@ _NAME_WORD_COST = 0.3
 _NOT_IN_NAMES = (
     (SOFT | ASKING | WEIGHTY | COURTESY)
     - word_set("morning evening night day week weekend daily back today tomorrow")
-) | word_set("set start make create put turn called named from both everything other next last left long")
+) | word_set(
+    "set start make create put turn called named from both everything other next last left long more extra"
+    " items"
+    " things running active paused going increase bump begin said"
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,10 @@ def _read_name(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
             continue
         if word in _NOT_IN_NAMES or is_numeral(word):
             return
-        yield end, None, _NAME_WORD_COST * (end - at)
+        # In "wipe the list" and "coffee to the list", what comes first is no name for what follows.
+        following = end + (word_at(words, end) in ("to", "on", "in", "of"))
+        if word_at(words, following) not in ("the", "a", "an", "my", "our"):
+            yield end, None, _NAME_WORD_COST * (end - at)
 
 
 def _read_number(words: Words, at: int) -> Iterator[tuple[int, float, float]]:

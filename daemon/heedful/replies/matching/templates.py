@@ -44,6 +44,7 @@ class Template:
     root: Node
     needs: tuple[frozenset[str], ...]  # a sentence with no word from one of these cannot match
     slots: tuple[Slot, ...]
+    words: frozenset[str]
 
 
 @cache
@@ -56,7 +57,10 @@ def compile_template(text: str, rules: Rules = ()) -> Template:
         raise
     except Exception as error:  # hassil reports bad syntax in several ways, assertions among them
         raise TemplateError(f"{text!r} is not a valid template") from error
-    return Template(root, tuple(_needs(root)), tuple(dict.fromkeys(_slots(root))))
+    leaves = dict.fromkeys(_leaves(root))
+    slots = tuple(leaf for leaf in leaves if isinstance(leaf, Slot))
+    words = frozenset(word for leaf in leaves if isinstance(leaf, frozenset) for word in leaf)
+    return Template(root, tuple(_needs(root)), slots, words)
 
 
 def _node(expression: hassil.Expression, rules: Rules) -> Node:
@@ -136,9 +140,9 @@ def _needs(node: Node) -> list[frozenset[str]]:
     return []
 
 
-def _slots(node: Node) -> Iterator[Slot]:
-    if isinstance(node, Slot):
+def _leaves(node: Node) -> Iterator[Slot | frozenset[str]]:
+    if isinstance(node, Slot | frozenset):
         yield node
-    elif not isinstance(node, frozenset):
+    else:
         for child in node.parts if isinstance(node, Chain) else node.options:
-            yield from _slots(child)
+            yield from _leaves(child)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 _PIECE = re.compile(
     r"(?P<meridiem>(?<![^\W\d])[ap](?:\. ?| )m\b\.?)"
     r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:st|nd|rd|th)\b|\d+(?:[:.]\d+)?|(?<![\w.])\.\d+"
+    r"|\bto[- ](?:morrow|night)\b|\bto-day\b"
     r"|[^\W\d_]+(?:['’][^\W\d_]+)*"
     r"|[%+*×÷/^°&=−√]|(?<![^\W\d])-(?= ?\.?\d)",
     re.IGNORECASE,
@@ -26,6 +27,7 @@ _SPELLINGS = {
     "nevermind": "never mind", "shutdown": "shut down", "countdown": "count down", "everyday": "every day",
     "anymore": "any more", "wakeup": "wake up", "setup": "set up", "todays": "today", "till": "until",
     "til": "until", "tomorrows": "tomorrow", "pls": "please", "alright": "all right", "cancelled": "canceled",
+    "thee": "the", "watts": "what is", "mins": "minutes", "yesterdays": "yesterday", "tonights": "tonight",
 }  # fmt: skip
 
 
@@ -44,6 +46,7 @@ def tokenise(text: str) -> list[Token]:
     tokens = []
     for number, piece in enumerate(pieces, 1):
         word = piece[0].casefold().replace("’", "'")
+        word = re.sub(r"^to[- ]", "to", word)
         if _FILLER.fullmatch(word) and word != "mm":
             continue
         written = text[piece.start() : pieces[number].start() if number < len(pieces) else len(text)]

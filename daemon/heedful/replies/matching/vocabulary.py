@@ -12,7 +12,7 @@ COURTESY = WAKE_NAMES | word_set("please thanks thank cheers kindly mate")
 
 LEAD_INS = COURTESY | word_set(
     "hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now then right"
-    " all listen look anyway hmm mm huh excuse great good cool fine sure"
+    " all listen look anyway hmm mm huh excuse weight great good cool fine sure"
 )
 LEAD_IN_PHRASES = (
     "hold on", "hang on", "one moment", "one second", "one sec", "wait a minute", "wait a second",
@@ -20,24 +20,27 @@ LEAD_IN_PHRASES = (
     "one more thing", "quick question", "good morning", "good evening", "do me a favor", "do me a favour",
     "i was wondering", "i wonder", "i was wondering if", "i wonder if", "is it possible to", "thank you",
     "do you think", "before that", "first", "stop", "i mean", "i said", "i meant", "do you mind", "a second",
+    "i am", "i think", "i guess", "you know", "you know what", "how about", "why do not you", "while you are at it",
+    "be so kind", "be a dear", "any chance", "is there any way", "one other thing", "if you could",
 )  # fmt: skip
 CLOSING_PHRASES = (
     "thank you", "thank you very much", "thanks a lot", "for me", "will you", "would you", "can you",
     "could you", "if you can", "if you would", "if you could", "if you do not mind", "if possible",
+    "i am", "am i", "after all", "right now", "real quick", "from now on", "you know", "i think", "i guess",
 )  # fmt: skip
 
 SOFT = word_set(
     "a an the my our your this that these those it me us i we you can could would will shall may might want"
     " like need to for of on in at with up just now then and also too so okay well right really very quick"
     " quickly go ahead let maybe perhaps possibly mind another new some little bit only here again today"
-    " actually currently current exactly exact about as be am stupid damn bloody please instead straight away"
-    " immediately completely whole entire already still yet"
+    " actually currently current exactly exact about as be stupid damn bloody please instead straight away"
+    " immediately completely whole entire already still yet real simply basically gonna trying try able"
 )
 """They carry little, so any template may pass over them."""
 
 ASKING = word_set(
     "what is are do does have has got there any tell know say give show read check see out get find which"
-    " moment all set hear back loud aloud far"
+    " moment all hear back loud aloud far"
 )
 """Only a question may pass over these: "is there an alarm at six" must not set one."""
 
@@ -52,7 +55,7 @@ WEIGHTY = NEGATIONS | word_set(
     " quarter"
     " tomorrow tonight yesterday morning afternoon evening night noon midnight pm every daily weekdays"
     " weekends"
-    " monday tuesday wednesday thursday friday saturday sunday before after until"
+    " am monday tuesday wednesday thursday friday saturday sunday before after until"
 )
 """Passing over one of these would change the meaning. So would a number."""
 
@@ -62,48 +65,33 @@ DANGLING = word_set(
 )
 """A sentence that ends on one of these has broken off."""
 
-_MIX_UPS = (
-    "timer: time timers tymer tamer timor timur dimer tima tyler tiber primer tire",
-    "alarm: alarms alarum alum arm llama alam",
-    "list: lists lest lift least liszt lis less lust",
-    "to: two too 2 into onto",
-    "for: four 4 fore far",
-    "add: ad at had and adds added ed",
-    "set: sat said sit sets send setting",
-    "start: starts starting stark",
-    "pause: paws pours pose pores pas pass",
-    "cancel: council counsel cancelled canceled cancels console",
-    "delete: deleted deletes",
-    "remind: reminds remained reminded rewind",
-    "remove: removed",
-    "wake: weight wait woke week make",
-    "bin: been ben bean bend bing",
-    "note: notes node",
-    "notes: nodes knots",
-    "read: reed red",
-    "write: right",
-    "buy: by bye",
-    "off: of",
-    "on: in onto",
-    "mute: moot newt",
-    "mic: mike",
-    "volume: volumes",
-    "louder: loader lauder",
-    "quieter: quiter",
-    "left: lift",
-    "an: and",
-    "a: and",
-    "what: watt",
-)
-
-
-def _mix_ups() -> dict[str, list[str]]:
-    meant: dict[str, list[str]] = {}
-    for line in _MIX_UPS:
-        word, heard = line.split(": ")
-        for other in heard.split():
-            meant.setdefault(other, []).append(word)
-    return meant
-
-
-MIGHT_MEAN = _mix_ups()
+_MIX_UPS = {
+    "timer": "time, time or, time a, time of, time are, time her, time are a, tyler",
+    "list": "lest, lift, least, liszt, less",
+    "to": "two, too, 2, into, onto",
+    "for": "four, 4, fore, far, four or, from",
+    "add": "ad, at, had, and",
+    "set": "sat, said, sit, send, sent",
+    "pause": "paws, pours, pose",
+    "cancel": "council, counsel",
+    "wake": "weight, wait, woke, week, make",
+    "wait": "weight",
+    "bin": "been, ben, bean",
+    "note": "node, no",
+    "read": "reed, red",
+    "write": "right",
+    "buy": "by, bye",
+    "off": "of",
+    "on": "in, onto",
+    "mic": "mike",
+    "an": "and",
+    "what": "watt, was, watch, wha",
+    "how": "our, hour, ow",
+    "alarm": "a larm, the larm",
+}
+MIGHT_MEAN = {
+    heard: [word for word, others in _MIX_UPS.items() if heard in others.split(", ")]
+    for text in _MIX_UPS.values()
+    for heard in text.split(", ")
+}
+"""Mistakes so common that they are allowed for at once. `sounds` finds the rest when nothing matches."""

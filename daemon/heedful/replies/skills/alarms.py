@@ -18,7 +18,7 @@ skill = Skill(
     rules={
         **scheduling.RULES,
         "alarm": "(alarm [clock]|wake up (call|alarm))",
-        "the_alarm": "[next] [{when}] [{name}] <alarm> [[that] [is|i] [have] set]"
+        "the_alarm": "[next] [{when}] [{name}] <alarm> [[that] [is|i] [have|just] set]"
         " [{when}|(called|named|for) {name}]",
         "named": "(called|named|labeled|labelled|for) {name}",
         "rise": "(wake up|get up|be up|be awake|be woken [up]|wake)",
@@ -34,6 +34,7 @@ skill = Skill(
     "[{when}] wake (me|us) [{when}]",
     "[{when}] (i|we) (need|have|want|have got|would like|must) [to] <rise> {when}",
     "make sure (i|we) [am|are] (up|awake|<rise>) {when}",
+    "[{when}] (i|we) (need|have|want|have got|must) [to] <rise> {when} [so] <set> <alarm>",
     asks={"when": "For what time?"},
 )
 def set_alarm(context: Context, when: When, name: str = "") -> Answer:
@@ -57,6 +58,8 @@ def set_alarm(context: Context, when: When, name: str = "") -> Answer:
     "[my] alarms",
     "next <alarm>",
     "<alarm> status",
+    "(check|see|know|tell me) (if|whether) [i have|there is] <the_alarm> [is] [set|on]",
+    "what is <the_alarm> set (for|to|at)",
     manner="question",
 )
 def list_alarms(context: Context, when: When | None = None, name: str = "") -> Answer:

@@ -16,7 +16,7 @@ _MAX_TERMS = 12
 _OPERATORS: dict[tuple[str, ...], tuple[int, _Operation]] = {
     ("plus", "added to", "add"): (1, operator.add),
     ("minus", "take away", "less", "subtract"): (1, operator.sub),
-    ("times by", "times", "time", "x", "multiplied by", "multiplied with", "multiply by", "lots of"): (
+    ("times by", "times", "time", "x", "multiplied by", "multiplied with", "multiply by", "lots of", "by"): (
         2,
         operator.mul,
     ),

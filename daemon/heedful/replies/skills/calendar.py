@@ -1,6 +1,7 @@
 """The time and the date."""
 
 import zoneinfo
+from dataclasses import replace
 from datetime import date, datetime
 from functools import cache
 
@@ -62,7 +63,7 @@ def time(context: Context, place: str = "") -> Answer:
     "|does] [{when}] [be|fall on|is|was]",
     "[today] date [today]",
     "(what|when) (is|was) {when}",
-    "<ask> {when} date",
+    "<ask> [is|was] {when} date",
     manner="question",
 )
 def day(context: Context, when: When | None = None) -> Answer:
@@ -74,6 +75,17 @@ def day(context: Context, when: When | None = None) -> Answer:
         return "There's no such date."
     lead = {0: "It's", 1: "Tomorrow is", -1: "Yesterday was"}.get((days[0] - today).days, "That's")
     return phrasing.joined(f"{lead} {_in_full(days[0])}.", clock_warning(context))
+
+
+@skill.intent("is (it|today) {when}", manner="question")
+def is_it(context: Context, when: When) -> Answer:
+    if when.hour is not None:
+        return time(context)
+    today = context.now.date()
+    said = replace(when, days_ahead=None)  # "Wednesday today"
+    return (
+        f"{'Yes' if today in said.days(today) else 'No'}, it's {_in_full(today)}." if said.names_day else None
+    )
 
 
 @skill.intent("<ask> [what] (time and (date|day)|(date|day) and time)", manner="question")

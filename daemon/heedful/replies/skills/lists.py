@@ -5,19 +5,21 @@ from collections.abc import Sequence
 
 from heedful.replies import phrasing
 from heedful.replies.amending import place_named
+from heedful.replies.matching.sounds import alike
 from heedful.replies.matching.tokens import singular, words_of
-from heedful.replies.matching.vocabulary import NEGATIONS, SOFT, WEIGHTY
+from heedful.replies.matching.vocabulary import NEGATIONS, SOFT, WEIGHTY, word_set
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
 from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES, Item
 
 _DEFAULT = "shopping"
 _ALIASES = {"grocery": _DEFAULT, "groceries": _DEFAULT, "shop": _DEFAULT, "chopping": _DEFAULT, "to do": "to-do", "task": "to-do", "tasks": "to-do", "note": NOTES}  # fmt: skip
 _PAIRS = ("mac and cheese", "macaroni and cheese", "fish and chips", "half and half", "salt and vinegar", "sweet and sour")  # fmt: skip
+_NOT_THINGS = word_set("i you it that we they he she to time help luck")
 _LAST_LIST = "list"
 _STILL_THE_SUBJECT_S = 120.0
 
 RULES = {
-    "list": "[{name}] list [(called|named) {name}]",
+    "list": "([{name}] list|list (called|named|for|of [things|stuff]) {name})",
     "delete": "(delete|remove|erase|clear [out]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
     "|trash|scrap|discard|reset|destroy|drop)",
     "read": "(read [out|back]|show|tell|give|say|list|check|open|go through|recite|hear|review) [me]"
@@ -47,7 +49,8 @@ def list_name(context: Context, said: str) -> str:
         return recent if recent in names else names[0] if len(names) == 1 else _DEFAULT
     plain = re.sub(r"^(the|my|our) | list$", "", " ".join(words_of(said)))
     plain = _ALIASES.get(plain, plain)
-    return next((name for name in names if singular(name) == singular(plain)), plain)
+    same = (name for name in names if singular(name) == singular(plain))
+    return next(same, None) or next((name for name in names if alike(name, plain)), plain)
 
 
 def called(name: str) -> str:
@@ -55,12 +58,14 @@ def called(name: str) -> str:
 
 
 def find_items(items: Sequence[Item], said: str) -> list[Item]:
-    """Those that are just what was said, else those that hold all its words."""
+    """Those that are just what was said, else those that hold all its words, else those that sound like it."""
     wanted = _stems(said)
     if (place := place_named(words_of(said), len(items))) is not None:
         return [items[place]]
     exact = [item for item in items if _stems(item.text) == wanted]
-    return exact[:1] or [item for item in items if wanted and wanted <= _stems(item.text)]
+    holding = [item for item in items if wanted and wanted <= _stems(item.text)]
+    sounding = (item for item in items if alike("".join(words_of(said)), "".join(words_of(item.text))))
+    return exact[:1] or holding or list(sounding)
 
 
 @skill.intent(
@@ -74,6 +79,9 @@ def find_items(items: Sequence[Item], said: str) -> list[Item]:
     " (it|that|them|some) (to|on) <list>",
     "<add> {text:items} to (my|the) (shopping|groceries)",
     "(i|we) (need|have) to buy [some|more] {text:items}",
+    "(on|to) <list> <add> {text:items}",
+    "{text:items} (needs to|should|can) (go|be added|be put) (on|to) <list>",
+    "make sure {text:items} (is|are) on <list>",
 )
 def add(context: Context, items: str = "", name: str = "") -> Answer:
     """Add items to the list with this name, such as shopping."""
@@ -89,17 +97,28 @@ def add(context: Context, items: str = "", name: str = "") -> Answer:
     in_context=True,
 )
 def add_more(context: Context, items: str) -> Answer:
-    words = words_of(items)
-    plain = (
-        len(words) <= 6
-        and WEIGHTY.isdisjoint(words)
-        and not {"i", "you", "it", "that", "we", "to"} & set(words)
-    )
-    return add(context, items) if plain and context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S) else None
+    just_added = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
+    return add(context, items) if just_added and _are_things(items) else None
 
 
 @skill.intent(
-    "(create|make|start|begin|set up|add) [new] <list> [for {name}]", asks={"name": "What should I call it?"}
+    "<add> {text:items} (to|on) {name}",
+    "{text:items} to <list>",
+    "(the|but) {text:items} on <list>",
+    "(we need|i need|buy|get) (more|some) {text:items}",
+    "we need {text:items}",
+    "(we are|i am|we have run|we ran) out of {text:items}",
+    in_context=True,
+)
+def add_unasked(context: Context, items: str, name: str = "") -> Answer:
+    name = list_name(context, name or ("" if "list" in words_of(context.text) else _DEFAULT))
+    known = name == _DEFAULT or name in context.store.lists.names()
+    return add(context, items, name) if known and _are_things(items) else None
+
+
+@skill.intent(
+    "(create|make|start|begin|set up|add|new) [new] <list> [and (call|name) it {name}]",
+    asks={"name": "What should I call it?"},
 )
 def create(context: Context, name: str) -> Answer:
     name = list_name(context, name)
@@ -146,9 +165,10 @@ def _take_back(context: Context, step: Step) -> str:
     "how many <things> [are|do i have] (on|in) <list>",
     "what does <list> (say|have|contain|look like)",
     "(how long is|is) <list> [empty]",
-    "{name} list",
     "what (do|else do) (i|we) (need|have) to (buy|get)"
     " [at the (shop|store|supermarket)|from the (shop|store|supermarket)]",
+    "which <things> are (on|in) <list>",
+    "remind me what is (on|in) <list>",
     manner="question",
 )
 def read(context: Context, name: str = "") -> Answer:
@@ -160,6 +180,22 @@ def read(context: Context, name: str = "") -> Answer:
         return _nothing_on(context, name)
     context.recent.put(_LAST_LIST, name)
     return f"Your {called(name)} has {phrasing.count(len(items), 'item')}: {phrasing.listing(items)}."
+
+
+@skill.intent("{name} list", in_context=True)
+def read_unasked(context: Context, name: str) -> Answer:
+    return (
+        read(context, name) if list_name(context, name) in (_DEFAULT, *context.store.lists.names()) else None
+    )
+
+
+@skill.intent("do we need [any|more] {text:item}", manner="question", in_context=True)
+def needed(context: Context, item: str) -> Answer:
+    return (
+        holds(context, item, _DEFAULT)
+        if _DEFAULT in context.store.lists.names() and _are_things(item)
+        else None
+    )
 
 
 @skill.intent(
@@ -224,20 +260,25 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
     )
 
 
-@skill.intent("(remove|delete|take off) {text:items}", in_context=True, manner="careful")
-def remove_more(context: Context, items: str) -> Answer:
-    name = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
-    return (
-        remove(context, items, name)
-        if name and _find_all(context.store.lists.items(name), items)[0]
-        else None
-    )
+@skill.intent(
+    "(remove|delete|take off) {text:items}",
+    "mark {text:items} [as] (done|bought|complete|completed|off)",
+    "(i|we) [have] (bought|picked up) {text:items}",
+    in_context=True,
+    manner="careful",
+)
+def remove_unasked(context: Context, items: str) -> Answer:
+    lists, wanted = context.store.lists, [_stems(part) for part in _split(items)]
+    listed = [_stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
+    return remove(context, items) if all(stems in listed for stems in wanted) else None
 
 
 @skill.intent(
     "<delete> [(everything|all [<things>]) (on|in|from|off)] <list>",
     "throw <list> (away|out)",
     "(put|move) <list> (in|to|into) (bin|trash)",
+    "i do not (need|want) <list> [any more]",
+    "start <list> (over|afresh|from scratch)",
     manner="careful",
 )
 def delete(context: Context, name: str = "") -> Answer:
@@ -259,6 +300,12 @@ def _nothing_on(context: Context, name: str) -> str:
         if name in context.store.lists.names()
         else f"You have no {called(name)}."
     )
+
+
+def _are_things(items: str) -> bool:
+    """Where no list is named, a few plain words may be items, but a clause is not."""
+    words = words_of(items)
+    return len(words) <= 6 and (WEIGHTY | _NOT_THINGS).isdisjoint(words)
 
 
 def _stems(text: str) -> set[str]:

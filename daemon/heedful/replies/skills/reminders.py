@@ -3,7 +3,7 @@
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import tokenise, words_of
 from heedful.replies.matching.when import When
-from heedful.replies.skill import Answer, Ask, Context, Skill
+from heedful.replies.skill import Answer, Context, Skill
 from heedful.replies.skills import scheduling
 from heedful.replies.skills.scheduling import coming, select, when_due
 
@@ -29,15 +29,14 @@ skill = Skill(
     "[{when}] <remind> {when} {text:what}",
     "<remind> {text:what} {when}",
     "(remember|tell me|nudge me|prompt me) [{when}] to {text:what} {when}",
-    "(tell|nudge|prompt) me {when} to {text:what}",
-    "i (need|have) to {text:what} {when} remind me",
+    "(tell|nudge|prompt|alert|notify) me {when} to {text:what}",
+    "(i need to|i have to|do not forget to) {text:what} {when} [so] (remind me|<set> reminder)",
+    "make sure i [remember to] {text:what} {when}",
+    "(add|put) {text:what} (to|on|in) reminders [{when}]",
+    asks={"what": "What should I remind you about?", "when": "When should I remind you?"},
 )
-def set_reminder(context: Context, what: str = "", when: When | None = None) -> Answer:
+def set_reminder(context: Context, what: str, when: When) -> Answer:
     """Remind the user of `what` at a time, once or repeating."""
-    if not what:
-        return Ask("What should I remind you about?", "what")
-    if when is None:
-        return Ask("When should I remind you?", "when")
     return scheduling.set_step(
         context, "reminder.set", "reminder", _label(what, context.text), when.with_usual_hour(), "soonest"
     )
@@ -49,6 +48,9 @@ def set_reminder(context: Context, what: str = "", when: When | None = None) -> 
     "when is <the_reminder>",
     "what (did i ask you to|are you going to|will you|were you going to) remind me [about|of|to do]",
     "[my|upcoming] reminders [list]",
+    "(anything|something) to remind me (about|of)",
+    "what do i (need|have) to remember [{when}]",
+    "what is on my reminders [list]",
     manner="question",
 )
 def list_reminders(context: Context, when: When | None = None, name: str = "") -> Answer:

@@ -9,6 +9,7 @@ from heedful.replies import phrasing
 from heedful.replies.amending import place_named
 from heedful.replies.matching.durations import DAY_S, Duration
 from heedful.replies.matching.slots import SLOT_TYPES
+from heedful.replies.matching.sounds import alike
 from heedful.replies.matching.tokens import singular, words_of
 from heedful.replies.matching.vocabulary import SOFT
 from heedful.replies.matching.when import Lean, When
@@ -22,10 +23,11 @@ _SNOOZABLE_S = 600.0
 
 RULES = {
     "set": "(set|start|create|make|add|put|begin|give me|get me|do|run|schedule|program|turn on|switch on"
-    "|book|have) [up|on]",
+    "|book|have|kick off|fire off|set off) [up|on]",
     "cancel": "(cancel|delete|remove|clear|stop|end|kill|dismiss|scrap|drop|erase|abort|disable|deactivate"
     "|forget [about]"
-    "|get rid of|turn off|switch off|shut off|call off|unset|silence|i do not (need|want)|no more"
+    "|get rid of|turn off|switch off|shut off|call off|unset|silence|ditch|get rid off|take off"
+    "|i do not (need|want)|no more"
     "|i no longer need)",
     "all": "(all|every|both|each) [of] [the|my]",
     "tell": "(list|show|read|tell|give|check|name) [me|out] [about|on]",
@@ -237,7 +239,7 @@ def _snooze(context: Context, step: Step) -> Result:
 def _shares_words(said: str, label: str) -> bool:
     wanted = {singular(word) for word in words_of(said) if word not in SOFT}
     known = {singular(word) for word in words_of(label)}
-    return bool(wanted) and 2 * len(wanted & known) > len(wanted)
+    return 2 * sum(any(alike(word, other) for other in known) for word in wanted) > len(wanted)
 
 
 def _falls(context: Context, entry: Scheduled, when: When) -> bool:

@@ -93,13 +93,15 @@ def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
 @skill.intent(
     "[<turn>] <volume> down <by>",
     "<turn> (<it> down|down <it>) <by>",
-    "(decrease|lower|reduce|drop|less) (<volume>|it) <by>",
+    "(decrease|lower|reduce|drop|less|down) (<volume>|it) <by>",
     "[make <it>|<volume>|<talk>] <bit> (quieter|softer|more (quietly|softly|quiet)|less (loud|loudly)) <bit>",
     "([make] <volume>|speak|talk) <bit> lower",
     "(speak|talk) (quietly|softly)",
     "[<it> is|you are [being]] [<bit>] too loud",
     "<volume> is too high",
     "(not so loud|keep (it|your voice) down|quiet down|quieten down)",
+    "tone it down <bit>",
+    "(stop|no need for) (shouting|yelling)",
 )
 def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
     volume = _now(context).volume

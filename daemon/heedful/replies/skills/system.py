@@ -21,6 +21,8 @@ skill = Skill(
     "<erase> ([<talk>] history|conversation|chat|memory|transcripts) [from today|today]",
     "<erase> (everything|what|all) [that] <said> [today]",
     "forget everything",
+    "<erase> (what|everything) you (know|remember|have stored|have recorded) [about me]",
+    "<erase> history of [our] <talk>",
     manner="careful",
 )
 def forget(context: Context) -> Answer:

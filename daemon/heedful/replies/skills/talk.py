@@ -106,8 +106,9 @@ def dismiss(context: Context) -> Answer:
 
 @skill.intent("(yes|yeah|yep|sure|confirm|do it)", in_context=True)
 def stray_yes(context: Context) -> Answer:
-    if any(stored.state == "postponed" for stored in context.store.journal.cursors()):
-        return Plan(move="take_up")
+    states = {stored.state for stored in context.store.journal.questions()}
+    if states:
+        return None if "asked" in states else Plan(move="take_up")
     return "I haven't asked you anything."
 
 

@@ -19,7 +19,8 @@ skill = Skill(
         "timer": "(timer|count down [timer])",
         "named": "(for|called|named|labeled|labelled|and call it|call it|name it|and name it|with the name)"
         " {name}",
-        "the_timer": "[{duration}|{name}] <timer> [(for|called|named) {name}|for {duration}] [running]",
+        "the_timer": "[paused|running|active|last] [{duration}] [{name}] <timer>"
+        " [[that] i [just] (set|started)] [(for|called|named) {name}|for {duration}] [running]",
         "left": "(left|remaining|remains|to go|still to go)",
     },
 )
@@ -37,14 +38,18 @@ skill = Skill(
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
     "(let me know|tell me|alert me|notify me) (when|once) [it has been|it is been] {duration}"
     " [(is|are|has|have) (up|over|passed|gone [by]|elapsed)]",
+    "[<set>] <timer> for {duration} (to|so) {text:purpose}",
+    "[<set>] {duration} <timer> (to|so) {text:purpose}",
+    "[<set>] <timer> (for|on) the {name} [for] {duration}",
+    "{name} (needs|need|takes|take) {duration} <set> <timer>",
+    "start (counting [down]|timing|the clock) [for|from] {duration}",
+    asks={"duration": "For how long?"},
 )
-def start(context: Context, duration: Duration | None = None, name: str = "") -> Answer:
+def start(context: Context, duration: Duration, name: str = "", purpose: str = "") -> Answer:
     """Start a countdown timer."""
-    if duration is None:
-        return Ask("For how long?", "duration")
     if not 1 <= duration.seconds <= MAX_COUNTDOWN_S:
         return "A timer can run for between a second and 30 days."
-    name = name.casefold()
+    name = (name or purpose).casefold()
     summary = f"start the {phrasing.joined(name, 'timer')} for {phrasing.length(duration.seconds)}"
     return Step("timer.start", summary, name, {"seconds": duration.seconds})
 
@@ -76,6 +81,10 @@ def _start(context: Context, step: Step) -> Result:
     "[(status|state) of] <the_timer> (status|check|update)",
     "(status|state) of <the_timer>",
     "[my|active|running] timers",
+    "how [much] (long|time) (has|does) <the_timer> [got|have] [<left>]",
+    "(time|how long) on <the_timer>",
+    "what is <the_timer> (at|on|down to)",
+    "how (far along|close) is <the_timer>",
     manner="question",
 )
 def left(context: Context, name: str = "", duration: Duration | None = None) -> Answer:
@@ -92,10 +101,11 @@ def left(context: Context, name: str = "", duration: Duration | None = None) -> 
     " [(is|are) (done|ready)]",
     "(is|are) {name} (done|ready)",
     "how long [does|do] {name} (have|need|got) [<left>]",
+    "how (long|much longer) (until|before) [it|that] (goes off|rings|is (done|up))",
     manner="question",
     in_context=True,
 )
-def left_for(context: Context, name: str) -> Answer:
+def left_for(context: Context, name: str = "") -> Answer:
     return left(context, name) if select(context, coming(context, "timer"), name) else None
 
 
@@ -110,6 +120,13 @@ def left_for(context: Context, name: str) -> Answer:
     "make <the_timer> {duration:more} longer",
     "(another {duration:more}|{duration:more} more) on <the_timer>",
     "(add|put) [another] {duration:more} (to|on) {name}",
+    "{number:minutes} more minutes (on|for|to) (<the_timer>|{name})",
+    "(<the_timer>|{name}) needs (another {duration:more}|{number:minutes} more minutes|{duration:more} more)",
+    "give {name} (another {duration:more}|{number:minutes} more minutes)",
+    "(bump|push|put|turn|top) [up] <the_timer> [up|back] by {duration:more}",
+    "<the_timer> (plus|add) {duration:more}",
+    "(tack|stick|throw) [on] [another] {duration:more} (on|onto|to) <the_timer>",
+    "{duration:more} to the <the_timer>",
 )
 def extend(
     context: Context,
@@ -156,6 +173,8 @@ def reset(
     new: Duration | None = None,
     which: str = "",
 ) -> Answer:
+    if not new and "paused" in context.text.casefold():
+        return resume(context, name, duration, which)
     return _change(context, "reset", name, duration, which, seconds=new.seconds if new else None)
 
 
@@ -172,6 +191,10 @@ def pause(context: Context, name: str = "", duration: Duration | None = None, wh
     "(resume|unpause|un pause|continue|unfreeze|carry on|keep going with) [<all>] <the_timer>",
     "(start|run|get|set) the <the_timer> [going|back up|up] again",
     "<the_timer> resume",
+    "start paused <timer>",
+    "(take|get) <the_timer> off (hold|pause)",
+    "(let|keep) <the_timer> (run|continue|going|running)",
+    "start <the_timer> back up",
 )
 def resume(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "resume", name, duration, which)

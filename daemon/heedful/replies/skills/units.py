@@ -109,6 +109,9 @@ class Unit:
     imperial_size: float | None = None  # for a name that leaves the system open
 
 
+_SOME_DEGREES = Unit("temperature", "degree", "degrees", 1)
+
+
 def _units() -> dict[tuple[str, ...], Unit]:
     named: list[tuple[list[str], Unit]] = []
     for kind, sizes in _SIZES.items():
@@ -129,12 +132,13 @@ def _units() -> dict[tuple[str, ...], Unit]:
         )
     for text, size, zero in (
         ("Celsius, centigrade, c", 1, 273.15),
-        ("Fahrenheit, f", 5 / 9, 459.67),
+        ("Fahrenheit, f, farenheit, fair and height", 5 / 9, 459.67),
         ("Kelvin, kelvins", 1, 0),
     ):
         names = text.split(", ")
         unit = Unit("temperature", f"degree {names[0]}", f"degrees {names[0]}", size, zero)
         named.append(([f"{lead} {name}" for lead in ("", "degree", "degrees") for name in names], unit))
+    named.append((["degree", "degrees"], _SOME_DEGREES))
     return {tuple(words_of(name)): unit for names, unit in named for name in names}
 
 
@@ -185,6 +189,9 @@ skill = Skill(
     " [in|to|per|make [up]|equal|equals|go into|fit in] {quantity} [make|equal|be|weigh]",
     "{quantity} (is|equals|are|makes) (how many|what in|how much in) {unit}",
     "[what is the] number of {unit} in {quantity}",
+    "{quantity} (is|equals) (what|how much) in {unit}",
+    "how many {unit} (does|would|do) {quantity} (have|contain|hold)",
+    "what (would|does) {quantity} (be|come to|make|equal) in {unit}",
     manner="question",
     asks={"quantity": "How much of what?", "unit": "Into what unit?"},
 )
@@ -195,6 +202,8 @@ def convert(context: Context, quantity: _Quantity, unit: Unit) -> Answer:
     def meant(said: Unit) -> Unit:
         if said.one == "ounce" and "volume" in kinds:
             said = _UNITS["fluid", "ounce"]
+        if said is _SOME_DEGREES:
+            said = _UNITS["celsius",] if "Fahrenheit" in unit.one else _UNITS["fahrenheit",]
         imperial = said.imperial_size and context.settings.skills.measures == "imperial"
         return replace(said, size=said.imperial_size) if imperial and said.imperial_size else said
 

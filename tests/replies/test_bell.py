@@ -1,0 +1,197 @@
+"""Timers, alarms and reminders coming due, across restarts and whatever the clock does."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from heedful.config.settings import Settings
+from heedful.config.skills import QuietHours
+from heedful.conversation.exchange import Preferences, Request, Turn
+from tests.replies.talking import LONDON, HandClock, Talk
+
+HOUR, DAY = 3600, 86_400
+
+
+def ring_times(talk, hours):
+    times = []
+    for _ in range(hours * 2):
+        for ring in talk.wait(HOUR / 2):
+            times.append(f"{talk.clock.now():%a %H:%M}")
+            talk.dismiss(ring)
+    return times
+
+
+def test_t1_a_timer_rings_on_time_after_a_restart(talk):
+    talk.say("set a tea timer for five minutes")
+    talk.wait(100)
+    talk.restart()
+    assert talk.wait(199) == []
+    assert [ring.text for ring in talk.wait(1)] == ["Your tea timer is done."]
+    assert talk.wait(1) == []
+
+
+def test_t1_what_fell_due_while_the_power_was_off_is_reported_as_missed_once(talk):
+    talk.say("set a tea timer for five minutes")
+    talk.say("set an alarm for 3 pm")
+    talk.clock.reboot(off_s=13 * HOUR)
+    talk.restart()
+    assert talk.wait(0) == []  # it is 3 AM
+    assert talk.prompt(Request("")) == (
+        "You missed your tea timer, which was due at 2:05 PM on Wednesday."
+        " You missed your alarm, which was due at 3 PM on Wednesday."
+    )
+    assert talk.prompt(Request("")) == ""
+
+
+def test_a_missed_alarm_that_was_just_announced_is_not_told_again(talk):
+    talk.say("set an alarm for 3 pm")
+    talk.clock.reboot(off_s=1.5 * HOUR)
+    talk.restart()
+    (announcement,) = talk.wait(0)
+    assert not announcement.ring_s
+    talk.responder.report(Turn("assistant", announcement.text, announcement=True))
+    assert talk.say("what time is it") == "It's 3:30 PM."
+
+
+def test_a_crash_in_the_middle_of_a_ring_rings_again(talk):
+    talk.say("set an alarm for 3 pm")
+    talk.wait(HOUR)
+    talk.restart()
+    (ring,) = talk.wait(5)
+    assert ring.ring_s
+    assert "missed" in ring.text
+
+
+def test_t2_t3_t4_ending_a_ring_leaves_other_timers_running(talk):
+    talk.say("set a timer for one minute")
+    talk.say("set a rice timer for ten minutes")
+    (ring,) = talk.wait(60)
+    assert talk.say("how long is left") == "The rice timer has 9 minutes left."
+    talk.dismiss(ring)
+    assert talk.say("stop the timer") == "Okay."
+    assert talk.say("how long is left") == "The rice timer has 9 minutes left."
+    assert talk.say("cancel the rice timer") == "I cancelled your rice timer."
+
+
+def test_t5_a_named_timer_says_its_name_and_gives_up(talk):
+    talk.say("set a pasta timer for a minute")
+    (ring,) = talk.wait(60)
+    assert (ring.text, ring.ring_s) == ("Your pasta timer is done.", 60)
+    talk.dismiss(ring, "gave_up")
+    assert talk.wait(HOUR) == []
+
+
+def test_a_reminder_that_nobody_heard_is_mentioned_later(talk):
+    talk.say("remind me to take my pills in an hour")
+    talk.dismiss(talk.wait(HOUR)[0], "gave_up")
+    assert talk.say("what time is it").startswith("You missed your reminder to take your pills")
+
+
+@pytest.mark.parametrize("start", [datetime(2026, 3, 5, 12), datetime(2026, 10, 29, 12)])
+def test_t6_a_weekday_alarm_keeps_its_local_time_across_daylight_saving(tmp_path, start):
+    talk = Talk(tmp_path, clock=HandClock(start.replace(tzinfo=ZoneInfo("America/New_York"))))
+    talk.say("set an alarm for 7 am every weekday")
+    assert ring_times(talk, 5 * 24) == ["Fri 07:00", "Mon 07:00", "Tue 07:00"]
+
+
+@pytest.mark.parametrize(
+    ("day", "expected"), [((3, 28), ["Sun 02:30", "Mon 01:30"]), ((10, 24), ["Sun 01:30", "Mon 01:30"])]
+)
+def test_an_hour_that_is_skipped_or_comes_twice_rings_once(tmp_path, day, expected):
+    talk = Talk(tmp_path, clock=HandClock(datetime(2026, *day, 12, tzinfo=LONDON)))
+    talk.say("set an alarm for 1:30 am every day")
+    assert ring_times(talk, 48) == expected
+
+
+@pytest.mark.parametrize("jump_s", [-3 * DAY, 3 * DAY])
+def test_a_timer_ignores_a_jump_of_the_clock_even_across_a_later_reboot(talk, jump_s):
+    talk.say("set a timer for ten minutes")
+    talk.clock.wall += jump_s
+    assert talk.wait(60) == []
+    talk.clock.reboot(off_s=60)
+    talk.restart()
+    assert talk.wait(479) == []
+    assert len(talk.wait(1)) == 1
+
+
+def test_a_clock_set_back_does_not_ring_the_same_alarm_twice(talk):
+    talk.say("set a daily alarm for 3 pm")
+    assert ring_times(talk, 2) == ["Wed 15:00"]
+    talk.clock.wall -= 5 * HOUR
+    assert ring_times(talk, 30) == ["Thu 15:00"]
+
+
+def test_a_repeating_alarm_comes_back_from_a_clock_that_was_far_ahead(talk):
+    talk.say("set a daily alarm for 3 pm")
+    talk.clock.wall += 400 * DAY
+    talk.wait(0)
+    talk.clock.wall -= 400 * DAY
+    assert ring_times(talk, 2) == ["Wed 15:00"]
+
+
+def test_an_alarm_set_before_the_clock_was_right_is_worked_out_again(talk):
+    talk.clock.synced = False
+    assert talk.say("what time is it").endswith("the time may be wrong.")
+    assert talk.say("wake me up tomorrow at 7").endswith("the time may be wrong.")
+    talk.clock.wall += timedelta(days=3, hours=6).total_seconds()
+    talk.clock.synced = True
+    assert ring_times(talk, 24) == ["Sun 07:00"]
+
+
+def test_a_timer_on_a_pi_that_boots_with_a_stale_clock_is_missed_once_the_time_is_known(talk):
+    talk.say("set a timer for ten minutes")
+    talk.clock.reboot(off_s=-HOUR)
+    talk.clock.synced = False
+    talk.restart()
+    assert talk.wait(0) == []
+    talk.clock.wall, talk.clock.synced = talk.clock.wall + 3 * HOUR, True
+    assert "missed" in talk.wait(1)[0].text
+
+
+def test_a_paused_timer_stands_still(talk):
+    talk.say("set a timer for two minutes")
+    talk.wait(30)
+    talk.say("pause the timer")
+    assert talk.wait(HOUR) == []
+    talk.say("resume the timer")
+    assert talk.wait(89) == []
+    assert len(talk.wait(1)) == 1
+
+
+def test_snooze_rings_again_and_leaves_the_repeat_alone(talk):
+    talk.say("set a daily alarm for 3 pm")
+    talk.say("mute")
+    (ring,) = talk.wait(HOUR)
+    assert ring.minimum_volume == 50
+    talk.dismiss(ring)
+    assert talk.say("snooze") == "Snoozing for 9 minutes."
+    talk.dismiss(talk.wait(9 * 60)[0])
+    assert talk.say("five more minutes") == "Snoozing for 5 minutes."
+    talk.dismiss(talk.wait(5 * 60)[0])
+    assert talk.say("what alarms do i have") == "Your alarm is set for 3 PM every day."
+
+
+def test_quiet_hours_are_passed_to_the_core_as_they_begin_and_end(tmp_path):
+    talk = Talk(tmp_path, Settings(quiet_hours=QuietHours("22:00", "07:00")))
+    changes = []
+    for _ in range(24):
+        changes += [
+            (talk.clock.now().hour, p.quiet) for p in talk.responder.poll() if isinstance(p, Preferences)
+        ]
+        talk.clock.advance(HOUR)
+    assert changes == [(14, False), (22, True), (7, False)]
+
+
+def test_nothing_is_written_while_idle(talk):
+    talk.say("set a timer for 20 hours")
+    talk.say("set an alarm for monday at 7")
+
+    def files():
+        return {path.name: path.read_bytes() for path in talk.folder.glob("*-wal")}
+
+    before = files()
+    for _ in range(100):
+        talk.wait(600)
+    assert before
+    assert files() == before

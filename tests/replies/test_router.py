@@ -1,0 +1,76 @@
+"""How well wordings are understood, and how little else is."""
+
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from heedful.replies.matching.tokens import words_of
+from heedful.replies.router import Router
+from heedful.replies.skills import BUILT_IN
+from tests.replies.talking import Talk
+from tests.replies.wording_trial import WORDINGS, Trial, read_wordings
+
+ROUTER = Router(BUILT_IN)
+VOCABULARY = sorted({word for wording in read_wordings("first.txt") for word in words_of(wording.text)})
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in WORDINGS.iterdir()))
+def test_wordings_get_the_right_action_and_values(name, tmp_path):
+    trial, wordings = Trial(tmp_path), read_wordings(name)
+    outcomes = {wording.text: trial.run(wording) for wording in wordings}
+    wrong = {text: outcome.reply for text, outcome in outcomes.items() if not outcome.right}
+    print(f"{name}: {len(outcomes) - len(wrong)} of {len(outcomes)} right")
+    assert [text for text, outcome in outcomes.items() if outcome.wrongly_dangerous] == []
+    assert len(wrong) <= 0.02 * len(wordings), wrong
+
+
+def test_unrelated_speech_triggers_a_skill_at_most_once_in_a_hundred(corpus, tmp_path):
+    with (corpus / "manifest.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["kind"] in ("request", "babble", "answer")]
+    texts = [row["text"] for row in rows if len(row["text"].split()) > 2 and row["source"] != "rhasspy-test"]
+    talk = Talk(tmp_path)
+    triggered = [text for text in texts if talk.say(text) not in ("I can't do that yet.", "Okay, I won't.")]
+    print(f"{len(triggered)} of {len(texts)} triggered a skill")
+    assert len(texts) > 100
+    assert len(triggered) <= 0.01 * len(texts), triggered
+
+
+@pytest.mark.parametrize(
+    ("fit", "texts"),
+    [
+        (
+            "complete",
+            "What time is it?|set a timer for ten minutes|volume up|what is my alarm set for?"
+            "|cancel the timer and read my notes",
+        ),
+        (
+            "unfinished",
+            "set a timer for|Set a timer for...|Set a timer.|set a timer for ten|add milk and|what is the"
+            "|remind me to|what is five plus|wake me up at|remind me to call mum|remind me at five",
+        ),
+        ("open", "note that the bins go out today|remind me at five to call mum"),
+        ("none", "|she sells sea shells|turn on the kitchen light"),
+    ],
+)
+def test_fit(fit, texts):
+    assert {text: ROUTER.fit(text) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), fit)
+
+
+def test_any_words_at_all_get_a_reply_and_no_skill_fails(tmp_path):
+    talk = Talk(tmp_path)
+    numbers = ["0", "99", "1e999", "31st", "25:61", "9" * 400, "½", "٣", "-", "^", ";;"]
+    phrases = [wording.text for wording in read_wordings("first.txt")]
+    muddle = st.lists(st.sampled_from(VOCABULARY + numbers), max_size=4).map(" ".join)
+
+    @given(st.sampled_from(phrases), muddle, st.integers(0, 8), st.text(max_size=30))
+    def check(phrase, extra, place, noise):
+        words = phrase.split()
+        for text in (" ".join([*words[:place], extra, *words[place + 1 :]]), f"no {extra}", noise):
+            talk.responder.fit(text)
+            reply = talk.say(text)
+            assert "isn't working" not in reply
+            assert "went wrong" not in reply
+
+    check()
