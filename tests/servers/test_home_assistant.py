@@ -34,6 +34,7 @@ def talk(tmp_path, settings):
     [
         ("Turn off the kitchen light.", "Turned off the light.", ("light.turn_off", "light.kitchen")),
         ("wait, could you turn on the lamp, thanks", "Turned on the light.", ("light.turn_on", "light.lamp")),
+        ("Turned the lamp of.", "Turned off the light.", ("light.turn_off", "light.lamp")),
         ("set the lamp to 40%", "Brightness set.", ("light.turn_on", "light.lamp")),
         ("lock the front door", "The front door is locked.", ("lock.lock", "lock.front_door")),
         ("close the garage door", "The garage door is closed.", ("cover.close_cover", "cover.garage_door")),

@@ -25,8 +25,8 @@ def test_an_interrupted_answer_reaches_the_next_prompt_only_as_far_as_it_was_hea
     system, *messages = tap.requests[1]["messages"]
     assert messages[0]["content"].endswith(first["text"])
     assert messages[1:] == [
-        {"role": "assistant", "content": f"{quoted(cut['text'])} {INTERRUPTED}"},
-        {"role": "user", "content": second["text"]},
+        {"role": "assistant", "content": quoted(cut["text"])},
+        {"role": "user", "content": f"{INTERRUPTED} {second['text']}"},
     ]
     assert system == tap.requests[0]["messages"][0]
     assert "okay" not in words_of(str(messages))

@@ -33,6 +33,7 @@ class LlmSettings:
     memory_minutes: Annotated[float, Between(0.1, 44_640)] = 60.0
     max_tokens: Annotated[int, Between(16, 4096)] = 400
     timeout_s: Annotated[float, Between(0.1, 300)] = 20.0
+    warm_up: bool = False
     judge: bool = False
     judge_timeout_s: Annotated[float, Between(0.05, 5)] = 0.6
     options: Mapping[str, Any] = field(default_factory=dict)

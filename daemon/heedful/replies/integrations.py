@@ -17,8 +17,9 @@ def open_integrations(settings: Settings) -> Integrations:
 
         fallbacks.append(HomeAssistant(settings))
         actions |= HomeActions(settings).by_name()
-    if settings.llm.url:
-        from heedful.replies.llm.fallback import LanguageModel
+    if not settings.llm.url:
+        return Integrations(fallbacks, actions)
+    from heedful.replies.llm.fallback import LanguageModel
 
-        fallbacks.append(LanguageModel(settings))
-    return Integrations(fallbacks, actions)
+    model = LanguageModel(settings)
+    return Integrations([*fallbacks, model], actions, model.prepare)

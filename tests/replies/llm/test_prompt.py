@@ -17,8 +17,8 @@ def test_h1_a_cut_reply_ends_where_hearing_did():
     cut = assistant("One, two, three,", interrupted=True, talked_over="four,", unheard="five, six.")
     messages = write("Why?", user("Count."), cut)
     assert messages[-2:] == [
-        {"role": "assistant", "content": f"One, two, three, {INTERRUPTED}"},
-        {"role": "user", "content": "Why?"},
+        {"role": "assistant", "content": "One, two, three,"},
+        {"role": "user", "content": f"{INTERRUPTED} Why?"},
     ]
     assert not any(word in str(messages) for word in ("four", "five", "six"))
 
@@ -65,7 +65,7 @@ def test_a_long_talk_stays_in_budget_and_its_start_seldom_changes():
 def test_one_huge_reply_or_request_still_fits():
     writer = PromptWriter(Settings(llm=LlmSettings(prompt_chars=1500)))
     messages = writer.write(query("And?", user("Talk."), assistant("word " * 900 + "last", interrupted=True)))
-    assert messages[-2]["content"].endswith(f"word last {INTERRUPTED}")
+    assert messages[-2]["content"].endswith("word last")
     assert sum(len(message["content"]) for message in writer.write(query("why " * 1000))) <= 1500
 
 

@@ -12,7 +12,7 @@ from heedful.replies.fallback import Query
 from heedful.replies.home_assistant.client import Reading, Session, Unavailable
 from heedful.replies.home_assistant.effects import QUERIES, SWITCHING, confined_to
 from heedful.replies.home_assistant.steps import stating, steps_for
-from heedful.replies.home_assistant.wording import bare, is_for_the_house, parts
+from heedful.replies.home_assistant.wording import bare, is_for_the_house, mended, parts
 from heedful.replies.phrasing import joined, sentence
 from heedful.replies.plan import Plan, Step
 
@@ -41,6 +41,9 @@ class HomeAssistant:
         text = " ".join(query.request.text.encode(errors="ignore").decode().split())
         if query.continuing or self.fit(text) == "none":
             return
+        if self._english:
+            # One spelling for one command, so that it is known as done when the user adds to the sentence.
+            text = text.lower().rstrip(" .!?")
         ours = self._english and is_for_the_house(text)
         urgent = ours or not self._settings.llm.url
         began = time.monotonic()
@@ -50,7 +53,10 @@ class HomeAssistant:
         try:
             with Link(timeout_s if urgent else min(timeout_s, _PATIENCE_S)) as link:
                 cancellation.on_cancel(link.abort)
-                plan = self._plan(Session(self._settings, link), text)
+                session = Session(self._settings, link)
+                plan = self._plan(session, text)
+                if not plan and self._english and query.request.addressed and mended(text) != text:
+                    plan = self._plan(session, mended(text))
             self._resting_until = float("-inf")
         except Unavailable as error:
             if cancellation.cancelled:
@@ -69,8 +75,6 @@ class HomeAssistant:
             yield NOT_UNDERSTOOD
 
     def _plan(self, session: Session, text: str) -> Plan | None:
-        # One spelling for one command, so that it is known as done when the user adds to the sentence.
-        text = text.lower().rstrip(" .!?") if self._english else text
         short = (self._english and bare(text)) or text
         readings = session.dry_run(list(dict.fromkeys([text, short])))
         if _is_usable(readings[0]) and readings[0] != readings[-1]:

@@ -13,6 +13,14 @@ _DEVICES = word_set(
     "light lights lamp lamps door doors garage gate lock locks locked unlocked blind blinds curtain curtains"
     " shutter shutters thermostat heating heater fan switch plug socket scene vacuum tv television"
 )
+_SLIPS = (
+    (r"^(said|sat|sit|sets)\b", "set"),
+    (r"^(turned|turns|term|tern)\b", "turn"),
+    (r"^(turn|switch) of\b", r"\1 off"),
+    (r"^((?:turn|switch) .+) of$", r"\1 off"),
+    (r"^((?:turn|switch) (?:on|off)),", r"\1"),
+    (r"\blite(s?)\b", r"light\1"),
+)
 _LEAD_INS = sorted(
     [*LEAD_INS, *LEAD_IN_PHRASES, "can you", "could you", "would you", "will you", "just"],
     key=len,
@@ -35,6 +43,13 @@ def bare(text: str) -> str:
     while closing := next((p for p in _CLOSINGS if _words(tokens[start:end]).endswith(f" {p}")), None):
         end -= len(closing.split())
     return written(tokens[start:end])
+
+
+def mended(text: str) -> str:
+    """With the slips that recognisers make in a command's own words put right."""
+    for slip, meant in _SLIPS:
+        text = re.sub(slip, meant, text)
+    return text
 
 
 def parts(text: str) -> list[str]:

@@ -1,20 +1,22 @@
 """Answers what no skill takes."""
 
 import logging
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
+from datetime import datetime
 from typing import Any
 
 from heedful.config.settings import Settings
-from heedful.conversation.exchange import Fit
+from heedful.conversation.exchange import Fit, Request
 from heedful.network import Link
 from heedful.replies.contract import Cancellation
-from heedful.replies.fallback import Query
+from heedful.replies.fallback import Query, Tool
 from heedful.replies.llm.client import ChatClient, ChatFailed, Trouble
 from heedful.replies.llm.prompt import PASS, PromptWriter, may_be_side_talk
 from heedful.replies.llm.reasoning import ReasoningFilter
 from heedful.replies.llm.stream import Delta
 from heedful.replies.llm.tools import offered, plans_for
+from heedful.replies.llm.warm_up import WarmUp
 from heedful.replies.plan import Plan
 
 log = logging.getLogger(__name__)
@@ -47,18 +49,25 @@ class LanguageModel:
         self._client = ChatClient(settings.llm)
         self._prompts = PromptWriter(settings)
         self._failing = False
+        self._warm_up = WarmUp(self._client)
+
+    def prepare(self, tools: Sequence[Tool]) -> None:
+        if self._settings.warm_up:
+            query = Query(Request("Hello"), (), tools, datetime.now())
+            self._warm_up.start(self._fields(query))
 
     def fit(self, text: str) -> Fit:
         return "open" if any(map(str.isalnum, text)) else "none"
 
     def close(self) -> None:
-        """No connection outlives its reply."""
+        self._warm_up.stop()
 
     def answer(self, query: Query, cancellation: Cancellation) -> Answer:
         request = query.request
         unwanted = self._settings.unaddressed == "never" and not request.addressed
         if not query.continuing and (unwanted or self.fit(request.text) == "none"):
             return
+        self._warm_up.stop()
         link = Link(self._settings.timeout_s)
         cancellation.on_cancel(link.abort)
         spoke = False
@@ -111,15 +120,16 @@ class LanguageModel:
         elif opening.spoke and last.finish_reason == "length":
             yield gap + OUT_OF_ROOM
 
-    def _deltas(self, query: Query, link: Link) -> Generator[Delta, None, None]:
+    def _fields(self, query: Query, share: float = 1.0) -> dict[str, Any]:
         fields: dict[str, Any] = {"max_tokens": self._settings.max_tokens, **self._settings.options}
         if self._settings.tools and query.tools:
             fields["tools"] = offered(query.tools)
+        return {**fields, "messages": self._prompts.write(query, share)}
+
+    def _deltas(self, query: Query, link: Link) -> Generator[Delta, None, None]:
         for share in _BUDGET_SHARES:
             try:
-                yield from self._client.stream(
-                    link, {**fields, "messages": self._prompts.write(query, share)}
-                )
+                yield from self._client.stream(link, self._fields(query, share))
                 return
             except ChatFailed as failure:
                 if failure.trouble != "too_long" or not share:

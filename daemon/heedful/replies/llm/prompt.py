@@ -9,20 +9,20 @@ from collections.abc import Sequence
 
 from heedful.config.settings import Settings
 from heedful.replies.fallback import Query
-from heedful.replies.phrasing import joined
 from heedful.store.records import ActionRecord, Entry
 
 Message = dict[str, str]
 
 PASS = "PASS"
-NOTE_OPENINGS = ("[today is", "[interrupted", "[the speaker", "[action:", "[if that")
-INTERRUPTED = "[interrupted by the user, who heard nothing more]"
+NOTE_OPENINGS = ("[today is", "[interrupt", "[the speaker", "[action:", "[if that")
+# Small models answer a longer note instead of the question, and imitate one that ends their own turn.
+INTERRUPTED = "[Interrupting you]"
 _CARRY_ON = "Go on with that answer from where you stopped. Begin with the sentence that was cut off."
 _OVERHEARD = f"[If that was said to another person and not to you, reply only {PASS}.]"
 _ROLE = (
     "You are the voice of a smart speaker. Your words are read aloud, so answer in a few short, plain"
     " sentences with no lists, markdown or emoji. You have no internet. Notes in square brackets are from"
-    " the speaker; never write one."
+    " the speaker; never write one. If you were interrupted, the user heard only what is shown."
 )
 _WITH_TOOLS = (
     "You act only by calling a tool. Call it without saying anything: the speaker asks for any"
@@ -85,7 +85,7 @@ class PromptWriter:
         def add(role: str, text: str) -> None:
             # Many chat templates insist that the two sides take turns.
             if text and messages[-1]["role"] == role:
-                messages[-1]["content"] += "\n" + text
+                messages[-1]["content"] += " " + text
             elif text:
                 messages.append({"role": role, "content": text})
 
@@ -98,12 +98,12 @@ class PromptWriter:
                 for record in entry.actions[:_MAX_NOTED_ACTIONS]:
                     add("user", _action_note(record))
                 continue
-            # On the user's side, small models would answer this note in place of the question.
-            heard = joined(self._latest_part(text), INTERRUPTED if turn.interrupted else "")
             if not turn.announcement:
-                add("assistant", heard)
+                add("assistant", self._latest_part(text))
             elif text:
-                add("user", f"[The speaker announced: {heard}]")
+                add("user", f"[The speaker announced: {self._latest_part(text)}]")
+            if turn.interrupted:
+                add("user", INTERRUPTED)
         if not query.continuing or not history:
             add("user", quoted(query.request.text))
         elif any(entry.turn.interrupted for entry in history) or messages[-1]["role"] != "user":
