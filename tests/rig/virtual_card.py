@@ -1,10 +1,10 @@
 """A sound card in a room, made of a private PulseAudio server that real ALSA and PortAudio talk to.
 
-The room is one null sink with three channels: the air at the microphone, the loudspeaker's own signal,
-and nothing. So there is one clock, and a recording of the room lines the user up with the speaker.
+The room is one null sink with two channels: the air at the microphone, and the loudspeaker's own signal.
+So there is one clock, and a recording of the room lines the user up with the speaker.
 
 ALSA devices: `default` (`speaker` and `microphone`); `elsewhere`, a loudspeaker that no loopback sees;
-and an input for each of `LAYOUTS`, where m is a microphone, l a loopback and x a dead channel.
+and an input for each of `LAYOUTS`, where m is a microphone and l a loopback.
 """
 
 import contextlib
@@ -23,11 +23,9 @@ from heedful.audio.samples import RATE, gain, to_pcm16
 LAYOUTS = {
     "microphone": "m",
     "six": "mmmmml",
-    "six_dead": "mmmmmx",
-    "eight": "mmmmmmll",
     "eight_rotated": "llmmmmmm",
 }
-_ROOM = {"m": "aux0", "l": "aux1", "x": "aux2"}
+_ROOM = {"m": "aux0", "l": "aux1"}
 _ALSA_ORDER = [
     "front-left",
     "front-right",
@@ -54,9 +52,10 @@ def _volume(decibels):
     return round(65536 * gain(decibels) ** (1 / 3))
 
 
-def _ahead_of_other_work():
+def _put_ahead_of_other_work(process):
     with contextlib.suppress(OSError):  # real hardware does not wait for a busy processor either
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(20))
+        for thread in Path(f"/proc/{process.pid}/task").iterdir():
+            os.sched_setscheduler(int(thread.name), os.SCHED_FIFO, os.sched_param(20))
 
 
 class VirtualCard:
@@ -65,6 +64,7 @@ class VirtualCard:
     def __init__(self, echo_db=-12.0, noise_db=-66.0):
         self.folder = Path(tempfile.mkdtemp(prefix="heedful-card-"))  # short, as a socket's path must be
         self._echo_db, self._noise_db = echo_db, noise_db
+        self.echo_gain = gain(echo_db)
         self._processes = []
         self.environment = {
             "PULSE_SERVER": f"unix:{self.folder}/socket",
@@ -89,6 +89,8 @@ class VirtualCard:
         private = dict.fromkeys(("HOME", "PULSE_RUNTIME_PATH", "PULSE_STATE_PATH"), f"{self.folder}/home")
         environment = os.environ | self.environment | private
         self._processes.append(subprocess.Popen(command, env=environment, **options))
+        if command[0] in ("pacat", "parec"):
+            _put_ahead_of_other_work(self._processes[-1])
         return self._processes[-1]
 
     def _control(self, *words):
@@ -97,7 +99,7 @@ class VirtualCard:
     def plug(self):
         remap = "module-remap-sink master=room remix=no"
         modules = [
-            f"module-null-sink sink_name=room norewinds=1 rate={RATE} channels=3 channel_map=aux0,aux1,aux2",
+            f"module-null-sink sink_name=room norewinds=1 rate={RATE} channels=2 channel_map=aux0,aux1",
             f"{remap} sink_name=speaker channels=2 channel_map=left,right master_channel_map=aux0,aux1",
             f"{remap} sink_name=elsewhere channels=1 channel_map=mono master_channel_map=aux0",
         ]
@@ -116,12 +118,12 @@ class VirtualCard:
             "--high-priority=no",
             *(f"--load={module}" for module in modules),
             stderr=subprocess.DEVNULL,
-            preexec_fn=_ahead_of_other_work,
         )
         wait_for(
             lambda: self._control("set-sink-volume", "speaker", str(_volume(self._echo_db)), "65536"),
             "PulseAudio",
         )
+        _put_ahead_of_other_work(self._server)
         self._control("set-sink-volume", "elsewhere", str(_volume(self._echo_db)))
         # Random bytes are white noise at -4.8 dBFS.
         self._start("pacat", *self._into_air(), f"--volume={_volume(self._noise_db + 4.8)}", "/dev/urandom")

@@ -74,7 +74,7 @@ def wire(audio: AudioSettings, board: Board, card: Card | None) -> Wiring:
     )
 
 
-class _Board:
+class Wirer:
     """Once a board has been found it is waited for, so that unplugging it never selects another input."""
 
     def __init__(self, audio: AudioSettings) -> None:
@@ -107,4 +107,4 @@ def missing(board: Board) -> str:
 
 def make_card(settings: Settings) -> PyAudioCard:
     """Not yet opened. Which settings make sense depends on the board, so each opening checks them."""
-    return PyAudioCard(_Board(settings.audio).prepare)
+    return PyAudioCard(Wirer(settings.audio).prepare)

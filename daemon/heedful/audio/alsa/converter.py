@@ -44,9 +44,17 @@ class Converter:
         end = -(-(self._held_from + len(held) - self._half) * self._up // self._down)
         if end <= self._next:
             return audio[:0]
+        converted = self._filter(held, end)
+        used = (end - 1) * self._down // self._up + 1 - self._half - self._held_from
+        self._next, self._held, self._held_from = end, held[used:], self._held_from + used
+        return converted
+
+    def _filter(self, held: Samples, end: int) -> Samples:
+        if self._up == 1 and held.size == len(held):  # the usual case, one channel at 48 kHz, in one call
+            first = self._next * self._down + 1 - self._half - self._held_from
+            filtered = np.correlate(held.ravel()[first:], self._taps[0])[:: self._down]
+            return filtered.reshape(-1, *held.shape[1:])
         centres, phases = np.divmod(np.arange(self._next, end) * self._down, self._up)
-        starts = centres + 1 - self._half - self._held_from
-        windows = sliding_window_view(held, 2 * self._half, axis=0)[starts]
-        self._next, self._held, self._held_from = end, held[starts[-1] :], self._held_from + int(starts[-1])
+        windows = sliding_window_view(held, 2 * self._half, axis=0)[centres + 1 - self._half - self._held_from]
         converted: Samples = np.einsum("n...k,nk->n...", windows, self._taps[phases])
         return converted

@@ -1,10 +1,11 @@
 """One session of PortAudio: its devices by name, and streams with the buffers we ask for."""
 
+import contextlib
 import ctypes
 import os
 import pwd
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -18,6 +19,7 @@ Callback = Callable[[bytes, int, Mapping[str, float], int], tuple[bytes | None, 
 
 # Neither of these conversions makes PortAudio add dither, so silence stays exactly zero.
 _FORMATS = {"input": pyaudio.paFloat32, "output": pyaudio.paInt16}
+_PRIORITY = 10
 _LIBRARY = ctypes.CDLL(pyaudio.pa.__file__)  # also finds the symbols of the libraries that it links
 
 
@@ -89,10 +91,24 @@ def _is_ours(thread: int) -> bool:
     return os.access(f"/proc/self/task/{thread}", os.F_OK)
 
 
+@contextlib.contextmanager
+def _real_time() -> Iterator[None]:
+    """Threads that PortAudio or an ALSA plug-in starts meanwhile inherit this, and keep it."""
+    before = os.sched_getscheduler(0), os.sched_getparam(0)
+    with contextlib.suppress(OSError):  # the unit allows it; a login usually does not
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_PRIORITY))
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, *before)
+
+
 class Stream:
     def __init__(self, stream: Any) -> None:
         self._stream = stream
 
+    @_real_time()
     def start(self) -> None:
         pyaudio.pa.start_stream(self._stream._stream)
 
@@ -174,6 +190,7 @@ class PortAudio:
         tried = "; ".join(f"{rate} Hz: {why}" for rate, why in refusals.items())
         raise self._failure(device, direction, tried)
 
+    @_real_time()
     def open(
         self,
         device: Device,

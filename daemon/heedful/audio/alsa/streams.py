@@ -1,12 +1,10 @@
 """The two streams' callbacks. They copy and keep time; the work is done by whoever reads the card."""
 
-import contextlib
 import math
-import os
 import queue
-import time
 from collections import deque
 from collections.abc import Mapping
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +15,6 @@ from heedful.audio.samples import BLOCK_S, Samples, to_pcm16
 
 MAX_BACKLOG_S = 2.0
 _ORIGIN_WINDOW_S = 1.0
-_PRIORITY = 10
 
 
 class Origin:
@@ -43,15 +40,10 @@ class CaptureClock:
     """Follows the microphone's samples while there are any, and the monotonic clock between openings."""
 
     def __init__(self) -> None:
-        self.origin = time.monotonic()
+        self.origin = monotonic()
 
     def now(self) -> float:
-        return time.monotonic() - self.origin
-
-
-def _raise_priority() -> None:
-    with contextlib.suppress(OSError):  # the unit allows it; a login usually does not
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_PRIORITY))
+        return monotonic() - self.origin
 
 
 class Recorded(NamedTuple):
@@ -72,14 +64,12 @@ class Recorder:
         self.overruns = 0
 
     def __call__(self, data: bytes, frames: int, times: Mapping[str, float], flags: int) -> tuple[None, int]:
-        now = time.monotonic()
+        now = monotonic()
         began = now - max(times["current_time"] - times["input_buffer_adc_time"], frames / self._rate)
         if self._start is None or flags & pyaudio.paInputOverflow:
             # Nobody counts the lost frames, so the clock steps over the gap by the time it took.
             resumed = began - self._clock.origin
-            if self._start is None:
-                _raise_priority()
-            else:
+            if self._start is not None:
                 self.overruns += 1
                 resumed = max(resumed, self._start + self._frames / self._rate)
             self._start = math.ceil(resumed / BLOCK_S) * BLOCK_S
@@ -122,12 +112,10 @@ class Player:
         self.queued_until = self._clock.now()
 
     def __call__(self, _: bytes, frames: int, times: Mapping[str, float], flags: int) -> tuple[bytes, int]:
-        if not self._frames:
-            _raise_priority()
-        elif flags & pyaudio.paOutputUnderflow:
+        if self._frames and flags & pyaudio.paOutputUnderflow:
             self.underruns += 1
             self.restart()
-        now = time.monotonic()
+        now = monotonic()
         elapsed = self._frames / self.rate
         due = now + max(times["output_buffer_dac_time"] - times["current_time"], 0.0)
         heard_at = max(self._origin.update(now, due - elapsed) + elapsed, now) - self._clock.origin
