@@ -9,10 +9,13 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from heedful.bench.speed.on_card import own_daemon
 from heedful.cli.main import main
 from heedful.config.places import socket_path
 from heedful.explain.account import gather
 from heedful.explain.narration import narrate
+from heedful.service.client import call
+from tests.rig.virtual_card import VirtualCard, wait_for
 
 SCENE = """
 duration_s = 9
@@ -144,3 +147,25 @@ def test_a_wrong_folder_or_no_daemon_says_what_to_name(replayed, capsys):
     assert not socket_path().exists()
     assert main(["explain"]) == 3
     assert "or name a folder" in capsys.readouterr().err
+
+
+@pytest.mark.realtime
+def test_the_running_speaker_is_explained_and_nothing_is_written_unasked(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with VirtualCard() as card:
+        for name, value in card.environment.items():
+            monkeypatch.setenv(name, value)
+        with own_daemon(None) as daemon:
+            daemon.wait_until_ready()
+            call("say", text="This is a long announcement. " * 20)
+            wait_for(lambda: any(note["type"] == "reply_started" for note in call("notes")), "the reply")
+            call("stop")
+            wait_for(lambda: any(note["type"] == "stopped" for note in call("notes")), "the stop")
+            assert main(["explain"]) == 0
+            assert "because a stop command came" in " ".join(capsys.readouterr().out.split())
+            assert not list(tmp_path.rglob("*.html"))
+            assert main(["explain", "--html", "why.html"]) == 0
+    page = (tmp_path / "why.html").read_text()
+    assert "There is no audio" in page
+    assert 'class="word unheard"' in page
+    assert '<path d="M' in page

@@ -1,5 +1,7 @@
+import json
 import shutil
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -11,6 +13,7 @@ from heedful.config.voice import ModelSettings, VoiceSettings
 from heedful.conversation.heard import written
 from heedful.errors import HeedfulError
 from heedful.models.catalogue import locate
+from heedful.models.voice_halves import half_paths
 from heedful.speaking.network import Network
 from heedful.speaking.piper_voice import load_voice
 
@@ -60,11 +63,11 @@ def test_double_brackets_are_not_taken_for_phonemes(voice):
 
 
 def test_stretches_join_into_what_the_whole_network_gives(voice_file):
-    ids = [1, 0, *[20, 0, 14, 0, 31, 0, 21, 0] * 12, 2]
+    ids = [1, 0, *[20, 0, 14, 0, 31, 0, 21, 0] * 22, 2]
     audio, ends = Network(voice_file, threads=1).run(ids, [0, 1, 0], speaker=0)
     inputs = {"input": [ids], "input_lengths": [len(ids)], "scales": np.array([0, 1, 0], np.float32)}
     whole = onnxruntime.InferenceSession(voice_file).run(None, inputs)[0].ravel()
-    assert ends[-1] == len(whole) > 128 * 256
+    assert ends[-1] == len(whole) > 192 * 256
     assert np.abs(audio - whole).max() < 1e-3
 
 
@@ -96,3 +99,18 @@ def test_bad_voices_are_refused_with_the_fix(voice_file, tmp_path):
     ]:
         with pytest.raises(HeedfulError, match=message):
             load_voice(settings)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("cmn", "你好，现在是7点。"), ("ko", "안녕하세요, 지금 7시입니다.")]
+)
+def test_other_scripts_get_word_times(voice_file, tmp_path, language, text):
+    """The English network stands in for the voice, with the language's own phonemes."""
+    for half in half_paths(voice_file):
+        (tmp_path / half.name).symlink_to(half)
+    config = json.loads(Path(f"{voice_file}.json").read_text()) | {"espeak": {"voice": language}}
+    (tmp_path / f"{voice_file.name}.json").write_text(json.dumps(config))
+    words = load_voice(Settings(voice=VoiceSettings(file=tmp_path / voice_file.name))).speak(text).words
+    assert written(words) == text
+    assert len(words) >= 3
+    assert all(word.end - word.start > 0.03 for word in words)

@@ -64,12 +64,12 @@ def _address(found: Found) -> str:
     return re.sub(r"[./@_:-]", lambda mark: f" {names[mark[0]]} ", address)
 
 
-@_rule(r"\b\d+(?:\.\d+){2,}")
+@_rule(r"(?<![\d.])\d+(?:\.\d+){2,}")
 def _dotted(found: Found) -> str:
     parts = found[0].split(".")
     if [len(part) for part in parts] == [3, 3, 4]:
         return ", ".join(map(digits, parts))
-    return " dot ".join(digits(part) if len(part) > 2 else number(part) for part in parts)
+    return " " + " dot ".join(digits(part) if len(part) > 2 else number(part) for part in parts)
 
 
 @_rule(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(T(?=\d)|\b)")
@@ -91,7 +91,7 @@ def _slashed_date(found: Found) -> str:
 @_rule(
     r"(?<![\w$£€₹.,])(?:\+\d{1,3}(?:[\t-]?\(?\d{2,5}\)?){2,5}|\(\d{2,5}\)\t?\d{3,4}[\t-]?\d{4}"
     r"|\d{1,4}(?:-\d{2,5}){2,4}|\d{3}-(?!\d\d00)\d{4}|0\d{2,4}(?:\t\d{3,6}){1,2}|\d{3}\t\d{3}\t\d{4}"
-    rf"|\d{{5}}\t\d{{5}}|(?!\d+000\b)\d{{7,}}){_ALONE}"
+    rf"|\d{{5}}\t\d{{5}}|(?!\d+000\b)\d{{10,}}){_ALONE}"
 )
 def _phone_number(found: Found) -> str:
     text = re.sub(r"\d{6,}", lambda run: "-".join(re.findall(r"\d{4}$|\d{1,3}", run[0])), found[0])
@@ -101,7 +101,7 @@ def _phone_number(found: Found) -> str:
 
 @_rule(
     r"(?i)\b((?:code|pin|otp|zip|postcode|number|id|extension|ext\.|call|dial|flight|order)"
-    rf"(?:\tis)?:?\t#?)(\d{{4,6}}|911|999|112){_ALONE}"
+    rf"(?:\tis)?:?\t#?)(\d{{4,9}}|911|999|112){_ALONE}"
 )
 def _identifier(found: Found) -> str:
     return found[1].replace("#", "number ") + digits(found[2])
@@ -136,6 +136,11 @@ def _time(found: Found) -> str:
     if hour % 24 == 0:
         return f"midnight{seconds}"
     return number(str(hour)) + (" o'clock" if hour <= 12 else " hundred") + seconds
+
+
+@_rule(rf"\b({_any_of(_WORDS['weekdays'])})\b\.?(?=,?\t(?:{_MONTH}|\d))")
+def _weekday(found: Found) -> str:
+    return str(_WORDS["weekdays"][found[1]])
 
 
 @_rule(rf"\b((?i:the)\t)?(?<![.,]){_DAY}\t(of\t)?({_MONTH})(?!\t\d\d?\b)(?:(,?\t)({_YEAR}){_ALONE})?")
@@ -198,6 +203,26 @@ def _year(found: Found) -> str:
     return found[1] + year(found[2]) + (found[3] + year(found[4]) if found[4] else "")
 
 
+@_rule(r"(?<![^\t(])((?:19|20)\d\d)(?:(\t? to \t?)((?:19|20)\d\d))?(?=[.,;:!?)]+(?:\t|$)|$)")
+def _year_by_itself(found: Found) -> str:
+    return year(found[1]) + (found[2] + year(found[3]) if found[3] else "")
+
+
+@_rule(r"\b(\d)['’′](\d\d?)[\"”″]")
+def _height(found: Found) -> str:
+    return f"{found[1]} foot {found[2]}"
+
+
+@_rule(r"(?<=\dh)(\t?)(\d\d?)m\b")
+def _minutes_after_hours(found: Found) -> str:
+    return f" {found[1]}{found[2]}min"
+
+
+@_rule(rf"(?<=[\w%])/({_any_of(_WORDS['rates'])})\b")
+def _rate(found: Found) -> str:
+    return f" per {_WORDS['rates'][found[1]]}"
+
+
 @_rule(_any_of(_WORDS["fractions"]))
 def _fraction_sign(found: Found) -> str:
     return f" {_WORDS['fractions'][found[0]]}"
@@ -213,7 +238,7 @@ def _fraction(found: Found) -> str:
     return said + (f"\t{_WORDS['units'][found[6]][bool(found[1])]}" if found[6] else "")
 
 
-@_rule(rf"(?<![\w.,])({_NUMBER})([\t -]?)({_UNIT})")
+@_rule(rf"(?<![\w.,])({_NUMBER})([\t -]?)({_UNIT})(?:\.(?=\t[a-z]))?")
 def _measure(found: Found) -> str:
     unit = _WORDS["units"][found[3]][found[1] != "1" and found[2] != "-"]
     return f"{number(found[1])} {found[2].strip('-')}{unit}"
@@ -241,6 +266,11 @@ def _operator(found: Found) -> str:
     return f"{found[1] or ''} {word} {found[3] or ''}"
 
 
+@_rule(r"(?<=\d)x\b|(?<=\b[A-G])#")
+def _suffix(found: Found) -> str:
+    return " times" if found[0] == "x" else " sharp"
+
+
 @_rule(rf"{_NUMBER}|(?<![\w.])\.\d+")
 def _number(found: Found) -> str:
     return f" {number(found[0])} "
@@ -258,7 +288,7 @@ def _abbreviation(found: Found) -> str:
     return str(_WORDS["abbreviations"][found[0]])
 
 
-@_rule(r"(?<![\w.])(?:[A-Z]\.)+(?=\t)")
+@_rule(r"(?<![\w.&])(?:[A-Z]\.)+(?=\t)")
 def _initials(found: Found) -> str:
     # With its last full stop, espeak-ng would end the sentence here.
     return "eigh" if found[0] == "A." else found[0][:-1]

@@ -9,7 +9,7 @@ import onnxruntime
 from heedful.audio.samples import Samples
 from heedful.models.voice_halves import half_paths, halves
 
-_STRETCH_FRAMES = 128
+_STRETCH_FRAMES = 192  # 2.2 s
 _CONTEXT_FRAMES = 7  # as far as the sound half can see to either side, so the stretches join exactly
 
 

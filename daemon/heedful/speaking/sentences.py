@@ -66,7 +66,7 @@ class SentenceStream:
     def _next_length(self, text: str, finished: bool) -> int:
         """How much of the text makes the next piece; zero if that depends on what is still to come."""
         end = self._sentence_end(text, finished)
-        sentence = text[:end] if end else text
+        sentence = text[: min(end or len(text), 2 * _MAX_CHARS)]
         comfortable = _COMFORTABLE_CHARS[min(self._pieces, len(_COMFORTABLE_CHARS) - 1)]
         if _weight(sentence) <= comfortable:
             return end
