@@ -120,7 +120,7 @@ class Run:
             speaker.handle(event)
         if now >= self._next_poll:
             self._next_poll += POLL_S
-            speaker.poll()
+            speaker.poller.tick()
 
     def finish(self) -> Result:
         # A reply that the scene's end cuts is stored as far as it was heard, but nothing stopped it.

@@ -52,7 +52,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 def read_toml(path: Path, kind: type[T]) -> T:
     try:
         table = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ConfigError(f"{path}: not valid TOML: {error}") from error
     return from_table(table, kind, path)
 

@@ -11,7 +11,8 @@ from heedful.conversation.state import LeadIn, Reply, State, Utterance
 ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
 DISTANT_AFTER_S = 0.8
-STRANGE_ROOM_S, STRANGE_ROOM_DB = 1.5, 2.5
+CLOSE_SHARE = 0.25
+CLOSE_OVER_TALK_S = 0.6
 LATE_S = 1.5  # of silence with no ruling, after which it talks on
 MAX_UNDECIDED_S = 4.0
 CALM_S = 5.0
@@ -94,11 +95,18 @@ def _judge(state: State, evidence: Evidence) -> Ruling:
     return judge(evidence, state.policy.lexicon, temper.wary() if state.loudness.room_talks else temper)
 
 
-def _too_quiet(state: State, utterance: Utterance) -> bool:
-    """Until the room has been heard for a while, nothing shows that it is a quiet one."""
-    return utterance.level_db < state.loudness.close_db + STRANGE_ROOM_DB * (
-        state.t < STRANGE_ROOM_S and not state.loudness.room_talks
-    )
+def _mostly_distant(utterance: Utterance) -> bool:
+    """A television has its loud syllables too, but few of them."""
+    return utterance.close_s <= CLOSE_SHARE * utterance.speech_s
+
+
+def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
+    if ruling.verdict in ("undecided", "ignore") or (ruling.verdict == "stop" and state.loudness.room_quiet):
+        return False
+    if not ruling.debatable:
+        return listening.is_distant(state, utterance)
+    # Where the room talks, any loud sound picks up its words, so the words themselves must be close.
+    return _mostly_distant(utterance) or (state.loudness.room_talks and utterance.close_s < CLOSE_OVER_TALK_S)
 
 
 def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
@@ -107,8 +115,8 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     if evidence is None:
         return None
     ruling = _judge(state, evidence)
-    if ruling.verdict in ("take", "hold", "adjust") and _too_quiet(state, utterance):
-        return Ruling("ignore" if evidence.ended else "undecided", "much quieter than the user")
+    if _too_quiet(state, utterance, ruling):
+        return Ruling("ignore" if evidence.ended else "undecided", "too little of it is as loud as the user")
     if not (ruling.debatable and state.policy.model_judge):
         return ruling
     opinion, utterance.opinion = utterance.opinion, None
@@ -139,10 +147,15 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
     if (
         age >= DISTANT_AFTER_S
         and utterance.speech_s >= DISTANT_AFTER_S / 2
-        and listening.is_distant(state, utterance)
+        and _mostly_distant(utterance)
+        and state.loudness.now_db < state.loudness.close_db
     ):
         return Ruling("ignore", "much quieter than the user")
-    if utterance.speech_s >= state.policy.temper.speech_limit_s and _may_take(state, utterance):
+    if (
+        utterance.speech_s >= state.policy.temper.speech_limit_s
+        and not _mostly_distant(utterance)
+        and _may_take(state, utterance)
+    ):
         evidence = _evidence(state, utterance)
         if not (evidence and _judge(state, evidence).accounted):
             return Ruling("take", "close speech that goes on")
@@ -155,7 +168,7 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
 
 def _talk_on(draft: Draft, utterance: Utterance) -> None:
     state = draft.state
-    if listening.is_distant(state, utterance):
+    if _mostly_distant(utterance):
         # Distant speech that has not ended is a room that talks; a murmur that has may have been the user.
         goes_on = state.t - utterance.last_voiced < listening.PAUSE_S
         state.loudness = state.loudness.with_talk(

@@ -14,6 +14,7 @@ _NOISE_SHARE = 0.6
 _CONTRADICTED = 0.03
 _SURE_WORDS = 4
 _PADDED_S = 0.3
+_WHOLE_WORD_SLACK = 0.25
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,11 @@ def _command(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
     if not sound or reading.other_words > 2 or "resume" in reading.kinds:
         return None
     own = lexicon.read(evidence.played).kinds
-    if sound.stop >= temper.stop_share and "stop" not in own:
+    # A whole word is better evidence than the first half of one.
+    share = temper.stop_share - _WHOLE_WORD_SLACK * evidence.ended
+    if sound.stop >= share and "stop" not in own:
         return Ruling("stop", "sounds like a stop word")
-    if (
-        sound.hold >= temper.stop_share - 0.1
-        and "hold" not in own
-        and evidence.ended
-        and not reading.only("backchannel")
-    ):
+    if sound.hold >= share and "hold" not in own and evidence.ended and not reading.only("backchannel"):
         return Ruling("hold", "sounds like a hold word")
     return None
 

@@ -12,6 +12,7 @@ Tokens = tuple[str, ...]
 # Recognisers disagree about spaces in these scripts, so each syllable is a token.
 _SYLLABLE = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _TOKEN = re.compile(rf"{_SYLLABLE}|(?:(?!{_SYLLABLE})[^\s\x00-/:-@\[-`{{-~\u2000-\u206f\u3000-\u303f¿¡«»])+")
+_SHORTEST_STEM = 6
 
 
 def tokens(text: str) -> Tokens:
@@ -41,6 +42,14 @@ class Lexicon:
         self.wake_word = tokens(wake_word)[-1]
         self._entries: dict[Tokens, Kind] = {(self.wake_word,): "filler"}
         self._entries |= {tokens(entry): kind for entry, kind in entries}
+        # A long backchannel is judged before its end, when it reads "definite" or "absolute".
+        stems = {
+            (entry[0][:length],): kind
+            for entry, kind in self._entries.items()
+            if kind == "backchannel" and len(entry) == 1
+            for length in range(_SHORTEST_STEM, len(entry[0]))
+        }
+        self._entries = {**stems, **self._entries}
         self._longest = max(map(len, self._entries))
         self._openings = {
             entry[:length]

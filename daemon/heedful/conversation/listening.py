@@ -40,7 +40,7 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
     # Voice activity lingers after the user's own words, and their soft beginnings are not the room either.
     nobody = state.utterance is None and state.t - state.last_spoke > LINGER_S
     overheard = state.phase == "idle" or state.loudness.room_talks
-    state.loudness = state.loudness.after(frame.level_db, elapsed, speech and nobody and overheard)
+    state.loudness = state.loudness.after(frame.level_db, elapsed, speech, speech and nobody and overheard)
     voiced = (speech or frame.near >= NEAR) and state.loudness.admits(
         frame.level_db, state.utterance is not None
     )
@@ -52,6 +52,7 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
         state.utterance.last_voiced = state.last_spoke = frame.t
         state.utterance.speech_s += elapsed * speech
         state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
+        state.utterance.close_s += elapsed * (state.loudness.now_db >= state.loudness.close_db)
         the_room = state.loudness.room_talks and is_distant(state, state.utterance)
         if state.utterance.judged and not the_room and state.t >= state.calm_until:
             draft.duck()

@@ -11,12 +11,13 @@ _SMOOTHING_S = 0.12
 _PEAK_OVER_RMS_DB = 3.0
 _RECENT_FADE_DB_PER_S = 4.0
 
+_QUIET_AFTER_S = 0.7
 _TALKING_AFTER_S = 0.5
 _TALK_REMEMBERED_S = 6.0
 _TALK_FADE = 0.25  # seconds of talk forgotten in each quiet second
 _ROOM_FADE_DB_PER_S = 0.3
 _ROOM_RISE_DB_PER_S = 3.0
-_ROOM_MARGIN_DB = 2.5
+_ROOM_MARGIN_DB = 5.0
 
 # How far below the user's request a sound may be and still count as the user.
 _QUIET_ROOM_DB = 10.0
@@ -32,10 +33,15 @@ class Loudness:
     user_db: float | None = None  # of the request that this conversation answers
     room_db: float = -100.0  # of talk that was not meant for us
     talk_s: float = 0.0  # how much of it there has been lately
+    hush_s: float = 0.0  # without speech, since the start; it stops counting once that shows a quiet room
 
     @property
     def room_talks(self) -> bool:
         return self.talk_s >= _TALKING_AFTER_S
+
+    @property
+    def room_quiet(self) -> bool:
+        return not self.room_talks and self.hush_s >= _QUIET_AFTER_S
 
     @property
     def room_known(self) -> bool:
@@ -47,8 +53,8 @@ class Loudness:
         """What is quieter is not the user."""
         over_room = self.room_db + _ROOM_MARGIN_DB if self.room_talks else -math.inf
         if self.user_db is None:
-            return over_room
-        if self.room_talks and not self.room_known:
+            return over_room - _ROOM_MARGIN_DB / 2
+        if not (self.room_quiet or self.room_known):
             return self.user_db - _LOUD_ROOM_DB
         return max(self.user_db - _QUIET_ROOM_DB, min(over_room, self.user_db - _LOUD_ROOM_DB))
 
@@ -61,7 +67,7 @@ class Loudness:
             return self.now_db >= self.close_db - _CARRIES_ON_DB * speaking
         return self.user_db is None or frame_db >= self.user_db - _AUDIBLE_DB
 
-    def after(self, frame_db: float, elapsed: float, room_speech: bool) -> "Loudness":
+    def after(self, frame_db: float, elapsed: float, speech: bool, room_speech: bool) -> "Loudness":
         share = min(1.0, elapsed / _SMOOTHING_S)
         power = (1 - share) * 10 ** (self.now_db / 10) + share * 10 ** ((frame_db - _PEAK_OVER_RMS_DB) / 10)
         now_db = 10 * math.log10(power + 1e-12)
@@ -77,6 +83,7 @@ class Loudness:
             self.user_db,
             room_db,
             min(max(talk_s, 0.0), _TALK_REMEMBERED_S),
+            self.hush_s if self.hush_s >= _QUIET_AFTER_S else 0.0 if speech else self.hush_s + elapsed,
         )
 
     def with_talk(self, level_db: float, seconds: float) -> "Loudness":
@@ -87,5 +94,5 @@ class Loudness:
     def called(self) -> "Loudness":
         """The last loud thing was the wake word: the user, although it had been counted as the room.
         Earlier talk that was just as loud was probably the user too."""
-        background = self.room_known and self.room_db < self.recent_db - _ROOM_MARGIN_DB
+        background = self.room_known and self.room_db < self.recent_db - _ROOM_MARGIN_DB / 2
         return replace(self, user_db=self.recent_db, talk_s=self.talk_s if background else 0.0)

@@ -67,6 +67,7 @@ class Utterance:
     continues: Asked | None = None  # it goes on with a request whose reply it cut unheard
     verdict: Verdict = "undecided"
     speech_s: float = 0.0  # how much of it voice activity calls speech
+    close_s: float = 0.0  # how much of it is as loud as the user
     level_db: float = -100.0
     sent_through: float = 0.0
     transcript: Transcript | None = None

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.front_end import FrontEnd
-from heedful.audio.samples import level_db
+from heedful.audio.samples import BLOCK_S, level_db
 from heedful.hearing.tape import Tape
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord
+
+_STIRRING_DB = 9.0
+_FLOOR_RISE_DB_PER_S = 3.0
+_HUSH_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Noticed:
     near: float
     level_db: float
     woke: bool
+    hushed: bool = False
 
 
 class Ears:
@@ -24,17 +29,20 @@ class Ears:
         self._activity = activity
         self._wake_word = wake_word
         self._tape = tape
+        self._floor_db = self._stirred_at = 0.0
         self.forget()
 
-    def hear(self, captured: Captured, reference: Reference) -> Noticed:
+    def hear(self, captured: Captured, reference: Reference, idle: bool = False) -> Noticed:
+        """While `idle`, voice activity rests as long as the room is silent. The wake word never does."""
         cleaned = self._front_end.process(captured, reference)
         self._tape.write(cleaned.linear, captured.end)
-        return Noticed(
-            self._activity.hear(cleaned.gated),
-            cleaned.near_voice or 0.0,
-            level_db(cleaned.gated),
-            self._wake_word.hear(cleaned.linear),
-        )
+        level = level_db(cleaned.gated)
+        self._floor_db = min(level, self._floor_db + _FLOOR_RISE_DB_PER_S * BLOCK_S)
+        if level > self._floor_db + _STIRRING_DB:
+            self._stirred_at = captured.end
+        hushed = idle and captured.end - self._stirred_at > _HUSH_S
+        speech = 0.0 if hushed else self._activity.hear(cleaned.gated)
+        return Noticed(speech, cleaned.near_voice or 0.0, level, self._wake_word.hear(cleaned.linear), hushed)
 
     def forget(self) -> None:
         self._activity.reset()

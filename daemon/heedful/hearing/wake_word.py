@@ -128,5 +128,10 @@ def load_wake_word(settings: WakeSettings) -> WakeWord:
             raise HeedfulError(
                 f'Porcupine cannot load ({error}); set wake.engine = "microwakeword"'
             ) from error
-        log.warning("trying microWakeWord: %s", error)
-        return MicroWakeWord(settings)
+        why_not = error
+    try:
+        engine = MicroWakeWord(settings)
+    except ConfigError as error:
+        raise ConfigError(f"{why_not}\n{error}") from error
+    log.warning("using microWakeWord: %s", why_not)
+    return engine

@@ -66,7 +66,9 @@ def _outputs(
         yield from responder.respond(source, cancellation)
 
 
-def write(responder: Responder, job: Write, language: str, cancellation: Cancellation) -> Job:
+def write(
+    responder: Responder, job: Write, language: str, cancellation: Cancellation, poller: "Poller"
+) -> Job:
     sentences = SentenceStream(language)
     declined = False
     try:
@@ -83,6 +85,7 @@ def write(responder: Responder, job: Write, language: str, cancellation: Cancell
                         declined = True
                 if cancellation.cancelled:
                     return
+                yield from poller.if_wanted()
         rest = sentences.finish()
     except Exception:
         log.exception("the responder failed")
@@ -99,11 +102,28 @@ def report(responder: Responder, what: Report) -> Job:
     yield from ()
 
 
-def poll(responder: Responder, done: Callable[[], None]) -> Job:
-    try:
-        due = responder.poll()
-    except Exception:
-        log.exception("could not check the timers")
-        due = []
-    done()
-    yield from due
+class Poller:
+    """Asks the responder what has come due: as a job of its own, or in the pauses of a slow reply."""
+
+    def __init__(self, responder: Responder, runner: Runner) -> None:
+        self._responder = responder
+        self._runner = runner
+        self._wanted = False
+        self._queued = False
+
+    def tick(self) -> None:
+        self._wanted = True
+        if not self._queued:
+            self._queued = True
+            self._runner.submit("reply", self._job())
+
+    def _job(self) -> Job:
+        self._queued = False
+        yield from self.if_wanted()
+
+    def if_wanted(self) -> Job:
+        wanted, self._wanted = self._wanted, False
+        try:
+            yield from self._responder.poll() if wanted else ()
+        except Exception:
+            log.exception("could not check the timers")

@@ -147,7 +147,7 @@ class Live:
             self._core_at = now = time.monotonic()
             if now - polled_at >= POLL_S:
                 polled_at = now
-                self.speaker.poll()
+                self.speaker.poller.tick()
                 self._workers.replace_hung()
 
     def _run_capture(self) -> None:
@@ -173,5 +173,5 @@ class Live:
 
     def _post_captured(self, events: Sequence[Event]) -> None:
         self._capture_at = time.monotonic()
-        if isinstance(events[0], CardChanged) or not self._inbox.full():
+        if events and (isinstance(events[0], CardChanged) or not self._inbox.full()):
             self._inbox.put(events)

@@ -23,6 +23,7 @@ from heedful.service.engines import Engines, make_policy
 from heedful.speaking.speech import Speech
 
 POLL_S = 0.5
+_IDLE_FRAME_S = 0.09  # in a silent room the core needs only the time, and waking it costs
 QUIET_HOURS_DB = -10.0
 _LEVELS_KEPT = 7500  # two minutes of conversation
 
@@ -55,7 +56,8 @@ class Speaker:
             self.state.policy.lexicon.wake_word,
         )
         self._cancellation = Cancellation()  # the current reply's
-        self._polling = False
+        self.poller = jobs.Poller(responder, runner)
+        self._told_at = 0.0
         self._was_muted = False
         self._audibly_ducked = False
 
@@ -68,26 +70,21 @@ class Speaker:
         self._was_muted = muted
         if muted:
             return [Frame(captured.end, reply=reply, position=position)]
-        noticed = self._ears.hear(captured, self._card.reference)
-        if self.state.phase != "idle":
+        idle = self.state.phase == "idle"
+        noticed = self._ears.hear(captured, self._card.reference, idle)
+        if not idle:
             self._levels.append(
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
             )
+        elif noticed.hushed and not noticed.woke and captured.end - self._told_at < _IDLE_FRAME_S:
+            return []
+        self._told_at = captured.end
         frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
         return [frame, Woke()] if noticed.woke else [frame]
 
     def levels(self) -> list[list[float]]:
         """For `heedful explain`: the time, the user's level, the loudspeaker's, and the odds of speech."""
         return [[round(value, 3) for value in row] for row in self._levels.copy()]
-
-    def poll(self) -> None:
-        """Ask for what has come due, unless the last such question still waits behind a slow reply."""
-        if not self._polling:
-            self._polling = True
-            self._runner.submit("reply", jobs.poll(self._responder, self._polled))
-
-    def _polled(self) -> None:
-        self._polling = False
 
     def handle(self, event: Event) -> None:
         self.state, todo = step(self.state, event)
@@ -107,7 +104,10 @@ class Speaker:
             case actions.Write():
                 self._cancellation = Cancellation()
                 submit(
-                    "reply", jobs.write(self._responder, action, self._settings.language, self._cancellation)
+                    "reply",
+                    jobs.write(
+                        self._responder, action, self._settings.language, self._cancellation, self.poller
+                    ),
                 )
             case actions.Synthesise():
                 submit("synthesis", jobs.synthesise(self._engines.voice, action, self._cancellation))

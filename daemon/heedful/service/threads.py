@@ -64,7 +64,7 @@ class Threads:
         """A thread can't be killed, so a hung one is left behind. The reply worker holds the store and may be
         in the middle of a step; if that one hangs, only a restart is safe."""
         for lane, worker in list(self._workers.items()):
-            if lane != "reply" and self.busy_s(lane) > HUNG_S:
+            if lane != "reply" and worker.busy_since and self.busy_s(lane) > HUNG_S:
                 log.error("the %s worker has hung; starting another", lane)
                 worker.abandoned = True
                 self._workers[lane] = _Worker(lane, self._queues[lane], self._post)
