@@ -77,6 +77,12 @@ def test_waiting_for_synthesis_is_a_gap_only_inside_a_sentence(played, first, ga
     assert (playout.gaps_in_sentences(), playout.cut_at) == (gaps, None)
 
 
+def test_a_reply_is_followed_through_a_wait_in_which_it_was_ducked(played):
+    playout = played([(0, "play", "two,"), (1.7, "duck", 15), (2, "play", "three."), (2.6, "drop", 1)])
+    assert playout.yielded_at(1.4) == pytest.approx(1.5)
+    assert (playout.words_played(), playout.cut_at) == (3, pytest.approx(2.6))
+
+
 def test_speech_is_synthesised_once_across_runs(tmp_path):
     RecordedVoice(Hisser(), tmp_path, lambda *_: None).speak("two.")
     again = Hisser()

@@ -10,6 +10,7 @@ from heedful.speaking.speech import Speech
 YIELD_DB = -10
 _FULL_DB = -1
 _STEEPEST_RAMP = 0.2  # gain per sample
+_FADE_IN = RATE // 100
 
 
 class Playout:
@@ -19,8 +20,7 @@ class Playout:
         reply = np.concatenate([silence(0), *(piece.audio for piece in pieces)])
         sounding = np.flatnonzero(speaker)[: len(reply)]
         gains = speaker[sounding] / (reply[: len(sounding)] * volume_gain)
-        something_else = np.flatnonzero(np.abs(np.diff(gains)) > _STEEPEST_RAMP)
-        count = int(something_else[0]) + 1 if len(something_else) else len(gains)
+        count = _until_something_else(sounding, gains)
         self._at, self._gains = sounding[:count], gains[:count]
         self._pieces = pieces
         self._starts = np.cumsum([0, *(len(piece.audio) for piece in pieces)])
@@ -29,9 +29,11 @@ class Playout:
         self.cut_at = float(self._at[-1] + 1) / RATE if is_cut else None
 
     def yielded_at(self, after: float) -> float | None:
-        """When it was first well down, from `after` on."""
-        down = self._at[(self._gains <= gain(YIELD_DB)) & (self._at >= after * RATE)]
-        return float(down[0]) / RATE if len(down) else None
+        """When it was first well down from `after` on. A wait for synthesis just before that counts."""
+        down = np.flatnonzero((self._gains <= gain(YIELD_DB)) & (self._at >= after * RATE))
+        if not len(down):
+            return None
+        return max(after, float(self._at[down[0] - 1] + 1) / RATE) if down[0] else after
 
     def restored_at(self, after: float) -> float | None:
         """When the last duck from `after` on ended, if there was one."""
@@ -57,3 +59,13 @@ class Playout:
         return sum(
             int(start + word.end * RATE <= samples + 1) for piece, start in timed for word in piece.words
         )
+
+
+def _until_something_else(at: np.ndarray, gains: np.ndarray) -> int:
+    """How many samples are the reply's. Another sound shows as a gain that leaps from sample to sample."""
+    after_gap = np.diff(at) > 1
+    leaps = np.flatnonzero((np.abs(np.diff(gains)) > _STEEPEST_RAMP) & ~after_gap)
+    if not len(leaps):
+        return len(gains)
+    gaps = np.flatnonzero(after_gap[: leaps[0]])
+    return int(gaps[-1] if len(gaps) and leaps[0] - gaps[-1] < _FADE_IN else leaps[0]) + 1
