@@ -1,8 +1,11 @@
 """The whole daemon, with real models, in the simulated room."""
 
 import csv
+import functools
 import json
 import zlib
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -61,7 +64,8 @@ def some_clips(corpus, kind, text=None, count=5):
 
 def test_the_command_writes_the_three_formats(tmp_path, moonshine_config):
     (tmp_path / "wait.toml").write_text(
-        f'duration_s = 6\nreply = "{REPLY}"\n[room]\necho_db = -20\n[[sound]]\nat_s = 2\nsay = "Wait, what time is it?"'
+        f'duration_s = 6\nreply = "{REPLY}"\n[room]\necho_db = -20\n'
+        '[[sound]]\nat_s = 2\nsay = "Wait, what time is it?"'
     )
     (tmp_path / "empty.toml").write_text("duration_s = 1")
     scenes = [str(tmp_path / name) for name in ("wait.toml", "empty.toml")]
@@ -167,7 +171,10 @@ def test_real_recordings_over_a_reply(play, corpus, kind, text, stops):
 
 
 def test_e1_e2_five_minutes_of_its_own_voice_stop_nothing(replayer):
-    own = f"Stop. Wait, hold on. To wake me, say hey Jarvis. No, that's enough. {REPLY} " * 30
-    result = replayer.run(Stage(300, Acoustics(echo_db=-16), reply=own, user_level_db=-26), STEADY)
+    own = f"Stop. Wait, hold on. To wake me, say hey Jarvis. No, that's enough. {REPLY} " * 40
+    voice = SimpleNamespace(speak=functools.cache(replayer.engines.voice.speak))
+    result = Replayer(SETTINGS, replace(replayer.engines, voice=voice)).run(
+        Stage(300, Acoustics(echo_db=-16), reply=own, user_level_db=-26), STEADY
+    )
     assert np.abs(result.speaker[-3 * RATE :]).max() > 0.1
     assert [note.type for note in result.notes if note.type in ("stopped", "woke", "request")] == []

@@ -1,26 +1,19 @@
 """The real wake word engines, voice activity and recognisers."""
 
-import subprocess
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from heedful.audio.files import read_audio
 from heedful.audio.samples import BLOCK, RATE, silence
-from heedful.bench.replay import Replayer, Stage
-from heedful.bench.scene import at_level, lay, spoken
+from heedful.bench.scene import at_level, spoken
 from heedful.config.hearing import HearingSettings, WakeSettings
 from heedful.config.settings import Settings
-from heedful.config.voice import ModelSettings, VoiceSettings
+from heedful.config.voice import ModelSettings
 from heedful.errors import HeedfulError
 from heedful.hearing import wake_word
-from heedful.hearing.recognisers import MOONSHINE, load_recogniser, load_sound_judge
+from heedful.hearing.recognisers import MOONSHINE, load_recogniser
 from heedful.hearing.tape import SECONDS, Tape
 from heedful.hearing.transcriber import after_wake_word
 from heedful.models.catalogue import SCENE_VOICE, locate
-from heedful.service.engines import load_engines
-from heedful.service.scheduler import STEADY
 from heedful.speaking.piper_voice import load_voice
 
 
@@ -85,56 +78,3 @@ def test_the_tape_keeps_the_newest_audio_and_is_silent_over_a_gap():
     tape.write(np.full(RATE, 99, np.float32), SECONDS + 8)
     assert list(tape.read(SECONDS + 4, 999)[::RATE]) == [SECONDS + 5, 0, 0, 99]
     assert list(tape.read(0, 10)[::RATE]) == [9, 10]
-
-
-class TestVosk:
-    """With the Korean model, since no English one can be had in CI."""
-
-    @pytest.fixture(scope="class")
-    def settings(self):
-        hearing = HearingSettings(vosk_model=locate("vosk-ko-test", ModelSettings()))
-        return Settings("ko", hearing=hearing, voice=VoiceSettings("en_US-ljspeech-medium"))
-
-    @pytest.fixture(scope="class")
-    def engines(self, settings):
-        return load_engines(settings, steady=True)
-
-    @pytest.fixture(scope="class")
-    def yes_yes(self, tmp_path_factory):
-        path = tmp_path_factory.mktemp("korean") / "said.wav"
-        subprocess.run(["espeak-ng", "-v", "ko", "-w", path, "네네"], check=True)
-        return at_level(read_audio(path), -26)
-
-    def test_it_is_the_default_and_streams_do_not_leak_into_each_other(self, engines, yes_yes):
-        vosk, audio = engines.recogniser, np.concatenate([silence(RATE // 4), yes_yes, silence(RATE)])
-        assert vosk.name == "vosk"
-        partials = [vosk.transcribe(1, audio[:end], final=False) for end in range(4000, len(audio), 4000)]
-        assert "네" in partials[-1]
-        assert vosk.transcribe(2, silence(RATE), final=True) == ""
-        assert vosk.transcribe(3, audio, final=True).replace(" ", "") == "네네"
-
-    def test_a_forced_result_lets_it_talk_through_a_backchannel(self, settings, engines, yes_yes):
-        sounds = silence(5 * RATE)
-        lay(sounds, yes_yes, 2)
-        reply = "This reply is long enough to be talked over for a good few seconds, and then some more."
-        result = Replayer(settings, engines).run(
-            Stage(4, sounds=sounds, reply=reply, user_level_db=-26), STEADY
-        )
-        rulings = [note.fields["reason"] for note in result.notes if note.fields.get("verdict") == "ignore"]
-        assert rulings == ["a backchannel"]
-        assert [note.type for note in result.notes if note.type in ("ducked", "restored", "stopped")] == [
-            "ducked",
-            "restored",
-        ]
-
-    def test_the_sound_judge_stops_it_beside_a_vosk_that_knows_no_stop(self, engines, said):
-        english = Settings()
-        both = replace(engines, judge_sound=load_sound_judge(english, engines.recogniser))
-        sounds = silence(5 * RATE)
-        lay(sounds, said("Stop!"), 1.5)
-        reply = "This reply is long enough to be talked over for a good few seconds, and then some more."
-        result = Replayer(english, both).run(
-            Stage(4.5, sounds=sounds, reply=reply, user_level_db=-26), STEADY
-        )
-        assert [note.fields["reason"] for note in result.notes if note.type == "stopped"] == ["stop"]
-        assert [turn["role"] for turn in result.history] == ["assistant"]

@@ -12,7 +12,9 @@ ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
 DISTANT_AFTER_S = 0.8
 CLOSE_SHARE = 0.25
-CLOSE_OVER_TALK_S = 0.6
+CLOSE_S = 0.3
+CLOSE_OVER_TALK_S = 0.55
+OVERHEARD_WORDS_S = 1.5
 LATE_S = 1.5  # of silence with no ruling, after which it talks on
 MAX_UNDECIDED_S = 4.0
 CALM_S = 5.0
@@ -105,8 +107,11 @@ def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
         return False
     if not ruling.debatable:
         return listening.is_distant(state, utterance)
-    # Where the room talks, any loud sound picks up its words, so the words themselves must be close.
-    return _mostly_distant(utterance) or (state.loudness.room_talks and utterance.close_s < CLOSE_OVER_TALK_S)
+    # A cough picks up the words of whoever else is talking, so the words themselves must be close.
+    needed_s = (
+        CLOSE_OVER_TALK_S if state.loudness.room_talks else min(CLOSE_SHARE * utterance.speech_s, CLOSE_S)
+    )
+    return utterance.close_s - utterance.explained_s <= needed_s
 
 
 def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
@@ -115,6 +120,8 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     if evidence is None:
         return None
     ruling = _judge(state, evidence)
+    if ruling.accounted and not (evidence.sound and evidence.sound.request > 0.5):
+        utterance.explained_s = utterance.close_s
     if _too_quiet(state, utterance, ruling):
         return Ruling("ignore" if evidence.ended else "undecided", "too little of it is as loud as the user")
     if not (ruling.debatable and state.policy.model_judge):
@@ -169,11 +176,12 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
 def _talk_on(draft: Draft, utterance: Utterance) -> None:
     state = draft.state
     if _mostly_distant(utterance):
-        # Distant speech that has not ended is a room that talks; a murmur that has may have been the user.
+        # Distant sentences show a room that talks; a murmur may have been the user.
+        sound = utterance.transcript and utterance.transcript.sound
         goes_on = state.t - utterance.last_voiced < listening.PAUSE_S
-        state.loudness = state.loudness.with_talk(
-            utterance.level_db, utterance.speech_s * (2 if goes_on else 1)
-        )
+        sentences = utterance.speech_s > listening.PAUSE_S and (goes_on or (sound and sound.request > 0.5))
+        seconds = utterance.speech_s + (OVERHEARD_WORDS_S if sentences else 0.0)
+        state.loudness = state.loudness.with_talk(utterance.level_db, seconds)
     else:
         state.lead_in = LeadIn(utterance.turn_from, utterance.last_voiced)
     if state.t - utterance.began > MAX_UNDECIDED_S:

@@ -68,6 +68,7 @@ class Utterance:
     verdict: Verdict = "undecided"
     speech_s: float = 0.0  # how much of it voice activity calls speech
     close_s: float = 0.0  # how much of it is as loud as the user
+    explained_s: float = 0.0  # how much of that is known to be a cough or a backchannel
     level_db: float = -100.0
     sent_through: float = 0.0
     transcript: Transcript | None = None
