@@ -13,7 +13,7 @@ from pathlib import Path
 from homeassistant import bootstrap, config_entries, core, core_config, loader
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import area_registry, entity_registry
+from homeassistant.helpers import area_registry, device_registry, entity_registry
 from homeassistant.setup import async_setup_component
 
 # id: name, state, room, device class
@@ -61,7 +61,7 @@ language: en
 intents:
   StandDown:
     data:
-      - sentences: ["(disarm|stand down) the house"]
+      - sentences: ["(disarm|stand down) the (house|alarm)"]
 """
 DISARM = {"action": "alarm_control_panel.alarm_disarm", "target": {"entity_id": "alarm_control_panel.house"}}
 
@@ -136,6 +136,14 @@ async def join_broker(hass, port):
     await hass.config_entries.async_add(entry)
 
 
+def place_speaker(hass, path):
+    devices = device_registry.async_get(hass)
+    entry = hass.config_entries.async_entries("mqtt")[0]
+    speaker = devices.async_get_or_create(config_entry_id=entry.entry_id, identifiers={("test", "speaker")})
+    devices.async_update_device(speaker.id, area_id="kitchen")
+    path.write_text(speaker.id)
+
+
 async def write_token(hass, path, group):
     user = await hass.auth.async_create_user(path.name, group_ids=[group])
     refresh = await hass.auth.async_create_refresh_token(user, "http://127.0.0.1/")
@@ -162,6 +170,7 @@ async def main(folder, port, mqtt_port):
     if not hass.config_entries.async_entries("mqtt"):
         await join_broker(hass, mqtt_port)
     furnish(hass, folder / "calls.jsonl")
+    place_speaker(hass, folder / "device")
     await hass.async_start()
     await write_token(hass, folder / "admin-token", "system-admin")
     await write_token(hass, folder / "token", "system-users")

@@ -1,5 +1,7 @@
 """From the user's words to a real Home Assistant's service calls. The token is not an admin's."""
 
+from dataclasses import replace
+
 import pytest
 
 from heedful.config.integrations import HomeAssistantSettings
@@ -57,8 +59,8 @@ def test_a_harmless_command_runs_once_with_no_question(talk, home, text, reply, 
         ("open the drive", "Open the drive?", ("cover.open_cover", "cover.drive")),
         ("open the hatch", "Open the hatch?", ("cover.open_cover", "cover.hatch")),
         (
-            "stand down the house",
-            "the house”?",
+            "disarm the alarm",
+            "the alarm”?",
             ("alarm_control_panel.alarm_disarm", "alarm_control_panel.house"),
         ),
         ("let the guests in", "let the guests in”?", ("lock.unlock", "lock.front_door")),
@@ -97,6 +99,19 @@ def test_text_that_the_dry_run_does_not_pin_down_is_never_sent(talk, home, text)
     talk.say(text)
     assert talk.question is None
     assert home.take_calls() == []
+
+
+def test_the_lights_are_those_of_the_speakers_room(tmp_path, settings, home):
+    placed = replace(settings.home_assistant, device_id=(home.folder / "device").read_text())
+    Talk(tmp_path, Settings(home_assistant=placed)).say("turn on the lights")
+    assert eventually(home.take_calls) == [("light.turn_on", "light.kitchen")]
+
+
+def test_danger_is_judged_the_same_in_another_language(tmp_path, settings, home):
+    talk = Talk(tmp_path, replace(settings, language="de"))
+    talk.say("Schalte Lamp aus")
+    assert talk.say("Öffne Garage Door") == "Open the garage door?"
+    assert home.take_calls() == [("light.turn_off", "light.lamp")]
 
 
 def test_the_fuzzy_matcher_that_we_guard_against_is_really_there(settings, home):

@@ -11,7 +11,7 @@ from heedful.replies.integrations import open_integrations
 from heedful.replies.plan import ActionFailed, ActionInDoubt
 from tests.fakes.home_assistant import TOKEN, FlakyHome, matched
 from tests.fakes.queries import outputs, query, spoken
-from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, eventually
+from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, eventually, self_signed
 
 DRY_RUN = "conversation/agent/homeassistant/debug"
 
@@ -142,3 +142,9 @@ def test_a_refused_token_is_explained_and_never_logged(home, caplog):
     home.token_file.write_text("swordfish")
     assert "valid access token" in spoken(client(home.settings()), "turn off the lamp")
     assert "token_file" in caplog.text and "swordfish" not in caplog.text
+
+
+def test_an_untrusted_certificate_is_refused(home, tmp_path):
+    with TcpServer(tls=self_signed(tmp_path)[2]) as server:
+        settings = HomeAssistantSettings(f"https://127.0.0.1:{server.port}", home.token_file)
+        assert "don't trust" in spoken(client(settings), "turn off the lamp")

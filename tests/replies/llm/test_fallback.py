@@ -232,3 +232,9 @@ def test_the_judge_gives_an_opinion_or_none(script, opinion):
         )
         assert judge("Your order will", "what about Friday") is opinion
         assert load_judge(settings(server.url)) is None
+
+
+def test_a_request_over_the_budget_is_refused_and_not_cut():
+    with ChatServer(says("Hi.")) as server:
+        assert spoken(model(server, prompt_chars=1500), "why " * 500) == EXPLANATIONS["too_long"]
+        assert not server.requests

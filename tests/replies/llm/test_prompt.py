@@ -62,11 +62,10 @@ def test_a_long_talk_stays_in_budget_and_its_start_seldom_changes():
     assert len(starts) < 10
 
 
-def test_one_huge_reply_or_request_still_fits():
+def test_one_huge_reply_still_fits():
     writer = PromptWriter(Settings(llm=LlmSettings(prompt_chars=1500)))
     messages = writer.write(query("And?", user("Talk."), assistant("word " * 900 + "last", interrupted=True)))
     assert messages[-2]["content"].endswith("word last")
-    assert sum(len(message["content"]) for message in writer.write(query("why " * 1000))) <= 1500
 
 
 def test_a_long_silence_starts_a_new_conversation():

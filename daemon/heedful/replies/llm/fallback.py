@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +13,7 @@ from heedful.network import Link
 from heedful.replies.contract import Cancellation
 from heedful.replies.fallback import Query, Tool
 from heedful.replies.llm.client import ChatClient, ChatFailed, Trouble
-from heedful.replies.llm.prompt import PASS, PromptWriter, may_be_side_talk
+from heedful.replies.llm.prompt import PASS, PromptWriter, may_be_side_talk, size
 from heedful.replies.llm.reasoning import ReasoningFilter
 from heedful.replies.llm.stream import Delta
 from heedful.replies.llm.tools import offered, plans_for
@@ -127,6 +128,8 @@ class LanguageModel:
         return {**fields, "messages": self._prompts.write(query, share)}
 
     def _deltas(self, query: Query, link: Link) -> Generator[Delta, None, None]:
+        if size(self._prompts.write(replace(query, history=()))) > self._settings.prompt_chars:
+            raise ChatFailed("too_long", "the request alone is over llm.prompt_chars")
         for share in _BUDGET_SHARES:
             try:
                 yield from self._client.stream(link, self._fields(query, share))

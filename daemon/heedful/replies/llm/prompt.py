@@ -50,19 +50,16 @@ class PromptWriter:
         self._since = float("-inf")
 
     def write(self, query: Query, share: float = 1.0) -> list[Message]:
-        """`share` is the part of the size budget that may be used."""
+        """Drops history to fit `share` of the size budget. The request itself is never cut."""
         budget = int(self._settings.prompt_chars * share)
         history = self._remembered(query)
         messages = self._messages(query, history)
-        if _size(messages) > budget:
+        if history and size(messages) > budget:
             # Dropping a good deal at once leaves room for several turns that need no such change.
-            while history and _size(messages) > budget * (0.7 if len(history) > 2 else 1):
+            while history and size(messages) > budget * (0.7 if len(history) > 2 else 1):
                 history = history[1:]
                 messages = self._messages(query, history)
             self._since = history[0].at if history else query.now.timestamp()
-        if (excess := _size(messages) - budget) > 0:
-            last = messages[-1]["content"]
-            messages[-1]["content"] = last[: max(len(last) - excess, 200)]
         return messages
 
     def _remembered(self, query: Query) -> list[Entry]:
@@ -132,5 +129,5 @@ def _action_note(record: ActionRecord) -> str:
     return f"[Action: {quoted(record.step.summary)[:200]}. Status: {_STATES.get(record.state, 'not done')}.]"
 
 
-def _size(messages: Sequence[Message]) -> int:
+def size(messages: Sequence[Message]) -> int:
     return sum(len(message["content"]) for message in messages)

@@ -62,6 +62,7 @@ class Bridge:
         client.on_connect_fail = lambda *_: self._complain("cannot connect; `heedful connections` says why")
         client.on_disconnect = lambda *_: self._complain("the connection was lost")
         client.on_message = self._on_message
+        client.suppress_exceptions = True  # else a fault in a callback would end the thread for good
         status = handle.status()
         self._show(status.phase, status.muted, status.volume)
         handle.subscribe(self._on_note)
