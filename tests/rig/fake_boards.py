@@ -26,9 +26,21 @@ CARDS = {
     "usb-array-v2-6ch": ("ArrayUAC10", "USB-Audio - ReSpeaker 4 Mic Array (UAC1.0)", "2886:0018", 6, "USB"),
     "xvf3800": ("Array", "USB-Audio - reSpeaker XVF3800 4-Mic Array", "2886:001a", 2, "USB Audio"),
     "lite": ("Lite", "USB-Audio - ReSpeaker Lite", "2886:0019", 2, "USB Audio"),
-    "6-mic-circular": ("seeed8micvoicec", "seeed-8mic-voic - seeed-8mic-voicecard", "", 0, "i2s-ac10x-codec0"),
+    "6-mic-circular": (
+        "seeed8micvoicec",
+        "seeed-8mic-voic - seeed-8mic-voicecard",
+        "",
+        0,
+        "i2s-ac10x-codec0",
+    ),
     "4-mic-hat": ("seeed4micvoicec", "seeed-4mic-voic - seeed-4mic-voicecard", "", 0, "i2s-ac10x-codec0"),
-    "2-mic-hat-v1": ("seeed2micvoicec", "simple-card - seeed2micvoicec", "", 0, "i2s-wm8960-hifi wm8960-hifi-0"),
+    "2-mic-hat-v1": (
+        "seeed2micvoicec",
+        "simple-card - seeed2micvoicec",
+        "",
+        0,
+        "i2s-wm8960-hifi wm8960-hifi-0",
+    ),
     "2-mic-hat-v2": ("seeed2micvoicec", "simple-card - seeed2micvoicec", "", 0, "i2s-tlv320aic3x-hifi"),
 }
 

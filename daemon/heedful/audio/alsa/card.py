@@ -7,6 +7,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,6 +44,7 @@ class PyAudioCard:
         self._opening: _Opening | None = None
         self._earlier_xruns = {"overruns": 0, "underruns": 0}
         self._openings = 0
+        self._grown_buffer_ms = 0
         self._reopened_for_zeros = False
         self._warned: list[str] = []
 
@@ -56,7 +58,9 @@ class PyAudioCard:
         sys.setswitchinterval(0.001)
         with contextlib.ExitStack() as resources:
             try:
-                opening = _Opening(self._wire(), self._clock, playback, resources)
+                wiring = self._wire()
+                wiring = replace(wiring, buffer_ms=max(wiring.buffer_ms, self._grown_buffer_ms))
+                opening = _Opening(wiring, self._clock, playback, resources)
             except OSError as error:
                 raise CardError(f"the sound card did not start ({error}); run `heedful doctor`") from error
             with self._lock:
@@ -96,6 +100,8 @@ class PyAudioCard:
 
     def close(self) -> None:
         with self._lock:
+            if self._opening:
+                self._grown_buffer_ms = self._opening.loudspeaker.buffer_ms
             self._earlier_xruns, self._opening = self._xruns(), None
         with contextlib.suppress(OSError):  # a lost card complains, but it is let go all the same
             self._resources.close()

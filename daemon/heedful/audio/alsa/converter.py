@@ -55,6 +55,8 @@ class Converter:
             filtered = np.correlate(held.ravel()[first:], self._taps[0])[:: self._down]
             return filtered.reshape(-1, *held.shape[1:])
         centres, phases = np.divmod(np.arange(self._next, end) * self._down, self._up)
-        windows = sliding_window_view(held, 2 * self._half, axis=0)[centres + 1 - self._half - self._held_from]
+        windows = sliding_window_view(held, 2 * self._half, axis=0)[
+            centres + 1 - self._half - self._held_from
+        ]
         converted: Samples = np.einsum("n...k,nk->n...", windows, self._taps[phases])
         return converted

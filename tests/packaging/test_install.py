@@ -1,0 +1,99 @@
+"""The parts of install.sh that need no root. scripts/test-install runs all of it."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+STOCK = "dtparam=audio=on\n#dtparam=spi=on\n[cm4]\notg_mode=1"
+
+
+@pytest.fixture
+def bash(tmp_path):
+    """Runs a script after install.sh's functions have been defined, with its files in a scratch folder."""
+    (tmp_path / "overlays").mkdir()
+    (tmp_path / "config.txt").write_text(STOCK)
+    shutil.copy(ROOT / "systemd/heedful.toml", tmp_path)
+
+    def bash(script):
+        lead = f""". {ROOT}/install.sh; read_options; remarks=(); BOOT=$PWD CONFIG=$PWD/heedful.toml
+            install_packages() {{ :; }}; trap 'printf "%s\\n" "${{remarks[@]}}"' EXIT
+        """
+        done = subprocess.run(["bash", "-c", lead + script], cwd=tmp_path, capture_output=True, text=True)
+        return done.returncode, done.stdout + done.stderr
+
+    return bash
+
+
+def test_a_32_bit_system_is_refused_with_the_reason(bash):
+    code, said = bash("getconf() { echo 32; }; main --dry-run")
+    assert code == 1
+    assert "32-bit system, and onnxruntime" in said
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--bord lite", "no option --bord"),
+        ("--board", "needs a value"),
+        ("--board=respeaker", "use one of: 2-mic-hat-v1"),
+        ("--models-from /nowhere", "no such folder"),
+    ],
+)
+def test_bad_options_are_refused(bash, options, message):
+    code, said = bash(f"read_options {options}")
+    assert code == 1
+    assert message in said
+
+
+def test_a_hat_gets_its_overlay_and_spi_once(bash, tmp_path):
+    vendor = tmp_path / "vendor"
+    vendor.mkdir()
+    (vendor / "Makefile").write_text("%.dtbo:\n\tmkdir -p $(@D) && echo $(@F) >$@\n")
+    identity = "-c user.name=test -c user.email=test@example.org"
+    git = f"git init -q && git add . && git {identity} commit -qm overlays"
+    outside = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    subprocess.run(git, shell=True, cwd=vendor, env=outside, check=True)
+    script = f"OVERLAYS_URL=file://{vendor}; answering_codecs() {{ echo 18; }}; find_board; prepare_boot"
+    code, said = bash(script)
+    assert code == 0
+    assert "2-Mics Pi HAT v2" in said
+    assert "A reboot is due" in said
+    assert (
+        tmp_path / "overlays/respeaker-2mic-v2_0.dtbo"
+    ).read_text() == "respeaker-2mic-v2_0-overlay.dtbo\n"
+    assert "reboot" not in bash(script)[1]
+    added = "\n[all]\ndtparam=spi=on\n\n[all]\ndtoverlay=respeaker-2mic-v2_0\n"
+    assert (tmp_path / "config.txt").read_text() == STOCK + added
+    assert (tmp_path / "config.txt.before-heedful").read_text() == STOCK
+
+
+def test_an_overlay_that_cannot_be_built_is_not_asked_for_at_boot(bash, tmp_path):
+    code, said = bash("OVERLAYS_URL=file:///nowhere; read_board 2-mic-hat-v1; prepare_boot")
+    assert code == 0
+    assert "could not be built" in said
+    assert "dtoverlay" not in (tmp_path / "config.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("model", "remark"), [("4", "which this kernel lacks"), ("5", "does not work on a Pi 5")]
+)
+def test_a_board_that_needs_a_driver_says_so(bash, model, remark):
+    machine = f"pi_model() {{ echo Raspberry Pi {model} Model B; }}; modinfo() {{ false; }}"
+    assert remark in bash(f"{machine}; read_board 6-mic-circular; prepare_boot")[1]
+
+
+def test_a_slow_vosk_is_replaced_but_the_owners_choice_is_kept(bash, tmp_path):
+    script = """as_service() { printf 'warning speed slow\\n  hearing.recogniser = "moonshine"\\n'; }
+        time_the_models"""
+    config = tmp_path / "heedful.toml"
+    assert "Moonshine was chosen" in bash(script)[1]
+    assert '[hearing]\nrecogniser = "moonshine"\n' in config.read_text()
+    config.write_text('[hearing]\n# recogniser = "auto"\nrecogniser = "vosk"\n')
+    code, said = bash(script)
+    assert code == 0
+    assert 'Set recogniser = "moonshine" under [hearing]' in said
+    assert "moonshine" not in config.read_text()

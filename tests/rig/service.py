@@ -1,0 +1,134 @@
+"""A running heedful as its owner sees it: the command, the control socket and the log."""
+
+import contextlib
+import functools
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+from heedful.bench.scene import at_level, spoken
+from heedful.config.places import SERVICE_STATE
+from heedful.config.settings import Settings
+from heedful.models.catalogue import SCENE_VOICE
+from heedful.service.client import NotRunning, call
+from heedful.speaking.piper_voice import load_voice
+from tests.rig.virtual_card import wait_for
+
+ROOT = Path(__file__).parents[2]
+
+
+@functools.cache
+def _second_voice():
+    return load_voice(Settings(), SCENE_VOICE, steady=True)
+
+
+@functools.cache
+def user_saying(text):
+    return at_level(spoken(_second_voice(), text), -24)
+
+
+def _first_in_line():
+    with contextlib.suppress(OSError):  # as on a Pi of its own, however busy this machine is
+        os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
+
+
+class Service:
+    """The installed service."""
+
+    command = ("/usr/local/bin/heedful",)
+    state = SERVICE_STATE
+
+    def __init__(self):
+        self.environment = {key: value for key, value in os.environ.items() if not key.startswith("HEEDFUL_")}
+
+    def start(self):
+        subprocess.run(["sudo", "systemctl", "start", "heedful"], check=True)
+
+    def stop(self):
+        subprocess.run(["sudo", "systemctl", "stop", "heedful"], check=True)
+
+    def run(self, *words, check=True):
+        done = subprocess.run(
+            [*self.command, *words],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            preexec_fn=_first_in_line,
+        )
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def call(self, command, **arguments):
+        with mock.patch.dict(os.environ, HEEDFUL_STATE_DIR=str(self.state)):
+            return call(command, timeout_s=60, **arguments)
+
+    def status(self):
+        try:
+            return self.call("status")
+        except NotRunning:
+            return {"phase": "not running", "fault": "not running"}
+
+    def wait_until(self, *phases):
+        return wait_for(lambda: (status := self.status())["phase"] in phases and status, f"phase {phases}")
+
+    def notes(self, kind, since=0.0):
+        return [note for note in self.call("notes") if note["type"] == kind and note["t"] > since]
+
+    def wait_for_note(self, kind, since=0.0):
+        return wait_for(lambda: self.notes(kind, since), f"a note of type {kind}")[0]
+
+    def mark(self):
+        """A time after which every note is new."""
+        return max((note["t"] for note in self.call("notes")), default=0.0)
+
+    def history(self):
+        return json.loads(self.run("history", "--json"))
+
+    def cut_replies(self):
+        return [turn for turn in self.history() if turn.get("interrupted")]
+
+
+class Daemon(Service):
+    """`heedful run` from this checkout, on a virtual card, with its files in `folder`."""
+
+    command = (sys.executable, "-m", "heedful")
+
+    def __init__(self, card, folder, config="", module="heedful", **environment):
+        super().__init__()
+        self.config, self.state, self._log = folder / "heedful.toml", folder / "state", folder / "log"
+        self.config.write_text(f'hearing.recogniser = "moonshine"\n{config}\n')
+        self._module = module
+        self.environment |= card.environment | environment
+        self.environment |= {"HEEDFUL_CONFIG": str(self.config), "HEEDFUL_STATE_DIR": str(self.state)}
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, failure, *_):
+        self.process.send_signal(signal.SIGABRT if failure else signal.SIGKILL)  # which logs every stack
+        self.process.wait()
+        print(self.log())  # pytest shows it if the test failed
+
+    def start(self):
+        with self._log.open("a") as log:
+            command = [sys.executable, "-X", "faulthandler", "-m", self._module, "run", "--verbose"]
+            self.process = subprocess.Popen(
+                command, env=self.environment, cwd=ROOT, stdout=log, stderr=log, preexec_fn=_first_in_line
+            )
+
+    def stop(self):
+        self.process.terminate()
+        assert self.process.wait(60) == 0
+
+    def status(self):
+        assert self.process.poll() is None, f"the daemon has exited:\n{self.log()}"
+        return super().status()
+
+    def log(self):
+        return self._log.read_text()

@@ -1,0 +1,161 @@
+"""Faults of the sound card, injected into the real daemon."""
+
+import contextlib
+import signal
+import socket
+import threading
+import time
+
+import pytest
+
+from heedful.audio.alsa.portaudio import user_name
+from tests.rig.service import Daemon, user_saying
+from tests.rig.virtual_card import VirtualCard, wait_for
+
+pytestmark = pytest.mark.realtime
+
+LONG = "One potato, two potato, three potato, four, five potato, six potato, seven potato, more. " * 3
+
+
+@contextlib.contextmanager
+def systemd_at(address):
+    """The lines sent to NOTIFY_SOCKET. They are read as they come, since a full queue blocks the sender."""
+    told = []
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(address)
+
+        def listen():
+            while message := listener.recv(4096):
+                told.extend(message.decode().splitlines())
+
+        thread = threading.Thread(target=listen, daemon=True)
+        thread.start()
+        yield told
+        listener.sendto(b"", address)
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def card():
+    with VirtualCard() as card:
+        yield card
+
+
+@pytest.fixture(scope="module")
+def running(card, tmp_path_factory):
+    with Daemon(card, tmp_path_factory.mktemp("daemon")) as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def daemon(running):
+    wait_for(lambda: not running.status()["fault"], "it to hear")
+    running.call("stop")
+    running.wait_until("idle")
+    yield running
+    assert "Traceback" not in running.log()
+
+
+def speaks(daemon, card):
+    mark, since = daemon.mark(), card.position()
+    daemon.call("say", text="Yes.")
+    daemon.wait_for_note("reply_finished", mark)
+    return abs(card.played(since)).max() > 0.01
+
+
+def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back_with_its_timers(card, daemon):
+    daemon.run("ask", "set a timer for ten hours")
+    daemon.call("stop")
+    mark, before = daemon.mark(), len(daemon.cut_replies())
+    daemon.call("say", text=LONG)
+    daemon.wait_for_note("reply_started", mark)
+    time.sleep(1.0)
+    card.unplug()
+    try:
+        assert "sound" in daemon.wait_until("fault")["fault"]
+        wait_for(lambda: any("potato" in cut["unheard"] for cut in daemon.cut_replies()[before:]), "the cut")
+    finally:
+        card.plug()
+    wait_for(lambda: not daemon.status()["fault"], "it to hear again")
+    assert "cannot hear" in daemon.log()
+    assert "10:00:00" in daemon.run("timers")
+    daemon.call("stop")
+    daemon.wait_until("idle")
+    mark = daemon.mark()
+    card.say(user_saying("Hey Jarvis, what time is it?"))
+    assert "time" in daemon.wait_for_note("request", mark)["text"]
+
+
+def test_a2_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, daemon):
+    reopened = daemon.status()["card"]["reopened"]
+    with card.stalled():
+        assert "stopped delivering" in daemon.wait_until("fault")["fault"]
+    assert daemon.wait_until("idle")["card"]["reopened"] > reopened
+    assert speaks(daemon, card)
+
+
+def test_a3_twenty_replies_cut_short_never_close_the_card(card, daemon):
+    reopened = daemon.status()["card"]["reopened"]
+    for _ in range(20):
+        mark = daemon.mark()
+        daemon.call("say", text="One potato, two potato, three potato, four.")
+        daemon.wait_for_note("reply_started", mark)
+        daemon.call("stop")
+        daemon.wait_until("idle")
+    assert speaks(daemon, card)
+    assert daemon.status()["card"]["reopened"] == reopened
+
+
+def test_a4_xruns_are_counted_and_repeated_underruns_lengthen_the_buffer(card, daemon):
+    before = daemon.status()["card"]
+
+    def starved_enough():
+        daemon.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.25)
+        daemon.process.send_signal(signal.SIGCONT)
+        time.sleep(0.25)
+        now = daemon.status()["card"]
+        return now["underruns"] > before["underruns"] and now["buffer_ms"] > 30
+
+    wait_for(starved_enough, "a longer buffer")
+    assert "keeps running dry" in daemon.log()
+    assert speaks(daemon, card)
+
+
+def test_s1_s3_a_service_waits_for_its_card_then_reloads_mutes_and_stops_cleanly(tmp_path):
+    card = VirtualCard()
+    address = card.folder.name
+    environment = {"NOTIFY_SOCKET": f"@{address}", "WATCHDOG_USEC": "2000000"}
+    with (
+        systemd_at(f"\0{address}") as told,
+        Daemon(card, tmp_path, 'audio.input = "microphone"', **environment) as daemon,
+    ):
+        fault = wait_for(lambda: [line for line in told if "missing" in line], "the reason")[0]
+        assert fault.startswith("STATUS=cannot hear")
+        assert f"'microphone' is missing for user {user_name()}. The inputs that exist: none" in fault
+        assert "is missing" in daemon.run("doctor", "--only", "sound", check=False)
+        assert "READY=1" not in told
+        assert daemon.log().count("cannot hear:") == 1
+
+        with card:
+            wait_for(lambda: "READY=1" in told, "readiness")
+            daemon.config.write_text(daemon.config.read_text().replace("microphone", "six"))
+            daemon.process.send_signal(signal.SIGHUP)
+            wait_for(lambda: told.count("READY=1") == 2, "the reload")
+            assert daemon.status()["card"]["input"] == "six"
+            assert "STOPPING=1" not in told
+
+            daemon.run("mute")
+            daemon.call("say", text=LONG)
+            daemon.wait_for_note("reply_started")
+            time.sleep(1.0)
+            daemon.stop()
+            wait_for(lambda: "STOPPING=1" in told, "word of the stop")
+            assert daemon.cut_replies()[0]["unheard"].endswith("more.")
+
+            daemon.start()
+            daemon.wait_until("muted")
+            card.say(user_saying("Hey Jarvis, what time is it?")).wait()
+            assert daemon.notes("woke") + daemon.notes("speech_started") == []
+            daemon.run("mute", "off")
+            daemon.wait_until("idle")
