@@ -30,7 +30,8 @@ skill = Skill(
 @skill.intent(
     "where [is|are] <order>",
     "where <order> is",
-    "(track|check [on]|find|locate|status of|update on|news (on|about)|what about|tell me about) <order>"
+    "(track|check [on]|find|locate|status of|update on|news (on|about)|what about|(tell me|know|ask) about)"
+    " <order>"
     " [status]",
     "<order> (status|update|tracking)",
     "(what is (happening|going on) with|what happened to|how is) <order> [doing|going|coming along]",
@@ -146,7 +147,7 @@ def menu(context: Context, choice: str = "") -> Answer:
     options = {"refund": refund, "tracking": status, "address": may_change_address}
     if choice:
         return options[choice](context)
-    text = "I can help with a refund, with tracking your order, or with a change of address. Which would you like?"
+    text = "I can help with a refund, tracking your order, or a change of address. Which would you like?"
     return Ask(text, "choice", choices=tuple(options))
 
 

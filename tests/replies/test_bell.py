@@ -149,6 +149,13 @@ def test_a_timer_on_a_pi_that_boots_with_a_stale_clock_is_missed_once_the_time_i
     assert "missed" in talk.wait(1)[0].text
 
 
+def test_days_can_be_left_out_and_one_ring_skipped(talk):
+    talk.say("set an alarm for 7 am every weekday except friday")
+    assert talk.say("skip tomorrow's alarm") == "Skip your alarm at 7 AM tomorrow?"
+    assert talk.say("yes") == "It will next ring at 7 AM on Monday."
+    assert ring_times(talk, 6 * 24) == ["Mon 07:00", "Tue 07:00"]
+
+
 def test_a_paused_timer_stands_still(talk):
     talk.say("set a timer for two minutes")
     talk.wait(30)

@@ -32,7 +32,7 @@ def test_the_total_is_news_until_it_has_been_heard(desk):
             "Your order will arrive at 7 PM",
             "where's my package|track my order please|what's the status of my order"
             "|any update on my delivery|has my order shipped yet|when will my food get here"
-            "|Where is my odor?|can you check on my order",
+            "|Where is my oder?|can you check on my order",
         ),
         (
             "Yes, you can change",

@@ -1,7 +1,5 @@
 """How well wordings are understood, and how little else is."""
 
-import csv
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +8,7 @@ from heedful.replies.matching.tokens import words_of
 from heedful.replies.router import Router
 from heedful.replies.skills import BUILT_IN
 from tests.replies.talking import Talk
-from tests.replies.wording_trial import WORDINGS, Trial, read_wordings
+from tests.replies.wording_trial import WORDINGS, Trial, read_wordings, triggering, unrelated_speech
 
 ROUTER = Router(BUILT_IN)
 VOCABULARY = sorted({word for wording in read_wordings("first.txt") for word in words_of(wording.text)})
@@ -27,11 +25,8 @@ def test_wordings_get_the_right_action_and_values(name, tmp_path):
 
 
 def test_unrelated_speech_triggers_a_skill_at_most_once_in_a_hundred(corpus, tmp_path):
-    with (corpus / "manifest.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["kind"] in ("request", "babble", "answer")]
-    texts = [row["text"] for row in rows if len(row["text"].split()) > 2 and row["source"] != "rhasspy-test"]
-    talk = Talk(tmp_path)
-    triggered = [text for text in texts if talk.say(text) not in ("I can't do that yet.", "Okay, I won't.")]
+    texts = [row["text"] for row in unrelated_speech(corpus) if row["text"]]
+    triggered = triggering(Talk(tmp_path), texts)
     print(f"{len(triggered)} of {len(texts)} triggered a skill")
     assert len(texts) > 100
     assert len(triggered) <= 0.01 * len(texts), triggered
@@ -56,6 +51,17 @@ def test_unrelated_speech_triggers_a_skill_at_most_once_in_a_hundred(corpus, tmp
 )
 def test_fit(fit, texts):
     assert {text: ROUTER.fit(text) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), fit)
+
+
+@pytest.mark.parametrize(
+    "phrase", ["two plus ", "what time is it and ", "milk, ", "a hundred and ", "no ", "monday at five "]
+)
+def test_the_work_on_a_long_repetition_is_bounded(talk, phrase, monkeypatch):
+    tried, candidates = [], Router.candidates
+    monkeypatch.setattr(Router, "candidates", lambda *given: tried.append(1) or candidates(*given))
+    for repeats in (8, 20, 200):
+        assert talk.say(f"what is {phrase * repeats}one")
+    assert len(tried) < 200
 
 
 def test_any_words_at_all_get_a_reply_and_no_skill_fails(tmp_path):

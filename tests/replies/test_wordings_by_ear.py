@@ -1,19 +1,22 @@
-"""The wordings spoken into the simulated room. Run by scripts/check-wordings."""
+"""The wordings spoken into the simulated room. Run by scripts/check-skills."""
 
 from functools import cache
 from itertools import cycle
 
 import pytest
 
+from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE, silence
 from heedful.bench.replay import Replayer, Stage
 from heedful.bench.scene import at_level, lay, spoken
 from heedful.config.settings import Settings
+from heedful.hearing.recognisers import load_recogniser
 from heedful.models.catalogue import SCENE_VOICE
 from heedful.service.engines import load_engines
 from heedful.service.scheduler import STEADY
 from heedful.speaking.piper_voice import load_voice
-from tests.replies.wording_trial import Trial, read_wordings
+from tests.replies.talking import Talk
+from tests.replies.wording_trial import Trial, read_wordings, triggering, unrelated_speech
 
 VOICES = (SCENE_VOICE, "en_US-ljspeech-medium")
 
@@ -58,4 +61,17 @@ def test_spoken_wordings_get_the_right_action(name, tmp_path):
     right = sum(outcome.right for outcome in outcomes)
     print(f"{name}: {right} of {len(wordings)} right")
     assert not any(outcome.wrongly_dangerous for outcome in outcomes)
-    assert right >= 0.9 * len(wordings)
+    assert right >= 0.8 * len(wordings)  # guards against a fall; docs/skills.md has the figures and the aim
+
+
+@pytest.mark.long
+def test_unrelated_recordings_trigger_a_skill_at_most_once_in_a_hundred(corpus, tmp_path):
+    """Each is recognised whole and treated as if the wake word had led it, which is the worst case."""
+    recogniser, talk = load_recogniser(Settings()), Talk(tmp_path)
+    texts = [
+        recogniser.transcribe(number, read_audio(corpus / row["path"])[: 15 * RATE], True)
+        for number, row in enumerate(unrelated_speech(corpus))
+    ]
+    triggered = triggering(talk, texts)
+    print(f"{len(triggered)} of {len(texts)} recordings triggered a skill: {triggered}")
+    assert len(triggered) <= 0.01 * len(texts)

@@ -1,5 +1,6 @@
 """Puts labelled wordings to the skills, each against the same stored timers, alarms and lists."""
 
+import csv
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,3 +83,14 @@ def _holds(reply, part):
     """A number must be whole: "5 minutes" is not in "25 minutes", nor "15 AM" in "6:15 AM"."""
     reply, part = f" {reply.casefold()}", part.casefold()
     return f" {part}" in reply if part[:1].isdigit() else part in reply
+
+
+def unrelated_speech(corpus):
+    """The corpus's requests and running speech, without its smart-home requests."""
+    with (corpus / "manifest.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["kind"] in ("request", "babble")]
+    return [row for row in rows if row["source"] != "rhasspy-test"]
+
+
+def triggering(talk, texts):
+    return [text for text in texts if talk.say(text) not in ("", "I can't do that yet.", "Okay, I won't.")]

@@ -14,10 +14,14 @@ from heedful.replies.skill import Intent
 
 _FIRM_MARKERS = (
     "no", "nope", "i meant to say", "i meant", "i mean", "i said", "i asked for", "make it", "make that",
-    "change it to", "change that to", "move it to", "it should be", "that should be", "should be", "correction",
-    "scratch that", "or rather", "rather", "that is wrong", "wrong",
+    "change it to", "change that to", "move it to", "it should be", "that should be", "should be",
+    "correction", "scratch that", "or rather", "rather", "that is wrong", "wrong",
 )  # fmt: skip
-_WEAK_MARKERS = ("actually", "sorry", "oops", "wait", "hang on", "hold on", "let us do", "let us say", "what about", "how about", "set it to", "set it for", "know")  # fmt: skip
+_HESITATIONS = ("actually", "sorry", "oops", "wait")
+_WEAK_MARKERS = (
+    *_HESITATIONS, "hang on", "hold on", "let us do", "let us say", "what about", "how about", "set it to",
+    "set it for", "know",
+)  # fmt: skip
 _BEFORE_MARKERS = LEAD_INS | word_set("can could you let us better")
 _NOUNS = "[list|timer|alarm|one|percent]"
 _NOT_A_VALUE = (
@@ -63,9 +67,7 @@ def inner_corrections(tokens: Sequence[Token]) -> list[int]:
     """Where a speaker may have turned round in mid-sentence: "for ten, no, fifteen minutes"."""
     words = [token.word for token in tokens]
     return [
-        at
-        for at in range(2, len(words))
-        if after(words, at, *_FIRM_MARKERS, *_WEAK_MARKERS[:4], "never mind")
+        at for at in range(2, len(words)) if after(words, at, *_FIRM_MARKERS, *_HESITATIONS, "never mind")
     ][:3]
 
 

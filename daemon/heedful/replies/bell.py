@@ -28,7 +28,8 @@ class Bell:
         self._clock = context.clock
         self._store = context.store
         self._ringing: dict[str, Scheduled] = {}
-        self._ended: list[tuple[Scheduled, str]] = []  # with its notice, until that could be written
+        # Each with its notice and whether it rang, until that could be written.
+        self._ended: list[tuple[Scheduled, str, bool]] = []
 
     @property
     def ringing(self) -> bool:
@@ -37,7 +38,7 @@ class Bell:
     def poll(self, starting: bool, can_ring: bool = True) -> list[Announcement]:
         due = []
         for stored in self._store.schedule.all():
-            if stored in self._ringing.values() or any(stored == ended for ended, _ in self._ended):
+            if stored in self._ringing.values() or any(stored == ended for ended, *_ in self._ended):
                 continue
             entry = self._true_to_the_clock(stored)
             late_s = -entry.timing.left_s(self._clock)
@@ -46,7 +47,7 @@ class Bell:
             if can_ring and late_s < _TOO_LATE_TO_RING_S:
                 due.append(self._ring(entry, missed=starting or late_s > _LATE_S))
                 continue
-            self._ended.append((entry, self._missed(entry)))
+            self._ended.append((entry, self._missed(entry), False))
             if late_s < _SOMEONE_IS_ABOUT_S or self._clock.now().hour in _DAYTIME_HOURS:
                 due.append(Announcement(self._missed(entry), id=f"missed-{entry.id}"))
         self._write_ended()
@@ -56,7 +57,7 @@ class Bell:
         if entry := self._ringing.pop(ended.id, None):
             self._context.recent.put(LAST_RING, [entry.kind, entry.label])
             unnoticed = ended.why == "gave_up" and entry.kind != "timer"
-            self._ended.append((entry, self._missed(entry) if unnoticed else ""))
+            self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
             self._write_ended()
 
     def _ring(self, entry: Scheduled, missed: bool) -> Announcement:
@@ -85,17 +86,17 @@ class Bell:
     def _write_ended(self) -> None:
         with suppress(StoreError):
             while self._ended:
-                entry, notice = self._ended[0]
+                entry, notice, rang = self._ended[0]
                 with self._store.database.transaction():
                     if notice:
                         self._store.notices.add(notice)
                     if entry.id and self._store.schedule.get(entry.id) == entry:
-                        self._move_on(entry)
+                        self._move_on(entry, rang)
                 del self._ended[0]
 
-    def _move_on(self, entry: Scheduled) -> None:
+    def _move_on(self, entry: Scheduled, rang: bool) -> None:
         if isinstance(entry.timing, Appointment) and entry.timing.repeats:
-            rung = replace(entry.timing, last=entry.timing.local)
+            rung = replace(entry.timing, last=entry.timing.local) if rang else entry.timing
             following = next_occurrence(rung, self._clock.now().replace(tzinfo=None))
             self._store.schedule.put(
                 replace(entry, timing=replace(rung, local=following.isoformat(), provisional=None))

@@ -1,6 +1,7 @@
 """One prompt in, one reply out."""
 
 import logging
+import re
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -22,15 +23,16 @@ from heedful.conversation.exchange import (
 from heedful.replies.briefing import Briefing
 from heedful.replies.consent import judge
 from heedful.replies.contract import Cancellation
-from heedful.replies.executor import Executor, Progress, quietly, still_true
+from heedful.replies.executor import Executor, Progress
 from heedful.replies.fallback import Fallback, Query
 from heedful.replies.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
-from heedful.replies.matching.tokens import Token, tokenise
+from heedful.replies.matching.tokens import tokenise
 from heedful.replies.phrasing import joined
 from heedful.replies.place import Place, Said, load_ask
 from heedful.replies.plan import Ask, Call, Plan
 from heedful.replies.questions import FRESH_S, Questions, waiting_notice
 from heedful.replies.repertoire import CANNOT, Repertoire
+from heedful.replies.retraction import LAST_REQUEST, retract
 from heedful.replies.skill import RECENT_TURNS
 from heedful.store.database import StoreError
 from heedful.store.journal import StoredStep
@@ -113,8 +115,12 @@ class Dialogue:
         if not request.text.strip():
             waiting = [waiting_notice(stored) for stored in self._questions.postponed()]
             return Progress(joined(*dict.fromkeys([*self.briefing.due(), *waiting])))
-        if request.replaces_last and (standing := self._retract(request, tokens, exchange)):
-            return standing
+        if request.replaces_last and (
+            half := retract(request, self._context, self._executor, self._interpreter)
+        ):
+            exchange.turn, exchange.stored, exchange.done_before = half.turn, bool(half.turn), half.lasting
+            if half.reply is not None:
+                return Progress(half.reply)
         ask = self._open_ask(request.channel)
         exchange.record = {"ask": ask and asdict(ask), "calls": self._recent.get(LAST_CALLS, CORRECTABLE_S)}
         progress = Progress()
@@ -141,6 +147,8 @@ class Dialogue:
             more = None
         else:
             more = yield from self._fall_back(request, exchange)
+            if more is None and (plan := self._interpreter.guess(request, tokens)):
+                more = yield from self._carry_out(plan, exchange)
         if more:
             return replace(more, text=joined(progress.text, more.text))
         if verdict == "no_but" and question:
@@ -152,9 +160,8 @@ class Dialogue:
             return None
         if ask and not ask.text.startswith("Sorry"):
             return Progress(ask=replace(ask, text=f"Sorry, I didn't get that. {ask.text}"))
-        return Progress(
-            "Okay, I won't." if judge(tokens[:2]) in ("no", "no_but") and tokens[0].word != "no" else CANNOT
-        )
+        forbids = re.match(r"(please )?(do not|never) ", " ".join(token.word for token in tokens))
+        return Progress("Okay, I won't." if forbids else CANNOT)
 
     def _carry_out(self, plan: Plan, exchange: _Exchange) -> Flow:
         self._store_turn(exchange)
@@ -231,40 +238,6 @@ class Dialogue:
         )
         return (yield from self._carry_out(whole, exchange))
 
-    def _retract(self, request: Request, tokens: Sequence[Token], exchange: _Exchange) -> Progress | None:
-        """Take back what the first half of this request did. Gives a reply if that must stand instead."""
-        first = self._recent.get("request", FRESH_S)
-        if not first or not request.text.startswith(first["text"]):
-            return None
-        journal = self._store.journal
-        if first["turn"]:
-            exchange.turn, exchange.stored = first["turn"], True
-            self._store.history.reword(first["turn"], request.text)
-        if (answered := journal.step(first.get("answered", 0))) and answered.state != "asked":
-            if answered.undo and judge(tokens, answered.step.summary) in ("unclear", "no", "stop"):
-                self._executor.start(
-                    Plan((quietly(answered.undo),)), exchange.turn, request.channel, Cancellation()
-                )
-                return Progress(joined(still_true(answered.step), self._executor.abandon(answered.plan)))
-            return Progress(answered.result or still_true(answered.step))
-        steps = journal.of_turn(first["turn"]) if first["turn"] else []
-        done = [stored for stored in steps if stored.state in ("done", "in_doubt")]
-        latest_calls = self._recent.get(LAST_CALLS, CORRECTABLE_S)
-        self._recent.put(LAST_CALLS, first.get("calls"))
-        ask = load_ask(first.get("ask"))
-        if any(stored.call for stored in done) and not self._interpreter.plan(request, tokens, ask):
-            self._recent.put(LAST_CALLS, latest_calls)
-            return Progress(
-                joined(*(stored.result for stored in done if not stored.step.arguments.get("quiet")))
-            )
-        self._recent.put(f"ask.{request.channel}", ask and asdict(ask))
-        for plan in {stored.plan for stored in steps}:
-            self._executor.abandon(plan)
-        undos = tuple(quietly(stored.undo) for stored in reversed(done) if stored.undo)
-        self._executor.start(Plan(undos), exchange.turn, request.channel, Cancellation())
-        exchange.done_before = [stored for stored in done if not stored.undo]
-        return None
-
     def _is_open(self, question: StoredStep) -> bool:
         newest = self._questions.open(question.channel)
         return newest is not None and newest.id == question.id
@@ -276,14 +249,16 @@ class Dialogue:
         if exchange.request and (text := exchange.request.text).strip() and not exchange.stored:
             exchange.stored = True
             exchange.turn = self._store.history.add(Turn("user", text), self._context.now.timestamp())
-            self._recent.put("request", {**exchange.record, "turn": exchange.turn, "text": text})
+            self._recent.put(LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": text})
 
     def _finish(self, progress: Progress, exchange: _Exchange) -> Generator[Output, None, None]:
         self._store_turn(exchange)
         request, ask, text = exchange.request, progress.ask, progress.text
         if request and request.text.strip():
-            if self._recent.get("request", FRESH_S):  # unless it has just been told to forget
-                self._recent.put("request", {**exchange.record, "turn": exchange.turn, "text": request.text})
+            if self._recent.get(LAST_REQUEST, FRESH_S):  # unless it has just been told to forget
+                self._recent.put(
+                    LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": request.text}
+                )
             if request.addressed and not exchange.briefly:
                 text = joined(*self.briefing.due(), text)
         self._recent.put(f"ask.{exchange.channel}", ask and asdict(ask))

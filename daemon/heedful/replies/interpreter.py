@@ -1,6 +1,6 @@
 """Decides which plan a request asks for, given what was said just before. It changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from heedful.conversation.exchange import Request
@@ -36,17 +36,24 @@ class Interpreter:
             or self._compound(tokens, sure)
             or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
             or (
-                self._first_taker(self._router.guesses(tokens), request)
-                if request.addressed and not sure
-                else None
-            )
-            or self._first_taker(
-                [c for c in candidates if c.match.cost >= UNKNOWN_COST and not sure], request
+                None
+                if sure
+                else self._first_taker(filter(_is_borne_out, self._doubtful(request, tokens)), request)
             )
         )
 
-    def _first_taker(self, candidates: Sequence[Candidate], request: Request) -> Plan | None:
-        return next(filter(None, (self._repertoire.plan(c.call, request.text) for c in candidates)), None)
+    def guess(self, request: Request, tokens: Sequence[Token]) -> Plan | None:
+        """For words that nothing else has taken: what they were if some were misheard or mean little."""
+        return (
+            None if self._router.best(tokens) else self._first_taker(self._doubtful(request, tokens), request)
+        )
+
+    def _doubtful(self, request: Request, tokens: Sequence[Token]) -> list[Candidate]:
+        return self._router.guesses(tokens) if request.addressed else []
+
+    def _first_taker(self, candidates: Iterable[Candidate], request: Request) -> Plan | None:
+        plans = (self._repertoire.plan(c.call, request.text, request.addressed) for c in candidates)
+        return next(filter(None, plans), None)
 
     def _answer(self, ask: Ask, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         assert ask.call is not None
@@ -122,3 +129,12 @@ class Interpreter:
             return None
         later = [deferred(candidate.call, written(words)) for candidate, words in parts[1:]]
         return replace(first, steps=(*first.steps, *later))
+
+
+def _is_borne_out(candidate: Candidate) -> bool:
+    """A doubtful match that has found a time or a length still comes before the fallbacks."""
+    kinds = (candidate.intent.slots[slot] for slot in candidate.match.words)
+    return (
+        any(kind is SLOT_TYPES["when"] or kind is SLOT_TYPES["duration"] for kind in kinds)
+        and candidate.intent.manner == "command"
+    )

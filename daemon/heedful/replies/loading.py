@@ -1,4 +1,4 @@
-"""Finds the owner's Python skills, in folders and entry points. One that will not load is logged and left out."""
+"""Finds the owner's Python skills in folders and entry points. One that will not load is left out."""
 
 import hashlib
 import importlib.util

@@ -139,7 +139,7 @@ class Questions:
     def _give_up(self, stored: StoredStep) -> None:
         with self._journal.atomically():
             if stored.state == "started":
-                doubt = f"I was cut off while trying to {stored.step.summary}, and can't be sure that it happened."
+                doubt = f"I was cut off while trying to {stored.step.summary}, and can't be sure I did."
                 self._journal.move(stored, "in_doubt", result=doubt)
                 self._store.notices.add(joined(doubt, self._executor.abandon(stored.plan)))
             elif self._journal.move(stored, "postponed", outcome="postponed"):

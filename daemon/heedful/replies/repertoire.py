@@ -44,7 +44,7 @@ class Repertoire:
         intent = self.router.intents.get(call.intent)
         return intent.slots[slot] if intent and slot in intent.slots else SLOT_TYPES["text"]
 
-    def plan(self, call: Call, text: str = "") -> Plan | None:
+    def plan(self, call: Call, text: str = "", addressed: bool = True) -> Plan | None:
         """None if the intent does not want it after all."""
         intent = self.router.intents.get(call.intent)
         if intent is None:
@@ -57,7 +57,8 @@ class Repertoire:
                 return Plan(ask=Ask(question, slot, call=call), call=call)
         try:
             answer = self._run(
-                intent.skill, partial(intent.handler, replace(self.context, text=text), **values)
+                intent.skill,
+                partial(intent.handler, replace(self.context, text=text, addressed=addressed), **values),
             )
             return None if answer is None else _as_plan(answer, call)
         except StoreError:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import dropwhile
 
 from heedful.conversation.exchange import Fit
 from heedful.replies.matching.matcher import MISHEARD_COST, REPAIR_COST, UNKNOWN_COST, Match, Sentence
@@ -10,13 +11,13 @@ from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.sounds import SoundIndex, with_likely_numbers
 from heedful.replies.matching.tokens import Token, tokenise
-from heedful.replies.matching.vocabulary import DANGLING, NEGATIONS, SOFT, WEIGHTY
+from heedful.replies.matching.vocabulary import ASKING, DANGLING, NEGATIONS, SOFT, WEIGHTY
 from heedful.replies.plan import Call
 from heedful.replies.skill import Intent, Skill
 
 MAX_WORDS = 120
-MAX_PARTS = 6
-_JOINTS = ("and", "then", "also", "plus")
+_MAX_JOINTS = 8
+_JOINTS = ("and", "then", "also")
 _MAX_GUESSED_WORDS = 20
 
 
@@ -57,9 +58,10 @@ class Router:
         return [candidate for candidate in self._matches(sentence) if candidate.match.cost < limit]
 
     def guesses(self, tokens: Sequence[Token]) -> list[Candidate]:
-        """What it may have been if the recogniser misheard. The rest of the sentence must bear that out."""
+        """Matches that take a word for one that it sounds like, then those that pass over unknown words."""
+        loose = [candidate for candidate in self.candidates(tokens) if candidate.match.cost >= UNKNOWN_COST]
         if not 2 < len(tokens) <= _MAX_GUESSED_WORDS:
-            return []
+            return loose
         sentence = Sentence(with_likely_numbers(tokens), _sound_index(tuple(self._skills)))
         found = []
         for candidate in self._matches(sentence):
@@ -68,9 +70,14 @@ class Router:
             if candidate.dictated and not any(word in intent.skill.keywords for word in sentence.words):
                 continue  # dictation fits anything, so it bears nothing out
             repairs = 2 if on_topic and len(tokens) > 4 and intent.manner != "careful" else 1
-            if cost < REPAIR_COST * (repairs + 0.75) and (on_topic or intent.manner != "careful"):
+            telling = sum(word not in SOFT | ASKING for word in sentence.words)
+            if (
+                cost < REPAIR_COST * (repairs + 0.75)
+                and telling > repairs
+                and (on_topic or intent.manner != "careful")
+            ):
                 found.append(candidate)
-        return found
+        return found + loose
 
     def _matches(self, sentence: Sentence) -> list[Candidate]:
         """Of equal matches the earlier skill's comes first."""
@@ -83,26 +90,27 @@ class Router:
     def best(self, tokens: Sequence[Token]) -> Candidate | None:
         return next((candidate for candidate in self.candidates(tokens) if candidate.sure), None)
 
-    def parts(
-        self, tokens: Sequence[Token], room: int = MAX_PARTS
-    ) -> list[tuple[Candidate, Sequence[Token]]]:
+    def parts(self, tokens: Sequence[Token]) -> list[tuple[Candidate, Sequence[Token]]]:
         """The requests in "delete the list and empty the bin"; empty unless there are several."""
-        for at in list(_joints(tokens))[: 2 * MAX_PARTS] if room > 1 and len(tokens) <= MAX_WORDS else ():
-            first, rest = self.best(tokens[:at]), tokens[at:]
-            if first is None or first.open_ended:
-                continue
-            while rest and rest[0].word in _JOINTS:
-                rest = rest[1:]
-            verb = next((token for token in tokens if token.word not in SOFT and token.word in WEIGHTY), None)
-            if rest and verb and rest[0].word in ("the", "my") and self.best([verb, *rest]):
-                rest = [verb, *rest]  # "cancel the timer and the alarm"
-            if more := self.parts(rest, room - 1):
-                return [(first, tokens[:at]), *more]
-            if last := self.best(rest):
-                return [(first, tokens[:at]), (last, rest)]
-            if self.best(tokens[: next(_joints(rest), len(rest)) + len(tokens) - len(rest)]) is None:
-                break
-        return []
+        cuts = [0, *_joints(tokens), len(tokens)]
+        if not 2 < len(cuts) <= _MAX_JOINTS + 2 or len(tokens) > MAX_WORDS:
+            return []
+        verb = next((token for token in tokens if token.word not in SOFT and token.word in WEIGHTY), None)
+        found: dict[int, list[tuple[Candidate, Sequence[Token]]]] = {0: []}  # the best way to each cut
+        for number, start in enumerate(cuts[:-1]):
+            for end in cuts[number + 1 :] if start in found else ():
+                part = list(dropwhile(lambda token: token.word in _JOINTS, tokens[start:end]))
+                if start and verb and part and part[0].word in ("the", "my") and self.best([verb, *part]):
+                    part = [verb, *part]  # "cancel the timer and the alarm"
+                best = self.best(part) if end - start < len(tokens) else None
+                # Dictation may hold anything, so nothing after it is a request of its own.
+                if (
+                    best
+                    and (end == len(tokens) or not best.open_ended)
+                    and len(found.get(end, ())) <= len(found[start])
+                ):
+                    found[end] = [*found[start], (best, part)]
+        return found.get(len(tokens), [])
 
     def fit(self, text: str) -> Fit:
         tokens = tokenise(text)

@@ -29,6 +29,7 @@ class Context:
     settings: Settings
     skills: Sequence["Skill"]
     text: str = ""  # the request, as it was said
+    addressed: bool = True  # false if it may be side talk
 
     @property
     def now(self) -> datetime:

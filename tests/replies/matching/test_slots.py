@@ -35,13 +35,24 @@ def test_durations(words, seconds):
 @pytest.mark.parametrize(
     ("words", "moment"),
     [
-        ("at seven", "03-11T19:00"), ("at one", "03-12T01:00"), ("12 am", "03-12T00:00"), ("12 p.m.", "03-12T12:00"),
-        ("06:30", "03-12T06:30"), ("quarter to twelve", "03-11T23:45"), ("ten to one pm", "03-12T12:50"),
-        ("wednesday at 9 am", "03-18T09:00"), ("wednesday at 3", "03-11T15:00"), ("next wednesday at 3", "03-18T15:00"),
-        ("in two days at 8 am", "03-13T08:00"), ("the 2nd at noon", "04-02T12:00"), ("midnight tonight", "03-12T00:00"),
-        ("one o'clock tonight", "03-12T01:00"), ("today at 9 am", None), ("february 30th at 9", None),
+        ("at seven", "03-11T19:00"),
+        ("at one", "03-12T01:00"),
+        ("12 am", "03-12T00:00"),
+        ("12 p.m.", "03-12T12:00"),
+        ("06:30", "03-12T06:30"),
+        ("quarter to twelve", "03-11T23:45"),
+        ("ten to one pm", "03-12T12:50"),
+        ("wednesday at 9 am", "03-18T09:00"),
+        ("wednesday at 3", "03-11T15:00"),
+        ("next wednesday at 3", "03-18T15:00"),
+        ("in two days at 8 am", "03-13T08:00"),
+        ("the 2nd at noon", "04-02T12:00"),
+        ("midnight tonight", "03-12T00:00"),
+        ("one o'clock tonight", "03-12T01:00"),
+        ("today at 9 am", None),
+        ("february 30th at 9", None),
     ],
-)  # fmt: skip
+)
 def test_moments(words, moment):
     appointment = SLOT_TYPES["when"].value(words).appointment(WEDNESDAY_2_PM, "soonest")
     assert (appointment and appointment.local[5:16]) == moment

@@ -80,6 +80,13 @@ def read_when(words: Words, at: int) -> _Readings:
 def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:
     start = after(words, at, *_GLUE) or at
     known = so_far.said()
+    if but := after(words, at, "except on", "except for", "except", "but not on", "but not", "apart from"):
+        for end, part, _ in _named(words, but):
+            left_out = part.weekdays or (part.weekday,)
+            days = tuple(day for day in so_far.weekdays or EVERY_DAY if day not in left_out)
+            if days and left_out != (None,):
+                yield end, (fewer := When(**{**known, "weekdays": days})), cost
+                yield from _continue(words, end, fewer, cost)
     for end, part, extra in (*_named(words, start), *_dates(words, start), *_times(words, start)):
         new = part.said()
         if "period" in known and "period" in new:  # "7 PM tonight"
@@ -183,5 +190,7 @@ def _bare_times(words: Words, at: int) -> _Readings:
         sign = 1 if link in ("past", "after", "passed") else -1 if link in ("to", "before", "until") else 0
         if sign and minutes <= 30 and (start > end or minutes % 5 == 0):
             hours = {"noon": 12, "midnight": 0}.get(word_at(words, start + 1))
+            if sign > 0 and word_at(words, start + 1) in SOUND_ALIKES:
+                yield from _clock(start + 2, SOUND_ALIKES[words[start + 1]], minutes, 0.3)
             for last, hour in read_whole(words, start + 1) if hours is None else [(start + 2, hours)]:
                 yield from _clock(last, hour, sign * minutes, 0.05, padded=hours is not None)

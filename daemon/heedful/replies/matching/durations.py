@@ -18,6 +18,7 @@ _UNITS = {
     for word in names.split()
 }
 GUESS_COST = 0.7
+_MORE_COST = 0.05  # "two more minutes on the timer" is better read as adding to one
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ def read_duration(words: Words, at: int) -> Iterator[tuple[int, Duration, float]
 def _amounts(words: Words, at: int) -> Iterator[tuple[int, float, float]]:
     word = word_at(words, at)
     for end, value in read_number(words, at):
-        yield after(words, end, "of an", "of a", "an", "a", "more", "extra") or end, value, 0.0
+        yield after(words, end, "of an", "of a", "an", "a") or end, value, 0.0
+        if last := after(words, end, "more", "extra"):
+            yield last, value, _MORE_COST
     if end := after(words, at, "an extra", "an additional", "another", "an", "a") or 0:
         yield end, 1, 0.0
     if word in SOUND_ALIKES and word_at(words, at + 1).endswith("s"):

@@ -54,8 +54,8 @@ class Sentence:
             for at in range(len(tokens)):
                 self.meanings[at] += _sound_alikes(self.words, at, sounds)
         self.vocabulary = frozenset(word for meanings in self.meanings for word, _, _ in meanings)
-        telling = sum(word not in vocabulary.SOFT | vocabulary.COURTESY for word in self.words)
-        self._opens_with_noise = telling > 2 and self._skip_cost(0, False, True) == UNKNOWN_COST
+        self._telling = sum(word not in vocabulary.SOFT | vocabulary.COURTESY for word in self.words)
+        self._opens_with_noise = bool(tokens) and self._skip_cost(0, False, True) == UNKNOWN_COST
         self._readings: dict[tuple[int, int], list[tuple[int, float]]] = {}
         self._skips: dict[tuple[bool, bool], list[list[tuple[int, float]]]] = {}
 
@@ -76,7 +76,7 @@ class Sentence:
         if manner != "careful" and self._opens_with_noise:
             walk.arrive(paths, 1, UNKNOWN_COST, ())  # the tail of the wake word, misheard
         found = walk.through(template.root, paths).get(len(self.words))
-        if found is None:
+        if found is None or (found[0] >= UNKNOWN_COST and self._telling < 2 + found[0] // UNKNOWN_COST):
             return None
         words: dict[str, str] = {}
         for name, start, end in found[1]:

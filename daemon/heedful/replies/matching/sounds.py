@@ -12,8 +12,8 @@ from heedful.replies.matching.vocabulary import SOFT, WEIGHTY, word_set
 _SPELLING_TO_SOUND = tuple(
     (re.compile(spelling), sound)
     for spelling, sound in {
-        "igh": "i", "ough": "o", "tion": "Son", "ph": "f", "wh": "w", "wr": "r", "^kn": "n", "qu": "kw", "x": "ks",
-        "sh": "S", "t?ch": "C", "th": "T", "c(?=[eiy])": "s", "ck?": "k", "(?<=..[^td])ed$": "d",
+        "igh": "i", "ough": "o", "tion": "Son", "ph": "f", "wh": "w", "wr": "r", "^kn": "n", "qu": "kw",
+        "x": "ks", "sh": "S", "t?ch": "C", "th": "T", "c(?=[eiy])": "s", "ck?": "k", "(?<=..[^td])ed$": "d",
         "(?<=..[^aeiou])e(?=s?$)": "", "(?<=.)y": "i", "(?<=[aeiou])[rw]+(?![aeiou])": "",
         "([aeiou])[aeiou]+": r"\1", r"(.)\1": r"\1",
     }.items()

@@ -66,7 +66,7 @@ def compile_template(text: str, rules: Rules = ()) -> Template:
 def _node(expression: hassil.Expression, rules: Rules) -> Node:
     match expression:
         case hassil.TextChunk():
-            return _chain([frozenset([word]) for word in words_of(expression.original_text)])
+            return _text(expression.original_text)
         case hassil.ListReference():
             return Slot(expression.list_name, expression.slot_name)
         case hassil.RuleReference():
@@ -79,6 +79,11 @@ def _node(expression: hassil.Expression, rules: Rules) -> Node:
             return Chain(tuple(_node(item, rules) for item in expression.items), any_order=True)
     assert isinstance(expression, hassil.Group)
     return _chain([_word(pieces, rules) for pieces in _unspaced_runs(expression.items)])
+
+
+@cache
+def _text(text: str) -> Node:
+    return _chain([frozenset([word]) for word in words_of(text)])
 
 
 def _unspaced_runs(items: list[hassil.Expression]) -> Iterator[list[hassil.Expression]]:
@@ -101,7 +106,7 @@ def _word(pieces: list[hassil.Expression], rules: Rules) -> Node:
     """Pieces with no space between, as in "timer[s]", spell words together."""
     spellings = _spellings(hassil.Sequence(pieces)) if len(pieces) > 1 else []
     if spellings:
-        return _choice([_node(hassil.TextChunk(spelling), rules) for spelling in spellings])
+        return _choice([_text(spelling) for spelling in spellings])
     return _chain([_node(piece, rules) for piece in pieces])
 
 

@@ -60,7 +60,7 @@ def words_of(text: str) -> list[str]:
 
 
 def written(tokens: Sequence[Token]) -> str:
-    return "".join(token.written for token in tokens).strip(' \t\n,.;:?!-—–"“”')
+    return "".join(token.written for token in tokens).rstrip(' \t\n,.;:?!-—–"“”')
 
 
 def singular(word: str) -> str:

@@ -5,13 +5,14 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-WAKE_NAMES = word_set("jarvis jervis javis alexa computer heedful mycroft nabu porcupine")
+WAKE_NAMES = word_set("jarvis jervis javis alexa heedful mycroft nabu porcupine")
 
 COURTESY = WAKE_NAMES | word_set("please thanks thank cheers kindly mate")
 """Never part of what is dictated."""
 
 LEAD_INS = COURTESY | word_set(
-    "hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now then right"
+    "computer hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now"
+    " then right"
     " all listen look anyway hmm mm huh excuse weight great good cool fine sure"
 )
 LEAD_IN_PHRASES = (
@@ -20,13 +21,14 @@ LEAD_IN_PHRASES = (
     "one more thing", "quick question", "good morning", "good evening", "do me a favor", "do me a favour",
     "i was wondering", "i wonder", "i was wondering if", "i wonder if", "is it possible to", "thank you",
     "do you think", "before that", "first", "stop", "i mean", "i said", "i meant", "do you mind", "a second",
-    "i am", "i think", "i guess", "you know", "you know what", "how about", "why do not you", "while you are at it",
-    "be so kind", "be a dear", "any chance", "is there any way", "one other thing", "if you could",
+    "do not forget to", "remember to", "make sure to", "make sure you", "i am", "i think", "i guess",
+    "you know", "you know what", "why do not you", "while you are at it", "be so kind", "be a dear",
+    "any chance", "is there any way", "one other thing", "if you could",
 )  # fmt: skip
 CLOSING_PHRASES = (
     "thank you", "thank you very much", "thanks a lot", "for me", "will you", "would you", "can you",
-    "could you", "if you can", "if you would", "if you could", "if you do not mind", "if possible",
-    "i am", "am i", "after all", "right now", "real quick", "from now on", "you know", "i think", "i guess",
+    "could you", "if you can", "if you would", "if you could", "if you do not mind", "if possible", "i am",
+    "am i", "after all", "right now", "real quick", "from now on", "you know", "i think", "i guess",
 )  # fmt: skip
 
 SOFT = word_set(
@@ -49,7 +51,8 @@ NEGATIONS = word_set("not no never without except nor neither nope")
 WEIGHTY = NEGATIONS | word_set(
     "if unless why how who where when whether should did was were happens what is are does but or"
     " cancel delete remove clear erase wipe stop pause resume add change move reset restart snooze skip off"
-    " empty restore forget undo extend timer timers alarm alarms reminder reminders remind list lists note"
+    " arm armed disarm disarmed empty restore forget undo extend timer timers alarm alarms reminder"
+    " reminders remind list lists note"
     " notes"
     " volume second seconds minute minutes hour hours day days week weeks month months year years half"
     " quarter"
@@ -66,10 +69,12 @@ DANGLING = word_set(
 """A sentence that ends on one of these has broken off."""
 
 _MIX_UPS = {
-    "timer": "time, time or, time a, time of, time are, time her, time are a, tyler",
+    "timer": "time, time or, time a, time of, time are, time her, time our, tyler",
     "list": "lest, lift, least, liszt, less",
     "to": "two, too, 2, into, onto",
     "for": "four, 4, fore, far, four or, from",
+    "from": "for",
+    "are": "or, our",
     "add": "ad, at, had, and",
     "set": "sat, said, sit, send, sent",
     "pause": "paws, pours, pose",
@@ -77,7 +82,7 @@ _MIX_UPS = {
     "wake": "weight, wait, woke, week, make",
     "wait": "weight",
     "bin": "been, ben, bean",
-    "note": "node, no",
+    "note": "node",
     "read": "reed, red",
     "write": "right",
     "buy": "by, bye",
@@ -85,7 +90,7 @@ _MIX_UPS = {
     "on": "in, onto",
     "mic": "mike",
     "an": "and",
-    "what": "watt, was, watch, wha",
+    "what": "watt, was, watch, watched, wha",
     "how": "our, hour, ow",
     "alarm": "a larm, the larm",
 }

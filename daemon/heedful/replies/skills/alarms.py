@@ -5,8 +5,8 @@ from datetime import datetime
 
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import words_of
-from heedful.replies.matching.when import When
-from heedful.replies.skill import Answer, Context, Skill
+from heedful.replies.matching.when import When, next_occurrence
+from heedful.replies.skill import ActionFailed, Answer, Context, Result, Skill, Step
 from heedful.replies.skills import scheduling
 from heedful.replies.skills.scheduling import coming, select, when_due
 from heedful.store.schedule import Appointment, Scheduled
@@ -21,15 +21,19 @@ skill = Skill(
         "the_alarm": "[next] [{when}] [{name}] <alarm> [[that] [is|i] [have|just] set]"
         " [{when}|(called|named|for) {name}]",
         "named": "(called|named|labeled|labelled|for) {name}",
+        "to_ring": "[on|set] [to (go off|ring|sound|wake me [up])|that (goes off|rings)] [to]",
+        "repeat": "[and] (repeat|repeating|that repeats) [it] {when}",
         "rise": "(wake up|get up|be up|be awake|be woken [up]|wake)",
     },
 )
 
 
 @skill.intent(
-    "[{when}] [<set>] [repeating|recurring] [{when}] [{name}] <alarm> [on|set]"
-    " [to (go off|ring|sound|wake me [up])|that (goes off|rings)] [to] ([{when}];[<named>])"
-    " [[and] (repeat|repeating|that repeats) [it] {when}]",
+    "[{when}] [<set>] [repeating|recurring] [{when}] [{name}] <alarm> <to_ring> ({when};[<named>])"
+    " [<repeat>]",
+    "[<set>] {when} [{name}] <alarm> [<named>] [<repeat>]",
+    "{when} <set> [{when}] [{name}] <alarm> [<named>]",
+    "[<set>] [repeating|recurring] <alarm> <to_ring> [<named>]",
     "[{when}] (wake|get) (me|us) up [{when}] [with an alarm]",
     "[{when}] wake (me|us) [{when}]",
     "[{when}] (i|we) (need|have|want|have got|would like|must) [to] <rise> {when}",
@@ -60,6 +64,7 @@ def set_alarm(context: Context, when: When, name: str = "") -> Answer:
     "<alarm> status",
     "(check|see|know|tell me) (if|whether) [i have|there is] <the_alarm> [is] [set|on]",
     "what is <the_alarm> set (for|to|at)",
+    "(am i [going to be|being]|will i be) woken [up] [{when}]",
     manner="question",
 )
 def list_alarms(context: Context, when: When | None = None, name: str = "") -> Answer:
@@ -111,6 +116,44 @@ def move(context: Context, new: When, when: When | None = None, name: str = "", 
     return scheduling.set_step(
         context, "alarm.move", "alarm", alarm.label, _as_said(context, alarm).amended(new), "waking", alarm.id
     )
+
+
+@skill.intent("skip <the_alarm> [once]", manner="careful")
+def skip(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    chosen = select(context, coming(context, "alarm"), name, when=when, which=which)
+    timing = chosen[0].timing if len(chosen) == 1 else None
+    if not isinstance(timing, Appointment) or not timing.repeats:
+        return (
+            cancel(context, when, name, which) if len(chosen) < 2 else scheduling.ask_which(context, chosen)
+        )
+    due = datetime.fromisoformat(timing.local)
+    if when and when.names_day and due.date() not in when.days(context.now.date())[:2]:
+        return "I can skip only the next time that an alarm rings."
+    what = f"alarm at {phrasing.moment(due, context.now)}"
+    return Step(
+        "alarm.skip",
+        f"skip your {what}",
+        what,
+        {"id": chosen[0].id, "local": timing.local},
+        f"Skip your {what}?",
+        "Your alarm is still set.",
+    )
+
+
+@skill.action("alarm.skip")
+def _skip(context: Context, step: Step) -> Result:
+    alarm = context.store.schedule.get(step.arguments["id"])
+    if (
+        not alarm
+        or not isinstance(alarm.timing, Appointment)
+        or alarm.timing.local != step.arguments["local"]
+    ):
+        raise ActionFailed(f"Your {step.target} had already gone.")
+    following = next_occurrence(alarm.timing, datetime.fromisoformat(alarm.timing.local))
+    timing = replace(alarm.timing, local=following.isoformat(), last=alarm.timing.local)
+    context.store.schedule.put(replace(alarm, timing=timing))
+    say = f"It will next ring at {phrasing.moment(following, context.now)}."
+    return scheduling.changed(say, [alarm], f"Your {step.target} is set again.")
 
 
 def _as_said(context: Context, alarm: Scheduled) -> When:

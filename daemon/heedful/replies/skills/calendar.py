@@ -2,7 +2,7 @@
 
 import zoneinfo
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from functools import cache
 
 from heedful.replies import phrasing
@@ -109,7 +109,7 @@ def month(context: Context) -> Answer:
 def until(context: Context, when: When) -> Answer:
     if appointment := when.appointment(context.now, "soonest"):
         left_s = max(60, round(appointment.left_s(context.clock) / 60) * 60)
-        return f"{phrasing.length(left_s)}, until {phrasing.moment(datetime.fromisoformat(appointment.local), context.now)}."
+        return f"{phrasing.length(left_s)}, until {phrasing.appointment(appointment, context.now)}."
     days = when.days(context.now.date()) if when.names_day else []
     if not days or days[0] < context.now.date():
         return None

@@ -1,22 +1,23 @@
 """Shopping lists and their like."""
 
 import re
-from collections.abc import Sequence
 
 from heedful.replies import phrasing
-from heedful.replies.amending import place_named
-from heedful.replies.matching.sounds import alike
-from heedful.replies.matching.tokens import singular, words_of
-from heedful.replies.matching.vocabulary import NEGATIONS, SOFT, WEIGHTY, word_set
+from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
-from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES, Item
-
-_DEFAULT = "shopping"
-_ALIASES = {"grocery": _DEFAULT, "groceries": _DEFAULT, "shop": _DEFAULT, "chopping": _DEFAULT, "to do": "to-do", "task": "to-do", "tasks": "to-do", "note": NOTES}  # fmt: skip
-_PAIRS = ("mac and cheese", "macaroni and cheese", "fish and chips", "half and half", "salt and vinegar", "sweet and sour")  # fmt: skip
-_NOT_THINGS = word_set("i you it that we they he she to time help luck")
-_LAST_LIST = "list"
-_STILL_THE_SUBJECT_S = 120.0
+from heedful.replies.skills.list_words import (
+    LAST_LIST,
+    SHOPPING,
+    STILL_THE_SUBJECT_S,
+    are_things,
+    called,
+    find_all,
+    find_items,
+    list_name,
+    split_items,
+    stems,
+)
+from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES
 
 RULES = {
     "list": "([{name}] list|list (called|named|for|of [things|stuff]) {name})",
@@ -41,33 +42,6 @@ skill = Skill(
 )
 
 
-def list_name(context: Context, said: str) -> str:
-    """A bare "the list" is the one just spoken of, else the only one, else the shopping list."""
-    names = [name for name in context.store.lists.names() if name != NOTES]
-    if not said:
-        recent = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
-        return recent if recent in names else names[0] if len(names) == 1 else _DEFAULT
-    plain = re.sub(r"^(the|my|our) | list$", "", " ".join(words_of(said)))
-    plain = _ALIASES.get(plain, plain)
-    same = (name for name in names if singular(name) == singular(plain))
-    return next(same, None) or next((name for name in names if alike(name, plain)), plain)
-
-
-def called(name: str) -> str:
-    return "notes" if name == NOTES else f"{name} list"
-
-
-def find_items(items: Sequence[Item], said: str) -> list[Item]:
-    """Those that are just what was said, else those that hold all its words, else those that sound like it."""
-    wanted = _stems(said)
-    if (place := place_named(words_of(said), len(items))) is not None:
-        return [items[place]]
-    exact = [item for item in items if _stems(item.text) == wanted]
-    holding = [item for item in items if wanted and wanted <= _stems(item.text)]
-    sounding = (item for item in items if alike("".join(words_of(said)), "".join(words_of(item.text))))
-    return exact[:1] or holding or list(sounding)
-
-
 @skill.intent(
     "<add> {text:items} [down] (to|on|onto|in|into) <list> [as well]",
     "<add> (to|on|onto) <list> [{text:items}]",
@@ -87,7 +61,7 @@ def add(context: Context, items: str = "", name: str = "") -> Answer:
     """Add items to the list with this name, such as shopping."""
     if not items:
         return Ask("What should I add?", "items")
-    name, texts = list_name(context, name), _split(items)
+    name, texts = list_name(context, name), split_items(items)
     return Step("list.add", f"add {phrasing.listing(texts)} to the {called(name)}", name, {"texts": texts})
 
 
@@ -97,8 +71,8 @@ def add(context: Context, items: str = "", name: str = "") -> Answer:
     in_context=True,
 )
 def add_more(context: Context, items: str) -> Answer:
-    just_added = context.recent.get(_LAST_LIST, _STILL_THE_SUBJECT_S)
-    return add(context, items) if just_added and _are_things(items) else None
+    just_added = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S)
+    return add(context, items) if just_added and are_things(items) else None
 
 
 @skill.intent(
@@ -111,9 +85,9 @@ def add_more(context: Context, items: str) -> Answer:
     in_context=True,
 )
 def add_unasked(context: Context, items: str, name: str = "") -> Answer:
-    name = list_name(context, name or ("" if "list" in words_of(context.text) else _DEFAULT))
-    known = name == _DEFAULT or name in context.store.lists.names()
-    return add(context, items, name) if known and _are_things(items) else None
+    name = list_name(context, name or ("" if "list" in words_of(context.text) else SHOPPING))
+    known = name == SHOPPING or name in context.store.lists.names()
+    return add(context, items, name) if context.addressed and known and are_things(items) else None
 
 
 @skill.intent(
@@ -147,7 +121,7 @@ def _add(context: Context, step: Step) -> Result:
     else:
         say, undone = f"I started a {called(name)}.", f"I removed the {called(name)}."
     if name != NOTES:
-        context.recent.put(_LAST_LIST, name)
+        context.recent.put(LAST_LIST, name)
     return Result(say, Step("undo.list_add", "undo that", name, {"ids": ids, "new": is_new, "say": undone}))
 
 
@@ -174,26 +148,29 @@ def _take_back(context: Context, step: Step) -> str:
 def read(context: Context, name: str = "") -> Answer:
     """Read out the list with this name."""
     buying = not name and "list" not in context.text.casefold() and context.text
-    name = list_name(context, _DEFAULT if buying else name)
+    name = list_name(context, SHOPPING if buying else name)
     items = [item.text for item in context.store.lists.items(name)]
     if not items:
-        return _nothing_on(context, name)
-    context.recent.put(_LAST_LIST, name)
+        general = name not in context.store.lists.names() and re.search(
+            r"\b(a list|list of|list the)\b", context.text.casefold()
+        )
+        return None if general else _nothing_on(context, name)  # "a list of dog breeds" is for the LLM
+    context.recent.put(LAST_LIST, name)
     return f"Your {called(name)} has {phrasing.count(len(items), 'item')}: {phrasing.listing(items)}."
 
 
 @skill.intent("{name} list", in_context=True)
 def read_unasked(context: Context, name: str) -> Answer:
     return (
-        read(context, name) if list_name(context, name) in (_DEFAULT, *context.store.lists.names()) else None
+        read(context, name) if list_name(context, name) in (SHOPPING, *context.store.lists.names()) else None
     )
 
 
 @skill.intent("do we need [any|more] {text:item}", manner="question", in_context=True)
 def needed(context: Context, item: str) -> Answer:
     return (
-        holds(context, item, _DEFAULT)
-        if _DEFAULT in context.store.lists.names() and _are_things(item)
+        holds(context, item, SHOPPING)
+        if SHOPPING in context.store.lists.names() and are_things(item)
         else None
     )
 
@@ -229,23 +206,25 @@ def names(context: Context) -> Answer:
     "(cross|tick|scratch) {text:items} (off|out)",
     "(remove|delete) {text:items} (on|in) <list>",
     "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
+    "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that)"
+    " (off|from) <list>",
     manner="careful",
 )
 def remove(context: Context, items: str, name: str = "", which: str = "") -> Answer:
     """Remove items from the list with this name."""
-    if _stems(items) <= {"everything", "all", "item", "thing"}:
+    if stems(items) <= {"everything", "all", "item", "thing"}:
         return delete(context, name)
     lists, named = context.store.lists, bool(name)
     name = list_name(context, name)
     if not named:
         others = (
-            other for other in lists.names() if other != NOTES and _find_all(lists.items(other), items)[0]
+            other for other in lists.names() if other != NOTES and find_all(lists.items(other), items)[0]
         )
-        name = name if _find_all(lists.items(name), items)[0] else next(others, name)
-    found, missing = _find_all(lists.items(name), which or items)
+        name = name if find_all(lists.items(name), items)[0] else next(others, name)
+    found, missing = find_all(lists.items(name), which or items)
     if not found:
         return f"I can't find {phrasing.listing(missing, 'or')} on your {called(name)}."
-    if len(found) > len(_split(which or items)) and not which:
+    if len(found) > len(split_items(which or items)) and not which:
         return Ask(f"Which one: {phrasing.listing([item.text for item in found], 'or')}?", "which")
     what = phrasing.listing([item.text for item in found])
     say = phrasing.joined(
@@ -268,9 +247,9 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
     manner="careful",
 )
 def remove_unasked(context: Context, items: str) -> Answer:
-    lists, wanted = context.store.lists, [_stems(part) for part in _split(items)]
-    listed = [_stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
-    return remove(context, items) if all(stems in listed for stems in wanted) else None
+    lists, wanted = context.store.lists, [stems(part) for part in split_items(items)]
+    listed = [stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
+    return remove(context, items) if context.addressed and all(each in listed for each in wanted) else None
 
 
 @skill.intent(
@@ -300,29 +279,3 @@ def _nothing_on(context: Context, name: str) -> str:
         if name in context.store.lists.names()
         else f"You have no {called(name)}."
     )
-
-
-def _are_things(items: str) -> bool:
-    """Where no list is named, a few plain words may be items, but a clause is not."""
-    words = words_of(items)
-    return len(words) <= 6 and (WEIGHTY | _NOT_THINGS).isdisjoint(words)
-
-
-def _stems(text: str) -> set[str]:
-    return {singular(word) for word in words_of(text) if word not in SOFT | NEGATIONS}
-
-
-def _split(items: str) -> list[str]:
-    for pair in _PAIRS:
-        items = re.sub(pair, pair.replace(" and ", "\0"), items, flags=re.IGNORECASE)
-    parts = re.split(r"\s*(?:,(?!\d)|\band\b(?! a half)|\.\s)\s*(?:also\b\s*)?", items, flags=re.IGNORECASE)
-    cleaned = (re.sub(r"^(some|the) ", "", part.strip()).replace("\0", " and ") for part in parts)
-    return list(dict.fromkeys(filter(None, cleaned))) or [items]
-
-
-def _find_all(items: Sequence[Item], said: str) -> tuple[list[Item], list[str]]:
-    each = {part: find_items(items, part) for part in _split(said)}
-    found = find_items(items, said) or list(
-        dict.fromkeys(item for matches in each.values() for item in matches)
-    )
-    return found, [] if find_items(items, said) else [part for part, matches in each.items() if not matches]

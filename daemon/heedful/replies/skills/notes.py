@@ -3,6 +3,7 @@
 from heedful.replies import phrasing
 from heedful.replies.skill import Answer, Ask, Context, Skill, Step
 from heedful.replies.skills import lists, scheduling
+from heedful.replies.skills.list_words import find_items
 from heedful.store.lists import NOTES
 
 skill = Skill(
@@ -44,7 +45,7 @@ def add(context: Context, note: str) -> Answer:
 )
 def read(context: Context, about: str = "") -> Answer:
     notes = context.store.lists.items(NOTES)
-    notes = lists.find_items(notes, about) if about else notes
+    notes = find_items(notes, about) if about else notes
     if not notes:
         return "You have no note like that." if about else "You have no notes."
     if {"last", "latest", "newest", "recent"} & set(context.text.casefold().split()):
@@ -81,7 +82,7 @@ def delete(context: Context, which: str = "") -> Answer:
     notes = context.store.lists.items(NOTES)
     if scheduling.wants_all(which):
         return delete_all(context)
-    found = lists.find_items(notes, "last" if "recent" in which else which) if which else notes
+    found = find_items(notes, "last" if "recent" in which else which) if which else notes
     if not found:
         return "You have no note like that." if notes else "You have no notes."
     if len(found) > 1:

@@ -17,7 +17,7 @@ skill = Skill(
     rules={
         **scheduling.RULES,
         "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
-        "|send me a reminder|do not let (me|us) forget)",
+        "|send me a reminder|be reminded|do not let (me|us) forget)",
         "link": "(to|about|that|of|for|saying|called)",
         "the_reminder": "[next] [{when}|{name}] reminder [{when}] [<link> {text:name}]",
     },

@@ -236,9 +236,13 @@ def _snooze(context: Context, step: Step) -> Result:
     return add(context, entry, f"Snoozing for {phrasing.length(seconds)}.")
 
 
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)ing$", "", singular(word))
+
+
 def _shares_words(said: str, label: str) -> bool:
-    wanted = {singular(word) for word in words_of(said) if word not in SOFT}
-    known = {singular(word) for word in words_of(label)}
+    wanted = {_root(word) for word in words_of(said) if word not in SOFT}
+    known = {_root(word) for word in words_of(label)}
     return 2 * sum(any(alike(word, other) for other in known) for word in wanted) > len(wanted)
 
 

@@ -48,6 +48,8 @@ def set_volume(context: Context, level: float) -> Answer:
     """Set the speaker's volume, from 0 to 100."""
     if not 0 <= level <= 100:
         return "The volume goes from 0 to 100."
+    if 0 < level < 1:  # "half volume"
+        return _volume(level * 100)
     in_percent = not {"percent", "cent"}.isdisjoint(words_of(context.text))
     return _volume(level if in_percent or level > 10 else level * 10)
 
@@ -70,7 +72,7 @@ def quietest(context: Context) -> Answer:
     return _volume(_LOWEST_VOLUME)
 
 
-@skill.intent("[set|<turn>] <volume> [to|at] (half [way]|halfway|medium)", "(half|medium) volume")
+@skill.intent("[set|<turn>] <volume> [to|at] (half way|halfway|medium)", "medium volume")
 def half_volume(context: Context) -> Answer:
     return _volume(50)
 

@@ -12,7 +12,7 @@ skill = Skill(
         "erase": "(forget|delete|erase|clear|wipe|remove|purge|get rid of) [about] [all]",
         "talk": "(conversation|chat|voice|search)",
         "said": "(i|we|you) [have|ever] (said|heard|talked about|discussed|told you|asked [you]|spoke about)",
-        "self": "(yourself|speaker|system|device|computer|pi|raspberry pi|heedful)",
+        "self": "(yourself|speaker|system|device|pi|raspberry pi|heedful)",
     },
 )
 
@@ -83,6 +83,8 @@ def reboot(context: Context) -> Answer:
 
 
 def _power(context: Context, step: Step) -> Answer:
+    if not {"it", "that"}.isdisjoint(words_of(context.text)[1:]):
+        return None  # "shut it down" is about whatever was just spoken of
     if context.settings.skills.allow_power:
         return step
     return f"I'm not allowed to {step.summary}. The owner can allow that in my configuration."

@@ -96,27 +96,28 @@ def thanks(context: Context) -> Answer:
 
 
 @skill.intent(
-    "(stop|cancel|never mind|forget it|nothing|be quiet|that is (all|enough)|no|nope|wait|hold on|okay)"
+    "(stop|cancel|never mind|forget [about] (it|that)|nothing|be quiet|that is (all|enough)|no|nope|wait"
+    "|hold on|okay)"
     " [talking]",
     in_context=True,
 )
 def dismiss(context: Context) -> Answer:
-    return "Okay."
+    return "Okay." if context.addressed else None
 
 
 @skill.intent("(yes|yeah|yep|sure|confirm|do it)", in_context=True)
 def stray_yes(context: Context) -> Answer:
     states = {stored.state for stored in context.store.journal.questions()}
-    if states:
-        return None if "asked" in states else Plan(move="take_up")
-    return "I haven't asked you anything."
+    if "asked" in states or not context.addressed:
+        return None
+    return Plan(move="take_up") if states else "I haven't asked you anything."
 
 
 @skill.intent(
-    "(hello|hi|hey|good (morning|afternoon|evening)) [there]",
+    "(hello|hi|hey) [there]",
     "are you (there|listening|awake)",
     "can you hear me",
     in_context=True,
 )
 def greet(context: Context) -> Answer:
-    return "Hello. I'm listening."
+    return "Hello. I'm listening." if context.addressed else None

@@ -21,19 +21,22 @@ skill = Skill(
         " {name}",
         "the_timer": "[paused|running|active|last] [{duration}] [{name}] <timer>"
         " [[that] i [just] (set|started)] [(for|called|named) {name}|for {duration}] [running]",
+        "lasting": "[set] [for|of|to|lasting|that lasts|to go off in|to ring in|in] {duration}"
+        " [from now|long]",
         "left": "(left|remaining|remains|to go|still to go)",
     },
 )
 
 
 @skill.intent(
-    "[<set>] [{name}] <timer> [on|going|running] ([[set]"
-    " [for|of|to|lasting|that lasts|to go off in|to ring in|in] {duration} [from now|long]];[<named>])",
+    "[<set>] [{name}] <timer> [on|going|running] (<lasting>;[<named>])",
+    "(<set>|new|i need|i want) [{name}] <timer> [on|going|running] [<named>]",
+    "timer",
     "[<set>] {duration} [long] [{name}] <timer> [on|going|running] [<named>]",
     "[<set>] {name} {duration} <timer>",
     "[<set>] {duration} on <timer> [<named>]",
     "<set> {duration} on the clock",
-    "(count down|count|time) [me|from] {duration} [<named>]",
+    "(count down|time) [me|from] {duration} [<named>]",
     "time {name} for {duration}",
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
     "(let me know|tell me|alert me|notify me) (when|once) [it has been|it is been] {duration}"
@@ -47,6 +50,8 @@ skill = Skill(
 )
 def start(context: Context, duration: Duration, name: str = "", purpose: str = "") -> Answer:
     """Start a countdown timer."""
+    if not duration.unit_s and "timers" in context.text.casefold():
+        return "Ask me for them one at a time, each with its length."
     if not 1 <= duration.seconds <= MAX_COUNTDOWN_S:
         return "A timer can run for between a second and 30 days."
     name = (name or purpose).casefold()
@@ -182,6 +187,7 @@ def reset(
     "(pause|hold|freeze|suspend|halt) [<all>] <the_timer> [for (now|a (moment|second|minute|bit|sec))]",
     "put <the_timer> on (hold|pause)",
     "<the_timer> pause",
+    "stop <the_timer> for a (moment|second|minute|bit|sec|while)",
 )
 def pause(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "pause", name, duration, which)
@@ -205,6 +211,7 @@ def resume(context: Context, name: str = "", duration: Duration | None = None, w
     "(turn|switch|shut) [<all>] <the_timer> off",
     "<the_timer> (off|cancel|stop)",
     "never mind <the_timer>",
+    "i am (done|finished) with <the_timer>",
     manner="careful",
 )
 def cancel(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:

@@ -3,7 +3,8 @@
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Context, Plan, Result, Skill, Step
-from heedful.replies.skills.lists import RULES, called, find_items, list_name
+from heedful.replies.skills.list_words import called, find_items, list_name
+from heedful.replies.skills.lists import RULES
 from heedful.store.lists import NOTES, Binned, Item
 
 skill = Skill(

@@ -57,8 +57,8 @@ _SIZES: dict[str, dict[str, float]] = {
     },
     "speed": {
         "meter per second, meters per second, metres per second": 1,
-        "kilometer per hour, kilometers per hour, kilometres per hour, kilometers an hour, kilometres an hour, km/h, kph, kmh, km per hour": 1
-        / 3.6,
+        "kilometer per hour, kilometers per hour, kilometres per hour, kilometers an hour,"
+        " kilometres an hour, km/h, kph, kmh, km per hour": 1 / 3.6,
         "mile per hour, miles per hour, miles an hour, mph": 0.44704,
         "knot, knots": 1852 / 3600,
     },
@@ -209,7 +209,7 @@ def convert(context: Context, quantity: _Quantity, unit: Unit) -> Answer:
 
     unit, parts = meant(unit), [(value, meant(source)) for value, source in quantity]
     if unit.kind != parts[0][1].kind:
-        return f"I can't convert {parts[0][1].many} to {unit.many}: one is {parts[0][1].kind} and the other is {unit.kind}."
+        return f"I can't convert {parts[0][1].many} to {unit.many}; they measure different things."
     result = round(
         sum((value + source.zero) * source.size for value, source in parts) / unit.size - unit.zero, 12
     )
