@@ -297,3 +297,32 @@ def test_the_model_judge_overrules_only_what_the_lists_leave_open(words, opinion
     world.hear_reply()
     world.say(words, then=1)
     assert world.count("stopped") == stops
+
+
+def test_a_wake_word_with_nothing_behind_it_heals(world):
+    world.hear_reply()
+    world.answer = lambda prompt: Said("")
+    world.send(e.Woke())
+    world.wait(8)
+    assert world.prompts == [Request(""), Resume()]
+
+
+def test_a_stop_verdict_never_heals_even_if_the_words_turn_out_to_be_side_talk(world):
+    world.hear_reply()
+    world.answer = lambda prompt: Said("", declined=True)
+    world.say("stuff on the top shelf", sound=e.Sound(stop=1), then=10)
+    assert Resume() not in world.prompts
+
+
+@pytest.mark.parametrize("words", ["yes", "no"])
+def test_after_a_reply_that_asks_in_passing_nothing_is_a_backchannel(world, words):
+    world.hear_reply("Would you like more?", until_s=1.6)
+    world.say(words, then=1)
+    assert [(request.text, request.addressed) for request in world.requests] == [(words, True)]
+
+
+def test_a_cough_does_not_lend_its_loudness_to_a_distant_voice(world):
+    world.hear_reply()
+    world.say("", seconds=0.6, sound=COUGH)
+    world.say("and now the news from abroad", level_db=-40, sound=e.Sound(request=1))
+    assert world.count("stopped") == 0

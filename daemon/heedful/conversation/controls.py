@@ -48,7 +48,7 @@ def wake(draft: Draft) -> None:
 
 def press(draft: Draft) -> None:
     state = draft.state
-    following_up = state.window and state.window.kind == "follow_up" and not state.utterance
+    following_up = state.window and state.window.kind in ("follow_up", "invitation") and not state.utterance
     if state.phase == "idle" or following_up:
         draft.note("woke", by="button")
         state.loudness = replace(state.loudness, user_db=None, talk_s=0.0)  # whoever speaks next is the user
@@ -93,7 +93,7 @@ def card_changed(draft: Draft, fault: str | None) -> None:
 def _listen(draft: Draft, question: Question | None) -> None:
     state = draft.state
     state.window = Window("called", state.t, state.t + state.policy.listen_s, question)
-    state.suspended, state.silenced_ring, state.lead_in, state.turns = False, None, None, 0
+    state.silenced_ring, state.lead_in, state.turns = None, None, 0
     if state.policy.chime:
         draft.do(Chime())
 

@@ -13,7 +13,7 @@ LAST_WORDS_S = 0.8
 DISTANT_AFTER_S = 0.8
 CLOSE_SHARE = 0.25
 CLOSE_S = 0.3
-CLOSE_OVER_TALK_S = 0.55
+CLOSE_OVER_TALK_S = 0.45
 OVERHEARD_WORDS_S = 1.5
 LATE_S = 1.5  # of silence with no ruling, after which it talks on
 MAX_UNDECIDED_S = 4.0
@@ -37,6 +37,10 @@ def review(draft: Draft, utterance: Utterance, news: bool) -> None:
     if ruling.verdict in ("stop", "hold", "take"):
         utterance.verdict = ruling.verdict
         take_floor(draft, utterance, ruling.verdict)
+        if ruling.verdict != "take":
+            state.suspended &= utterance.ended_ring  # only a take can heal
+        if ruling.verdict == "stop":
+            utterance.turn_from = utterance.began
     elif ruling.verdict == "adjust":
         change = VOLUME_STEP if ruling.reason == "louder" else -VOLUME_STEP
         preferences.change(draft, volume=max(VOLUME_STEP, state.preferences.volume + change))
@@ -107,11 +111,15 @@ def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
         return False
     if not ruling.debatable:
         return listening.is_distant(state, utterance)
-    # A cough picks up the words of whoever else is talking, so the words themselves must be close.
+    return not _close_words(state, utterance)
+
+
+def _close_words(state: State, utterance: Utterance) -> bool:
+    """A cough picks up the words of whoever else is talking, so the words themselves must be close."""
     needed_s = (
         CLOSE_OVER_TALK_S if state.loudness.room_talks else min(CLOSE_SHARE * utterance.speech_s, CLOSE_S)
     )
-    return utterance.close_s - utterance.explained_s <= needed_s
+    return utterance.close_s - utterance.explained_s > needed_s
 
 
 def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
@@ -160,7 +168,7 @@ def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
         return Ruling("ignore", "much quieter than the user")
     if (
         utterance.speech_s >= state.policy.temper.speech_limit_s
-        and not _mostly_distant(utterance)
+        and _close_words(state, utterance)
         and _may_take(state, utterance)
     ):
         evidence = _evidence(state, utterance)

@@ -77,7 +77,7 @@ def _command(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
             return Ruling("take", f"a {reading.leads} word and more")
         if not (sound and sound.backchannel >= 1 - _CONTRADICTED):
             return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
-    if not sound or reading.other_words > 2 or "resume" in reading.kinds:
+    if not (sound and settled) or reading.other_words > 2 or "resume" in reading.kinds:
         return None
     own = lexicon.read(evidence.played).kinds
     # A whole word is better evidence than the first half of one.

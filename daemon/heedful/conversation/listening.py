@@ -52,7 +52,9 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
         state.utterance.last_voiced = state.last_spoke = frame.t
         state.utterance.speech_s += elapsed * speech
         state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
-        state.utterance.close_s += elapsed * (state.loudness.now_db >= state.loudness.close_db)
+        state.utterance.close_s += elapsed * (
+            min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db
+        )
         the_room = state.loudness.room_talks and is_distant(state, state.utterance)
         if state.utterance.judged and not the_room and state.t >= state.calm_until:
             draft.duck()
@@ -77,7 +79,8 @@ def _open(draft: Draft, speech: bool) -> None:
             utterance.over, utterance.position = reply.id, reply.position
     elif window:
         utterance.called = window.kind == "called"
-        utterance.after_hold = window.kind == "hold"
+        utterance.invited = window.kind in ("hold", "invitation")
+        utterance.answers = window.kind in ("invitation", "question")
         utterance.question = window.question
         utterance.question_heard = window.kind == "question" and utterance.turn_from >= window.opened
 

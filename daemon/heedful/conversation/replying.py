@@ -43,7 +43,8 @@ def mark_written(draft: Draft, reply: Reply, event: Written) -> None:
         if ring := state.silenced_ring:
             state.announcements = (ring, *state.announcements)
     elif reply.asked:
-        state.loudness = replace(state.loudness, user_db=reply.asked.level_db)
+        if reply.asked.addressed:  # or an LLM that answers the television would let it set the standard
+            state.loudness = replace(state.loudness, user_db=reply.asked.level_db)
         state.suspended = False
     state.silenced_ring = None
 
@@ -156,7 +157,11 @@ def _finish(draft: Draft, reply: Reply) -> None:
         and state.turns < policy.max_turns
         and not state.preferences.muted
     ):
-        state.window = Window("follow_up", opened, state.t + policy.follow_up_s)
+        state.window = Window(
+            "invitation" if reply.text.endswith(("?", "？")) else "follow_up",
+            opened,
+            state.t + policy.follow_up_s,
+        )
 
 
 def _release(draft: Draft, reply: Reply) -> None:

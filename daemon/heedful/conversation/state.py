@@ -61,8 +61,9 @@ class Utterance:
     ended_ring: bool = False
     woke_at: float | None = None
     called: bool = False  # the wake word or the button led it
-    after_hold: bool = False
+    invited: bool = False  # a hold word, or a reply that ended by asking something, came before it
     question: Question | None = None
+    answers: bool = False  # it began after a question, so nothing in it is a backchannel
     question_heard: bool = False
     continues: Asked | None = None  # it goes on with a request whose reply it cut unheard
     verdict: Verdict = "undecided"
@@ -82,9 +83,9 @@ class Utterance:
 
 @dataclass(frozen=True)
 class Window:
-    """A time in which speech needs no wake word."""
+    """A time in which speech needs no wake word. An invitation follows a reply that asks in passing."""
 
-    kind: Literal["called", "hold", "follow_up", "question"]
+    kind: Literal["called", "hold", "follow_up", "invitation", "question"]
     opened: float
     until: float
     question: Question | None = None

@@ -7,7 +7,7 @@ from heedful.conversation import listening, replying
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Transcript
 from heedful.conversation.exchange import Fit, QuestionClosed, Request
-from heedful.conversation.lexicon import Reading
+from heedful.conversation.lexicon import Kind, Reading
 from heedful.conversation.state import Asked, LeadIn, State, Utterance, Window
 
 # The silence that ends a turn: short once the words are a whole command, long when they break off.
@@ -15,7 +15,7 @@ SILENCE_S: dict[Fit, float] = {"complete": 0.25, "open": 0.75, "none": 0.75, "un
 SETTLE_S = 0.9  # "stop ... the timer" and "yes ... no, wait" must be heard whole
 WAKE_TAIL_S = 0.25
 ONE_WORD_S = 0.9
-NOISE_SHARE = 0.6
+NOISE_SHARE, SURELY_NOISE = 0.6, 0.9
 CONSENT_WITHIN_DB = 10.0
 
 Meaning = Literal["nothing", "stop", "hold", "request"]
@@ -42,27 +42,46 @@ def _unspoken_meaning(utterance: Utterance) -> Meaning:
 
 
 def _meaning(state: State, utterance: Utterance, transcript: Transcript, reading: Reading) -> Meaning:
-    sound, verdict = transcript.sound, _unspoken_meaning(utterance)
-    if reading.leads and reading.only("filler", "backchannel", "stop", "hold"):
-        if "stop" in reading.kinds:
-            return "stop"
-        answers = utterance.question and (utterance.question.consent or utterance.question_heard)
-        return "request" if answers else "hold"
-    one_word = utterance.last_voiced - utterance.began < ONE_WORD_S and reading.other_words <= 2
-    if verdict != "nothing" and (one_word or reading.only("filler", "backchannel")) and not reading.leads:
-        return verdict  # the transcript is a misspelling of the word that stopped the reply
-    if one_word and sound and sound.stop >= state.policy.temper.stop_share and transcript.fit != "complete":
-        return "stop"
+    if command := _command(state, utterance, transcript, reading):
+        return command
     only_wake_word = utterance.woke_at is not None and utterance.last_voiced < utterance.woke_at + WAKE_TAIL_S
-    if only_wake_word or reading.only("filler") or (sound and sound.noise >= NOISE_SHARE):
+    if only_wake_word or reading.only("filler") or _is_noise(utterance):
         return "nothing"
-    if utterance.question or utterance.called:
+    if utterance.question or utterance.answers or utterance.called:
         return "request"
-    if reading.only("filler", "backchannel") or (
-        utterance.began_over and reading.only("filler", "backchannel", "resume")
-    ):
+    talked_through: tuple[Kind, ...] = (
+        ("filler", "backchannel", "resume") if utterance.began_over else ("filler", "backchannel")
+    )
+    if reading.only(*talked_through) or (listening.is_distant(state, utterance) and not utterance.invited):
         return "nothing"
-    return "nothing" if listening.is_distant(state, utterance) and not utterance.after_hold else "request"
+    return "request"
+
+
+def _command(state: State, utterance: Utterance, transcript: Transcript, reading: Reading) -> Meaning | None:
+    """What the turn means if it is only a stop or hold word, however that was spelt."""
+    meaning = _unspoken_meaning(utterance)
+    brief = utterance.last_voiced - utterance.began < ONE_WORD_S and reading.other_words <= 2
+    misspelt = brief and not (transcript.fit == "complete" and reading.other_words == 2)
+    if reading.leads:
+        if not reading.only("filler", "backchannel", "stop", "hold"):
+            return None
+        meaning = "stop" if "stop" in reading.kinds else "hold"
+    elif meaning == "nothing":
+        sounds_so = transcript.sound and transcript.sound.stop >= state.policy.temper.stop_share
+        return "stop" if misspelt and sounds_so else None
+    elif not (misspelt or reading.only("filler", "backchannel")):
+        return None
+    an_answer = utterance.answers or (utterance.question and utterance.question.consent)
+    return "request" if meaning == "hold" and an_answer and reading.leads else meaning
+
+
+def _is_noise(utterance: Utterance) -> bool:
+    """Words that fit a command or follow a question get the benefit of the doubt."""
+    transcript = utterance.transcript
+    if not (transcript and transcript.sound):
+        return False
+    expected = utterance.answers or transcript.fit == "complete"
+    return transcript.sound.noise >= (SURELY_NOISE if expected else NOISE_SHARE)
 
 
 def _silence_needed(utterance: Utterance, transcript: Transcript, meaning: Meaning) -> float:
@@ -106,8 +125,7 @@ def _carry_on(draft: Draft, utterance: Utterance) -> None:
         state.turns += 1
     if ring := state.silenced_ring:
         state.announcements, state.silenced_ring = (ring, *state.announcements), None
-    sound = utterance.transcript and utterance.transcript.sound
-    if state.window and utterance.speech_s >= 0.3 and not (sound and sound.noise >= NOISE_SHARE):
+    if state.window and utterance.speech_s >= 0.3 and not _is_noise(utterance):
         state.window = replace(state.window, disturbed=True)
 
 
@@ -115,9 +133,8 @@ def _request(draft: Draft, utterance: Utterance, text: str, reading: Reading, se
     state = draft.state
     first_half = utterance.continues
     standing = _standing(state, utterance, settled)
-    addressed = (
-        utterance.called or utterance.after_hold or utterance.question_heard or reading.leads is not None
-    )
+    led = reading.leads is not None or utterance.verdict == "hold"
+    addressed = led or utterance.called or utterance.invited or utterance.answers
     if first_half:
         text, addressed = f"{first_half.text} {text}", addressed or first_half.addressed
     state.turns = 0 if utterance.called else state.turns + 1
@@ -142,8 +159,9 @@ def _standing(state: State, utterance: Utterance, settled: bool) -> Literal["cle
 def expire_window(draft: Draft, window: Window) -> None:
     state = draft.state
     state.window = None
-    if window.question:
+    if window.kind == "called":
+        state.suspended |= window.question is not None
+        replying.begin(draft, Request(""), "outcome")
+    elif window.question:
         why: Literal["timeout", "dismissed"] = "timeout" if window.kind == "question" else "dismissed"
         replying.close_question(draft, QuestionClosed(window.question.id, why))
-    elif window.kind == "called":
-        replying.begin(draft, Request(""), "outcome")
