@@ -121,6 +121,9 @@ class Service(unittest.TestCase):
         self.assertEqual(classes.count("FF"), 2)
         self.assertIn("No Such Volume", status()["card"]["warnings"][0])
 
+    def test_devices_knows_who_holds_the_card(self):
+        self.assertIn("the running speaker holds it: hw:Loopback,1", shell("heedful devices"))
+
     def test_button_and_led(self):
         self.assertFalse(lit())
         button(down=True)

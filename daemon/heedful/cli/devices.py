@@ -6,6 +6,8 @@ from typing import Any
 from heedful.audio.alsa.portaudio import PortAudio, why_unusable
 from heedful.audio.card import CardError
 from heedful.config.settings import load_settings
+from heedful.errors import HeedfulError
+from heedful.service.client import call
 from heedful.service.sound import find_board, wire
 from heedful_hardware.boards import PLAIN, board_of
 from heedful_hardware.cards import sound_cards
@@ -14,6 +16,15 @@ from heedful_hardware.cards import sound_cards
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print it as JSON")
     parser.epilog = "Any name shown can be given as audio.input or audio.output."
+
+
+def _held_by_the_daemon() -> str:
+    try:
+        card = call("status", timeout_s=2.0)["card"]
+    except HeedfulError:
+        return ""
+    held = [card[key] for key in ("input", "output") if card.get(key, "").startswith("hw:")]
+    return f"Not listed, as the running speaker holds it: {', '.join(dict.fromkeys(held))}" if held else ""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -39,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
                 rows[chosen.index]["chosen_as"].append(direction)
             except CardError as error:
                 problems.append(str(error))
+    if held := _held_by_the_daemon():
+        problems = [held, *(problem for problem in problems if "busy" not in problem)]
     if arguments.json:
         print(json.dumps({"board": board.name, "devices": rows, "problems": problems}, indent=2))
         return 0

@@ -100,6 +100,13 @@ def test_a_failing_source_is_a_card_error(virtual):
         probe.listen(30)
 
 
+def test_a_card_lost_while_its_buffer_grows_can_still_be_closed(virtual):
+    with opened(buffer_ms=60) as probe, pytest.raises(CardError, match="cannot open the sound output"):
+        probe.card._opening.loudspeaker._underrun_times.extend([0.0] * 3)
+        with mock.patch("pyaudio.PyAudio.open", side_effect=OSError(-9985, "Device unavailable")):
+            probe.listen(30)
+
+
 def test_a5_keep_awake_never_plays_digital_silence(virtual):
     with opened(keep_awake=True) as probe:
         wait_for(lambda: probe.listen(0.05) and virtual.played()[-RATE // 20 :].any(), "the hiss")

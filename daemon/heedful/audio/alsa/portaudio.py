@@ -107,6 +107,7 @@ def _real_time() -> Iterator[None]:
 class Stream:
     def __init__(self, stream: Any) -> None:
         self._stream = stream
+        self._closed = False
 
     @_real_time()
     def start(self) -> None:
@@ -117,7 +118,9 @@ class Stream:
         pyaudio.pa.abort_stream(self._stream._stream)
 
     def close(self) -> None:
-        self._stream.close()
+        if not self._closed:  # PyAudio raises the second time
+            self._closed = True
+            self._stream.close()
 
 
 class PortAudio:
