@@ -12,9 +12,11 @@ ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
 DISTANT_AFTER_S = 0.8
 CLOSE_SHARE = 0.25
+CLOSE_WORD_S = 0.08
 CLOSE_S = 0.3
 CLOSE_OVER_TALK_S = 0.45
 OVERHEARD_WORDS_S = 1.5
+OVERTAKEN_AFTER_S = 0.25
 LATE_S = 1.5  # of silence with no ruling, after which it talks on
 MAX_UNDECIDED_S = 4.0
 CALM_S = 5.0
@@ -110,7 +112,9 @@ def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
     if ruling.verdict in ("undecided", "ignore") or (ruling.verdict == "stop" and state.loudness.room_quiet):
         return False
     if not ruling.debatable:
-        return listening.is_distant(state, utterance)
+        return utterance.close_s < (0 if state.loudness.room_quiet else CLOSE_WORD_S) or listening.is_distant(
+            state, utterance
+        )
     return not _close_words(state, utterance)
 
 
@@ -159,6 +163,12 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
 def _rule_on_sound(state: State, utterance: Utterance) -> Ruling | None:
     """The rules that need no recogniser, so that they hold when it is late or has failed."""
     age = state.t - utterance.began
+    if (
+        not state.loudness.room_quiet
+        and utterance.speech_s >= OVERTAKEN_AFTER_S
+        and 0 < utterance.close_s < listening.ONSET_S
+    ):
+        return Ruling("ignore", "distant talk; a closer sound begins, and is judged by itself")
     if (
         age >= DISTANT_AFTER_S
         and utterance.speech_s >= DISTANT_AFTER_S / 2

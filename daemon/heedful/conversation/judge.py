@@ -11,9 +11,10 @@ Verdict = Literal["undecided", "ignore", "stop", "hold", "adjust", "take"]
 
 _ECHO_SHARE = 0.75
 _NOISE_SHARE = 0.6
-_CONTRADICTED = 0.03
+_HARMLESS_START, _HARMLESS_WORD = 0.7, 0.97
 _SURE_WORDS = 4
 _PADDED_S = 0.3
+_ONE_WORD_S = 0.7
 _WHOLE_WORD_SLACK = 0.25
 
 
@@ -47,11 +48,13 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
         return Ruling(waiting, "not speech", accounted=True)
     if _names_answer(evidence):
         return Ruling("take", "an expected answer")
-    if command := _command(evidence, reading, lexicon, temper):
+    settled = evidence.ended or not reading.unfinished
+    command = _command_in_words(evidence, reading) or _command_in_sound(evidence, reading, lexicon, temper)
+    if command and settled:
         return command
     if evidence.answer_due and (reading.kinds or reading.others):
         return Ruling("take", "an answer over the question's last words")
-    if reading.unfinished and not evidence.ended:
+    if not settled:
         return Ruling("undecided", "may be the start of a listed phrase", accounted=True)
     if not reading.others and reading.kinds:
         return _listed(evidence, reading, waiting)
@@ -68,23 +71,33 @@ def _names_answer(evidence: Evidence) -> bool:
     return any(f" {' '.join(tokens(answer))} " in said for answer in evidence.answers if tokens(answer))
 
 
-def _command(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Temper) -> Ruling | None:
-    """A stop or a hold. Recognisers misspell one short word often enough for the sound to get a vote."""
+def _command_in_words(evidence: Evidence, reading: Reading) -> Ruling | None:
+    # "Right" is misheard as "wait", so a word that doesn't sound like a command must end before it counts.
+    if not reading.leads or _sounds_harmless(
+        evidence.sound, _HARMLESS_WORD if evidence.ended else _HARMLESS_START
+    ):
+        return None
+    if reading.others:
+        return Ruling("take", f"a {reading.leads} word and more")
+    return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
+
+
+def _command_in_sound(
+    evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Temper
+) -> Ruling | None:
+    """Recognisers misspell one short word often enough for the sound to get a vote."""
     sound = evidence.sound
-    settled = evidence.ended or not reading.unfinished
-    if reading.leads and settled:
-        if reading.others:
-            return Ruling("take", f"a {reading.leads} word and more")
-        if not (sound and sound.backchannel >= 1 - _CONTRADICTED):
-            return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
-    if not (sound and settled) or reading.other_words > 2 or "resume" in reading.kinds:
+    wordy = reading.other_words > 2 and evidence.duration_s > _ONE_WORD_S
+    if sound is None or wordy or "resume" in reading.kinds:
         return None
     own = lexicon.read(evidence.played).kinds
     # A whole word is better evidence than the first half of one.
     share = temper.stop_share - _WHOLE_WORD_SLACK * evidence.ended
     if sound.stop >= share and "stop" not in own:
         return Ruling("stop", "sounds like a stop word")
-    if sound.hold >= share and "hold" not in own and evidence.ended and not reading.only("backchannel"):
+    either = sound.hold >= share or sound.hold + sound.stop >= temper.stop_share
+    listed = bool(reading.kinds) and reading.only("backchannel")
+    if either and evidence.ended and not (listed or "hold" in own or "stop" in own):
         return Ruling("hold", "sounds like a hold word")
     return None
 

@@ -60,14 +60,16 @@ def _meaning(state: State, utterance: Utterance, transcript: Transcript, reading
 def _command(state: State, utterance: Utterance, transcript: Transcript, reading: Reading) -> Meaning | None:
     """What the turn means if it is only a stop or hold word, however that was spelt."""
     meaning = _unspoken_meaning(utterance)
-    brief = utterance.last_voiced - utterance.began < ONE_WORD_S and reading.other_words <= 2
-    misspelt = brief and not (transcript.fit == "complete" and reading.other_words == 2)
+    sound = transcript.sound
+    one_word = reading.other_words <= 2 or (sound is not None and sound.request < 0.5)
+    brief = one_word and utterance.last_voiced - utterance.began < ONE_WORD_S
+    misspelt = brief and not (transcript.fit == "complete" and reading.other_words >= 2)
     if reading.leads:
         if not reading.only("filler", "backchannel", "stop", "hold"):
             return None
         meaning = "stop" if "stop" in reading.kinds else "hold"
     elif meaning == "nothing":
-        sounds_so = transcript.sound and transcript.sound.stop >= state.policy.temper.stop_share
+        sounds_so = sound and sound.stop >= state.policy.temper.stop_share
         return "stop" if misspelt and sounds_so else None
     elif not (misspelt or reading.only("filler", "backchannel")):
         return None
