@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,13 +65,8 @@ def entry(name: str) -> Model:
     return catalogue()[name]
 
 
-def base_language(tag: str) -> str:
-    """The "en" of "en-GB" or "en_US"."""
-    return re.split("[-_]", tag.strip().lower())[0]
-
-
 def default_for(job: Job, language: str) -> str | None:
-    fitting = ("", base_language(language))
+    fitting = ("", language)
     return next(
         (n for n, model in catalogue().items() if model.job == job and model.language in fitting), None
     )

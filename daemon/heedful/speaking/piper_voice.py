@@ -14,7 +14,7 @@ from heedful.config.tables import read_text
 from heedful.config.voice import VoiceSettings
 from heedful.conversation.heard import Word
 from heedful.errors import ConfigError, HeedfulError
-from heedful.models.catalogue import base_language, default_for, entry, locate
+from heedful.models.catalogue import default_for, entry, locate
 from heedful.speaking.loudness import at_speaking_level, sounding_span
 from heedful.speaking.network import Network
 from heedful.speaking.phrases import Remembering
@@ -56,7 +56,7 @@ class _Piper:
             raise ValueError("it needs a phonemiser other than espeak-ng, which would download models")
         self._piper = PiperVoice(None, self._config)  # only for its phonemes
         self._network = Network(path, settings.threads)
-        self._language = base_language(self._config.espeak_voice)
+        self._language = self._config.espeak_voice.partition("-")[0]
         self._speaker = min(settings.speaker, self._config.num_speakers - 1)
         self._noise = 0.0 if steady else 1.0
         self._word_phonemes = functools.lru_cache(2048)(self._phonemes)
