@@ -15,7 +15,8 @@ _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8
-_SURELY_NOISE = 0.9
+_SURELY_NOISE = _SURELY_REQUEST = 0.9
+_HURRY_AFTER_S = 0.8
 
 
 def after_wake_word(text: str, wake_word: str) -> str | None:
@@ -46,6 +47,7 @@ class Transcriber:
         self._remote = remote
         self._fit = fit
         self._wake_word = wake_word
+        self._hurried = 0
 
     def handle(self, job: Recognise) -> Transcript:
         if not job.whole:
@@ -65,7 +67,15 @@ class Transcriber:
         sound = self._judge_sound(audio) if self._judge_sound else None
         # Words would only be invented, and the decoder is most of the cost.
         wordless = sound is not None and sound.noise >= _SURELY_NOISE
-        text = "" if wordless else self._transcribe(job, job.start, audio)
+        # A streaming recogniser's partials lag, so once it sounds like a request the words are forced out.
+        # That may split a word, so the stream then starts again.
+        hurried = self._hurried == job.utterance
+        hurry = sound is not None and sound.request >= _SURELY_REQUEST and len(audio) >= _HURRY_AFTER_S * RATE
+        hurry = hurry and self._recogniser.streaming and not hurried
+        if hurry:
+            self._hurried = job.utterance
+        stream = (self, job.utterance, hurried)
+        text = "" if wordless else self._recogniser.transcribe(stream, audio, job.final or hurry)
         return Transcript(job.utterance, job.through, text, job.final, sound=sound)
 
     def _to_answer(self, job: Recognise) -> tuple[str, Samples]:
@@ -83,4 +93,4 @@ class Transcriber:
         return self._transcribe(job, start, audio), audio
 
     def _transcribe(self, job: Recognise, start: float, audio: Samples) -> str:
-        return self._recogniser.transcribe((self, job.utterance, start), audio, job.final)
+        return self._recogniser.transcribe((self, job.utterance, "whole", start), audio, job.final)
