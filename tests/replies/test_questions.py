@@ -43,7 +43,17 @@ def test_an_empty_list_is_deleted_without_asking(talk):
 
 @pytest.mark.parametrize(
     "answer",
-    ["Yes.", "confirm", "sure", "go ahead", "yeah yeah", "um, yes please", "yes, delete it", "okay do it"],
+    [
+        "Yes.",
+        "confirm",
+        "sure",
+        "go ahead",
+        "yeah yeah",
+        "um, yes please",
+        "yes, delete it",
+        "okay do it",
+        "yeah go on then",
+    ],
 )
 def test_c1_these_are_yes(asked, answer):
     assert asked.say(answer) == "I moved your shopping list to the bin."

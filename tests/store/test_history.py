@@ -91,6 +91,14 @@ def test_turns_are_pruned_after_30_days_but_not_by_a_clock_that_may_be_wrong(tmp
     assert b"Zanzibar" not in on_disk(talk)
 
 
+def test_a_clock_that_jumps_ahead_prunes_nothing(tmp_path):
+    talk = Talk(tmp_path)
+    talk.say("what time is it")
+    talk.clock.wall += 365 * DAY
+    talk.wait(DAY)
+    assert len(talk.history()) == 2
+
+
 def test_100_000_turns_take_sqlite_no_more_work_than_100(tmp_path):
     def instructions(count):
         talk, ticks = with_turns(tmp_path / str(count), count), []

@@ -10,9 +10,10 @@ Verdict = Literal["yes", "no", "stop", "later", "unclear", "no_but", "other"]
 
 _PHRASES = {
     "yes": "yes, yeah, yep, yup, yea, ya, yah, aye, sure, okay, all right, confirm, confirmed, correct,"
-    " affirmative, absolutely, definitely, certainly, of course, go ahead, do it, do that, do so, go for it,"
+    " affirmative, absolutely, definitely, certainly, of course, go ahead, do it, do that, do so, go for"
+    " it, go on then,"
     " please do, proceed, that is right, that is correct, that is fine, sounds good, i am sure, sure thing,"
-    " for sure, i do, by all means, indeed, go right ahead",
+    " for sure, i do, by all means, indeed, go right ahead, fine, yes go on, yeah go on",
     "no": "no, nope, nah, negative, do not, never, no way, absolutely not, definitely not, certainly not,"
     " of course not, keep, leave, skip, rather not, better not, not that one, not that, wrong, not really,"
     " not at all, changed my mind, know",

@@ -67,6 +67,7 @@ class _Responder:
         self._polled = False
         self._preferences = self._current_preferences()  # as the core last knew them
         self._mend_at = self._prune_at = 0.0
+        self._booted_at = float("inf")
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         self._keep_house()
@@ -143,7 +144,8 @@ class _Responder:
             if database.set_aside:
                 self._store.notices.add(_SET_ASIDE)
                 database.set_aside = None
-            # A clock that is wrong must not take the history with it.
             if now >= self._prune_at and (self._clock.synchronised() or self._settings.alarms.trust_clock):
                 self._prune_at = now + _PRUNE_EVERY_S
-                self._store.prune(self._clock.now().timestamp() - self._settings.history.keep_days * 86_400)
+                # A clock that is wrong, or jumps ahead, must not take the history with it.
+                self._booted_at = min(self._booted_at, self._clock.now().timestamp() - now)
+                self._store.prune(self._booted_at + now - self._settings.history.keep_days * 86_400)

@@ -2,15 +2,17 @@
 
 import zoneinfo
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 
 from heedful.replies import phrasing
+from heedful.replies.matching.durations import DAY_S, Duration
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
 from heedful.replies.skill import Answer, Context, Skill
 from heedful.replies.skills.scheduling import clock_warning
 
+_FURTHEST_S = 366 * DAY_S
 _OTHER_PLACES = {
     "Asia/Kolkata": "india, delhi, new delhi, mumbai, bangalore, bengaluru, chennai, hyderabad",
     "Asia/Shanghai": "china, beijing",
@@ -75,6 +77,14 @@ def day(context: Context, when: When | None = None) -> Answer:
         return "There's no such date."
     lead = {0: "It's", 1: "Tomorrow is", -1: "Yesterday was"}.get((days[0] - today).days, "That's")
     return phrasing.joined(f"{lead} {_in_full(days[0])}.", clock_warning(context))
+
+
+@skill.intent("what time (will it be|is it [going to be]) in {duration} [time|from now]", manner="question")
+def time_ahead(context: Context, duration: Duration) -> Answer:
+    if duration.seconds > _FURTHEST_S:
+        return None
+    then = datetime.fromtimestamp(context.now.timestamp() + duration.seconds, context.now.tzinfo)
+    return f"It will be {phrasing.moment(then, context.now)}."
 
 
 @skill.intent("is (it|today) {when}", manner="question")

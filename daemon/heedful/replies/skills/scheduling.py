@@ -41,7 +41,9 @@ def title(entry: Scheduled) -> str:
     if entry.kind == "reminder":
         return f"reminder {entry.label}"
     if entry.kind == "timer" and not entry.label and isinstance(entry.timing, Countdown):
-        return re.sub(r"s\b|,| and", "", phrasing.length(entry.timing.length_s)) + " timer"
+        seconds = round(entry.timing.length_s)
+        length = f"{seconds} second" if seconds < 120 and seconds != 60 else phrasing.length(seconds)
+        return re.sub(r"s\b|,| and", "", length) + " timer"
     return phrasing.joined(entry.label, entry.kind)
 
 

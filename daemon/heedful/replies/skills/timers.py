@@ -35,7 +35,7 @@ skill = Skill(
     "[<set>] {duration} [long] [{name}] <timer> [on|going|running] [<named>]",
     "[<set>] {name} {duration} <timer>",
     "[<set>] {duration} on <timer> [<named>]",
-    "<set> {duration} on the clock",
+    "<set> {duration} on the clock [<named>]",
     "(count down|time) [me|from] {duration} [<named>]",
     "time {name} for {duration}",
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
@@ -57,6 +57,16 @@ def start(context: Context, duration: Duration, name: str = "", purpose: str = "
     name = (name or purpose).casefold()
     summary = f"start the {phrasing.joined(name, 'timer')} for {phrasing.length(duration.seconds)}"
     return Step("timer.start", summary, name, {"seconds": duration.seconds})
+
+
+@skill.intent("<set> [two] timers [one] for {duration:first} and [one|another] [for] {duration:second}")
+def start_two(context: Context, first: Duration, second: Duration) -> Answer:
+    steps = [
+        start(context, replace(length, unit_s=length.unit_s or 60))
+        for length in (second.amended(first), second)
+    ]
+    refusal = next((answer for answer in steps if isinstance(answer, str)), None)
+    return refusal or Plan(tuple(step for step in steps if isinstance(step, Step)))
 
 
 @skill.action("timer.start")
