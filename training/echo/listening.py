@@ -15,7 +15,7 @@ from heedful.audio.samples import BLOCK, RATE, Samples, silence
 from heedful.config.echo import EchoSettings
 from training.echo.sounds import lay, pick
 
-THRESHOLD, RUN = 0.8, 2
+THRESHOLD, RUN = 0.6, 2
 """An onset is this many blocks in a row with `near_voice` at the threshold or above."""
 _SAME_ONSET = RATE // 2 // BLOCK
 

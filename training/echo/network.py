@@ -15,6 +15,8 @@ from training.echo.examples import CHUNK, FIRST, GAINS, VOICED, WEIGHT, Examples
 _INPUTS, _MEMORY, _OUTPUTS = 80, 80, 48
 _BATCH = 32
 _LEARNING_RATE = 5e-3
+# Users speak far less often than in the scenes, so the odds of a voice are lowered by this many nats.
+_CAUTION = 2.5
 State = tuple[Tensor, Tensor]
 
 
@@ -45,7 +47,7 @@ class Network(nn.Module):
             "mix": own["mix.weight"],
             "mix_bias": own["mix.bias"],
             "leave": own["leave.weight"],
-            "leave_bias": own["leave.bias"],
+            "leave_bias": own["leave.bias"] - _CAUTION * (torch.arange(BANDS + 1) == BANDS),
         }
         np.savez_compressed(path, allow_pickle=False, **{k: v.half().numpy() for k, v in arrays.items()})
 

@@ -18,7 +18,7 @@ from training.echo.listening import Heard, capture, clean, talk
 from training.echo.material import Material
 from training.echo.sounds import lay, pick
 
-_RULES = [(threshold, run) for run in (1, 2, 3) for threshold in (0.5, 0.8, 0.9, 0.95)]
+_RULES = [(threshold, run) for run in (1, 2, 3) for threshold in (0.5, 0.6, 0.8, 0.9)]
 _SCENE = 120 * RATE
 
 

@@ -12,7 +12,7 @@ from heedful.audio.echo.suppressor import Suppressor
 from heedful.audio.samples import BLOCK, Samples, silence
 from heedful.config.echo import EchoSettings
 
-_OPENS_FROM, _OPEN_AT = 0.3, 0.7  # the chance of a user's voice
+_OPENS_FROM, _OPEN_AT = 0.35, 0.7  # the chance of a user's voice
 _CLOSING = 0.9  # a block
 _RAMP = np.arange(1, BLOCK + 1, dtype=np.float32) / BLOCK
 
