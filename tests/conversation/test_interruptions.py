@@ -326,3 +326,10 @@ def test_a_cough_does_not_lend_its_loudness_to_a_distant_voice(world):
     world.say("", seconds=0.6, sound=COUGH)
     world.say("and now the news from abroad", level_db=-40, sound=e.Sound(request=1))
     assert world.count("stopped") == 0
+
+
+@pytest.mark.parametrize(("own_word", "stops"), [("enough", 1), ("stop", 0)])
+def test_only_its_own_stop_hides_a_sound_like_stop(world, own_word, stops):
+    world.hear_reply(f"one two three four five {own_word} {COUNTING}", until_s=1.5)
+    world.say("stuff", sound=e.Sound(stop=1), then=1)
+    assert world.count("stopped") == stops

@@ -14,6 +14,8 @@ _NOISE_SHARE = 0.6
 _HARMLESS_START, _HARMLESS_WORD = 0.7, 0.97
 _SURE_WORDS = 4
 _PADDED_S = 0.3
+_SHORTEST_WORD_S = 0.25
+_KNOWN_BY_SOUND = frozenset({"stop", "wait", "hold", "no"})
 _ONE_WORD_S = 0.7
 _WHOLE_WORD_SLACK = 0.25
 
@@ -49,7 +51,7 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
     if _names_answer(evidence):
         return Ruling("take", "an expected answer")
     settled = evidence.ended or not reading.unfinished
-    command = _command_in_words(evidence, reading) or _command_in_sound(evidence, reading, lexicon, temper)
+    command = _command_in_words(evidence, reading) or _command_in_sound(evidence, reading, temper)
     if command and settled:
         return command
     if evidence.answer_due and (reading.kinds or reading.others):
@@ -82,22 +84,20 @@ def _command_in_words(evidence: Evidence, reading: Reading) -> Ruling | None:
     return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
 
 
-def _command_in_sound(
-    evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Temper
-) -> Ruling | None:
+def _command_in_sound(evidence: Evidence, reading: Reading, temper: Temper) -> Ruling | None:
     """Recognisers misspell one short word often enough for the sound to get a vote."""
     sound = evidence.sound
     wordy = reading.other_words > 2 and evidence.duration_s > _ONE_WORD_S
     if sound is None or wordy or "resume" in reading.kinds:
         return None
-    own = lexicon.read(evidence.played).kinds
+    own = _KNOWN_BY_SOUND.intersection(tokens(evidence.played))
     # A whole word is better evidence than the first half of one.
     share = temper.stop_share - _WHOLE_WORD_SLACK * evidence.ended
     if sound.stop >= share and "stop" not in own:
         return Ruling("stop", "sounds like a stop word")
     either = sound.hold >= share or sound.hold + sound.stop >= temper.stop_share
     listed = bool(reading.kinds) and reading.only("backchannel")
-    if either and evidence.ended and not (listed or "hold" in own or "stop" in own):
+    if either and evidence.ended and not (listed or own):
         return Ruling("hold", "sounds like a hold word")
     return None
 
@@ -112,6 +112,8 @@ def _listed(evidence: Evidence, reading: Reading, waiting: Verdict) -> Ruling:
 
 def _unlisted(evidence: Evidence, reading: Reading, temper: Temper, waiting: Verdict) -> Ruling:
     sound, words = evidence.sound, reading.other_words + reading.kinds.count("take")
+    if sound is None:  # nothing else then stands between a misheard backchannel and a stop
+        words = min(words, evidence.duration_s / _SHORTEST_WORD_S)
     # A recogniser pads a cut-off backchannel with words of its own, so with one of those it takes longer.
     needed_s = temper.take_after_s + _PADDED_S * ("backchannel" in reading.kinds)
     if evidence.duration_s >= needed_s or (evidence.ended and temper.short_requests):

@@ -15,8 +15,8 @@ _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8
-_SURELY_NOISE = _SURELY_REQUEST = 0.9
-_HURRY_AFTER_S = 0.8
+_SURE = 0.9
+_HURRY_AFTER_S = 0.65
 
 
 def after_wake_word(text: str, wake_word: str) -> str | None:
@@ -65,18 +65,20 @@ class Transcriber:
     def _to_judge(self, job: Recognise) -> Transcript:
         audio = self._tape.read(job.start, job.through)
         sound = self._judge_sound(audio) if self._judge_sound else None
-        # Words would only be invented, and the decoder is most of the cost.
-        wordless = sound is not None and sound.noise >= _SURELY_NOISE
-        # A streaming recogniser's partials lag, so once it sounds like a request the words are forced out.
-        # That may split a word, so the stream then starts again.
+        text = self._words_to_judge(job, audio, sound or Sound())
+        return Transcript(job.utterance, job.through, text, job.final, sound=sound)
+
+    def _words_to_judge(self, job: Recognise, audio: Samples, sound: Sound) -> str:
+        lags = self._recogniser.streaming and not job.final
+        if sound.noise >= _SURE or (lags and sound.stop >= _SURE):
+            return ""  # words would be invented, or come too late to matter, and they are most of the cost
+        # Once it sounds like a request, lagging words are forced out. That may split one, so the stream
+        # then starts again.
         hurried = self._hurried == job.utterance
-        hurry = sound is not None and sound.request >= _SURELY_REQUEST and len(audio) >= _HURRY_AFTER_S * RATE
-        hurry = hurry and self._recogniser.streaming and not hurried
+        hurry = lags and not hurried and sound.request >= _SURE and len(audio) >= _HURRY_AFTER_S * RATE
         if hurry:
             self._hurried = job.utterance
-        stream = (self, job.utterance, hurried)
-        text = "" if wordless else self._recogniser.transcribe(stream, audio, job.final or hurry)
-        return Transcript(job.utterance, job.through, text, job.final, sound=sound)
+        return self._recogniser.transcribe((self, job.utterance, hurried), audio, job.final or hurry)
 
     def _to_answer(self, job: Recognise) -> tuple[str, Samples]:
         start = job.start
