@@ -8,7 +8,7 @@ from heedful.conversation.events import Frame, Transcript
 from heedful.conversation.state import State, Utterance
 
 SPEECH = 0.5
-NEAR = 0.5
+NEAR = 0.6
 ONSET_S = 0.03  # of `near` alone, before it counts
 NOTICE_LAG_S = 0.08  # speech has usually been going this long when it is noticed
 NOTICE_LAG_OVER_TALK_S = 0.14
