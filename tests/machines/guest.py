@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 import unittest
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from heedful.config.audio import AudioSettings
@@ -56,6 +56,19 @@ def setUpModule():
         udevadm settle""")
 
 
+@contextmanager
+def card_held():
+    command = ["arecord", "-q", "-f", "S16_LE", "/dev/null", "-D"]
+    holders = [subprocess.Popen([*command, f"hw:Loopback,1,{subdevice}"]) for subdevice in range(8)]
+    try:
+        wait_for(lambda: shell("cat /proc/asound/Loopback/pcm1c/*/status").count("RUNNING") == 8, "arecord")
+        yield
+    finally:
+        for holder in holders:
+            holder.kill()
+            holder.wait()
+
+
 class Card(unittest.TestCase):
     def test_a_flush_drops_the_kernels_buffer(self):
         took = {}
@@ -69,18 +82,8 @@ class Card(unittest.TestCase):
 
     def test_a_busy_card_names_its_holder_and_zeros_cause_one_reopening(self):
         card = make_card(Settings(audio=AudioSettings(input="hw:Loopback,1", output="hw:Loopback,0")))
-        holders = [
-            subprocess.Popen(["arecord", "-q", "-D", f"hw:0,1,{n}", "-f", "S16_LE", "/dev/null"])
-            for n in range(8)
-        ]
-        try:
-            wait_for(lambda: shell("cat /proc/asound/card0/pcm1c/*/status").count("RUNNING") == 8, "arecord")
-            with self.assertRaisesRegex(HeedfulError, r"busy, held by arecord \(pid"):
-                Probe(card)
-        finally:
-            for holder in holders:
-                holder.kill()
-                holder.wait()
+        with card_held(), self.assertRaisesRegex(HeedfulError, r"busy, held by arecord \(pid"):
+            Probe(card)
         with closing(Probe(card)) as probe:
             with self.assertRaisesRegex(HeedfulError, "only zeros"):
                 probe.listen(60)
@@ -109,7 +112,11 @@ class Service(unittest.TestCase):
         Path("/etc/heedful/heedful.toml").write_text(CONFIG)
         shell("""mkdir /etc/systemd/system/heedful.service.d; cd /etc/systemd/system/heedful.service.d
             printf '[Service]\nTimeoutStartSec=900\nWatchdogSec=300\n' >slow.conf
-            systemctl daemon-reload; systemctl start heedful""")
+            systemctl daemon-reload""")
+        with card_held():
+            shell("systemctl start --no-block heedful")
+            wait_for(lambda: "it is busy" in shell("systemctl show -p StatusText heedful"), "the complaint")
+        shell("systemctl start heedful")
 
     @classmethod
     def tearDownClass(cls):

@@ -31,7 +31,8 @@ def test_button_led_drop_and_unplugging_against_a_real_kernel(tmp_path):
     disk.unlink(missing_ok=True)
     subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", root, disk, "4G"], check=True)
     (kernel,), (initrd,) = root.glob("boot/vmlinuz-*"), root.glob("boot/initrd.img-*")
-    options = "-accel tcg -cpu Nehalem -m 1536 -display none -nic none -no-reboot"
+    # The guest's clock counts its instructions, a thousand million a second, so a busy host changes nothing.
+    options = "-accel tcg -icount shift=0,sleep=off -cpu Nehalem -m 1536 -display none -nic none -no-reboot"
     command = ["qemu-system-x86_64", *options.split(), "-kernel", kernel, "-initrd", initrd]
     command += ["-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off"]
     command += ["-drive", f"file={disk},format=raw,if=virtio,snapshot=on"]

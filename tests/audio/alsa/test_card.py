@@ -8,7 +8,6 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from heedful.audio.alsa import card as card_module
 from heedful.audio.alsa.channels import likeness
 from heedful.audio.card import CardError
 from heedful.audio.samples import BLOCK_S, RATE
@@ -72,17 +71,6 @@ def test_a_dead_loopback_is_reported_and_replaced(virtual, caplog):
     assert caplog.text.count("does not carry what is played") == 1
     switch = next(n for n, block in enumerate(blocks) if block.realign and block.reference.any())
     assert np.abs(blocks[switch + 1].reference).max() > 0.01
-
-
-def test_zeros_are_reported_until_sound_returns(virtual, monkeypatch):
-    monkeypatch.setattr(card_module, "ZEROS_S", 0.2)
-    with opened() as probe:
-        for zeros in (True, False):
-            virtual.give_zeros(zeros)
-            wait_for(
-                lambda z=zeros: probe.listen(0.05) and z == bool(probe.card.describe()["warnings"]),
-                "the news",
-            )
 
 
 def test_the_clock_runs_on_across_openings(virtual):

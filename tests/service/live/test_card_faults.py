@@ -94,6 +94,16 @@ def test_a2_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, da
     assert speaks(daemon, card)
 
 
+def test_a_microphone_that_gives_only_zeros_is_reported_until_it_recovers(card, daemon):
+    card.give_zeros(True)
+    try:
+        assert "only zeros" in wait_for(lambda: daemon.status()["card"]["warnings"], "the warning")[0]
+    finally:
+        card.give_zeros(False)
+    wait_for(lambda: not daemon.status()["card"]["warnings"], "the warning to go")
+    assert daemon.log().count("only zeros") == 1
+
+
 def test_a3_twenty_replies_cut_short_never_close_the_card(card, daemon):
     reopened = daemon.status()["card"]["reopened"]
     for _ in range(20):
