@@ -1,0 +1,183 @@
+"""The front end in the simulated room. espeak-ng speaks for both sides, so no model is needed."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from heedful.audio import tones
+from heedful.audio.acoustics import synthetic_room
+from heedful.audio.card import Captured
+from heedful.audio.echo.bands import OVERLAP
+from heedful.audio.echo.front_end import FrontEnd
+from heedful.audio.echo.subtraction import MICROPHONE_DELAY
+from heedful.audio.room import Acoustics
+from heedful.audio.samples import BLOCK, RATE, active_level_db, gain, level_db, silence
+from heedful.config.echo import EchoSettings
+from training.echo.listening import capture, clean
+from training.echo.own_voice import on_a_device
+from training.echo.sounds import lay
+from training.echo.voices import espeak
+
+REPLY = (
+    "The ferry to the island leaves every forty minutes from the north pier, and the crossing is short. "
+    "Bicycles travel free, though dogs must stay on the open deck. In winter the last boat sails at six, "
+    "so check the board beside the ticket office before you set out, and take something warm to wear."
+)
+DEFAULT = EchoSettings()
+
+
+@cache
+def reply():
+    return espeak(REPLY, "en-gb+f2")
+
+
+def blocks(seconds, sounds=None, played=None, volume=None, **acoustics):
+    count = int(seconds * RATE)
+    played = np.resize(reply() if played is None else played, count)
+    volume = np.ones(count, np.float32) if volume is None else volume
+    return capture(Acoustics(**acoustics), played, volume, silence(0) if sounds is None else sounds, 1)
+
+
+def user(words, at_s, seconds):
+    speech = espeak(words, "en-us+m1")
+    speech = speech[np.argmax(np.abs(speech) > 0.01) :]
+    track = silence(int(seconds * RATE))
+    lay(track, speech * gain(-26 - active_level_db(speech)), int(at_s * RATE))
+    return track
+
+
+def removed_db(captured, heard, last_s=2):
+    microphone = np.concatenate([block.microphone for block in captured])
+    return level_db(microphone[-last_s * RATE :]) - level_db(heard.linear[-last_s * RATE :])
+
+
+@pytest.mark.parametrize(
+    "acoustics",
+    [
+        {},
+        {"drive": 3, "echo_db": -16},
+        {"delay_ms": 0, "drive": 0},
+        {"delay_ms": 250, "rir": synthetic_room(3, decay_s=0.6, reverb_db=20)},
+        {"reference": "software", "drift_ppm": 100},
+        {"reference": "software", "drift_ppm": -100, "delay_ms": 0},
+    ],
+)
+def test_its_own_voice_is_removed_and_never_taken_for_a_user(acoustics):
+    captured = blocks(8, **acoustics)
+    heard = clean(DEFAULT, captured, acoustics.get("reference", "loopback"))
+    assert removed_db(captured, heard) > 22
+    assert heard.onsets() == 0
+    assert level_db(heard.gated[2 * RATE :]) < -65
+
+
+def test_ducks_flushes_and_tones_are_no_user():
+    played = np.concatenate([tones.chime(RATE), silence(2 * RATE), reply()[: 5 * RATE], tones.ring(RATE)])
+    volume = np.ones(9 * RATE, np.float32)
+    volume[3 * RATE : 4 * RATE] = gain(-15)
+    volume[5 * RATE : 6 * RATE] = 0
+    assert clean(DEFAULT, blocks(9, played=played, volume=volume), "loopback").onsets() == 0
+
+
+@pytest.mark.parametrize(("at_s", "echo_db", "within_s"), [(3, -26, 0.1), (3, -16, 0.1), (0.5, -26, 0.2)])
+def test_a_user_is_noticed_at_once_even_in_a_cold_first_second(at_s, echo_db, within_s):
+    heard = clean(DEFAULT, blocks(4, user("stop it", at_s, 4), echo_db=echo_db), "loopback")
+    assert 0 < heard.alarms()[0] / RATE - at_s < within_s
+
+
+def test_the_user_comes_through_whole_and_does_not_upset_the_filter():
+    speech = user("wait, can I change the address to my office", 3, 8)
+    captured = blocks(8, speech)
+    heard = clean(DEFAULT, captured, "loopback")
+    during = slice(3 * RATE, 5 * RATE)
+    assert level_db((heard.linear[MICROPHONE_DELAY:] - speech[:-MICROPHONE_DELAY])[during]) < -26 - 17
+    assert level_db(heard.gated[during]) == pytest.approx(level_db(speech[during]), abs=1)
+    assert removed_db(captured, heard, last_s=1) > 22
+
+
+def test_it_rests_in_silence_and_wakes_with_what_it_had_learnt():
+    played = np.concatenate([reply()[: 4 * RATE], silence(3 * RATE), reply()[5 * RATE : 6 * RATE]])
+    captured = blocks(8, played=played)
+    heard = clean(DEFAULT, captured, "loopback")
+    assert not heard.near_voice[6 * RATE // BLOCK : 7 * RATE // BLOCK].any()
+    assert removed_db(captured, heard, last_s=1) > 22
+
+
+def test_at_rest_the_microphone_passes_untouched_but_for_a_fixed_delay():
+    microphone = user("hello there", 0, 1)[: 60 * BLOCK]
+    front_end, offset = FrontEnd(DEFAULT), np.full(BLOCK, 0.02, np.float32)
+    cleaned = [
+        front_end.process(Captured(0, part, offset), "loopback") for part in microphone.reshape(-1, BLOCK)
+    ]
+    assert {block.near_voice for block in cleaned} == {None}
+    for name, delay in (("linear", MICROPHONE_DELAY), ("gated", MICROPHONE_DELAY + OVERLAP)):
+        signal = np.concatenate([getattr(block, name) for block in cleaned])
+        assert delay <= BLOCK
+        assert np.array_equal(signal[delay:], microphone[:-delay])
+
+
+@pytest.mark.parametrize(("step", "announced"), [(70, True), (-70, True), (150, False)])
+def test_a_step_in_a_software_reference_is_followed(step, announced):
+    captured = blocks(8, reference="software")
+    stepped = np.roll(np.concatenate([block.reference for block in captured]), step).reshape(-1, BLOCK)
+    for index in range(330, len(captured)):
+        captured[index] = replace(
+            captured[index], reference=stepped[index], realign=announced and index == 330
+        )
+    heard = clean(DEFAULT, captured, "software")
+    assert removed_db(captured, heard) > 20
+    assert heard.onsets() == 0
+
+
+def test_a_delay_longer_than_the_filter_is_found():
+    captured = blocks(9, reference="software", delay_ms=700)
+    assert removed_db(captured, clean(DEFAULT, captured, "software")) > 20
+
+
+@pytest.mark.parametrize(
+    "upset",
+    [
+        lambda microphone: microphone * 0,
+        lambda microphone: microphone * 1e-3,
+        lambda microphone: np.full_like(microphone, np.nan),
+        lambda microphone: np.sign(microphone),
+    ],
+    ids=["muted", "amplifier off", "not numbers", "overloaded"],
+)
+def test_it_recovers_from_a_spell_of_bad_input(upset):
+    captured = blocks(13)
+    captured[150:350] = [replace(block, microphone=upset(block.microphone)) for block in captured[150:350]]
+    heard = clean(DEFAULT, captured, "loopback")
+    assert np.isfinite(heard.linear).all() and np.isfinite(heard.gated).all()
+    assert removed_db(captured, heard) > 18
+
+
+def test_it_learns_a_new_room():
+    captured = blocks(11)[:300] + blocks(11, rir=synthetic_room(9, reverb_db=0), delay_ms=23)[300:]
+    assert removed_db(captured, clean(DEFAULT, captured, "loopback")) > 18
+
+
+def test_what_a_board_leaves_of_the_echo_is_gated_and_a_user_is_not():
+    flutter = 1 + 0.8 * np.sin(np.arange(6 * RATE // BLOCK) / 3, dtype=np.float32)
+    speech = user("stop it", 5, 6).reshape(-1, BLOCK)
+    residue = blocks(6, reference="software", echo_db=-46, noise_db=-70)
+    captured = [
+        replace(block, microphone=block.microphone * factor + words)
+        for block, factor, words in zip(residue, flutter, speech, strict=True)
+    ]
+    heard = clean(DEFAULT, captured, "none")
+    assert max(map(level_db, heard.gated[: 5 * RATE // BLOCK * BLOCK].reshape(-1, BLOCK))) < -60
+    assert any(5 < alarm / RATE < 5.15 for alarm in heard.alarms())
+
+
+@pytest.mark.parametrize("canceller", ["speex", "aec3"])
+def test_the_other_cancellers_remove_echo_and_let_a_user_be_noticed(canceller):
+    captured = blocks(7, user("wait a moment", 6, 7))
+    heard = clean(EchoSettings(canceller), captured, "loopback")
+    assert level_db(heard.linear[4 * RATE : 6 * RATE]) < -26 - 12
+    assert 6 < heard.alarms()[0] / RATE < 6.4
+
+
+def test_a_real_devices_echo_is_no_user(corpus):
+    assert on_a_device(corpus, DEFAULT).onsets() == 0
