@@ -3,6 +3,7 @@ import pytest
 from heedful.config.hearing import ConversationSettings
 from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
+from heedful.conversation.events import Sound
 from heedful.conversation.judge import Evidence, judge
 from heedful.conversation.policy import PRESETS
 from heedful.errors import ConfigError
@@ -54,3 +55,23 @@ def test_an_owner_adds_a_language_and_changes_a_word_without_code(tmp_path):
 def test_a_language_without_lists_says_what_to_do():
     with pytest.raises(ConfigError, match=r"en, ko, zh.*conversation\.words"):
         load_lexicon(Settings("de"))
+
+
+@pytest.mark.parametrize(
+    ("text", "sound", "expected"),
+    [
+        ("Be quiet.", Sound(backchannel=1), "stop"),
+        ("Wait.", Sound(backchannel=1), "ignore"),
+        ("I know.", Sound(hold=1), "hold"),
+        ("I know.", Sound(backchannel=1), "ignore"),
+        ("No way.", Sound(hold=1), "ignore"),
+        ("Now, louder", Sound(hold=1), "adjust"),
+        ("Oh, that's lovely.", Sound(request=1), "ignore"),
+        ("I'm going to go home", Sound(backchannel=0.5, noise=0.4, request=0.1), "ignore"),
+    ],
+)
+def test_words_and_sound_correct_each_other(text, sound, expected):
+    assert (
+        judge(Evidence(text, sound, 0.9, True), load_lexicon(Settings()), PRESETS["balanced"]).verdict
+        == expected
+    )

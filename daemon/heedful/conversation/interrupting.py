@@ -109,13 +109,14 @@ def _mostly_distant(utterance: Utterance) -> bool:
 
 
 def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
-    if ruling.verdict in ("undecided", "ignore") or (ruling.verdict == "stop" and state.loudness.room_quiet):
+    quiet_room = state.loudness.room_quiet
+    if ruling.verdict in ("undecided", "ignore"):
         return False
-    if not ruling.debatable:
-        return utterance.close_s < (0 if state.loudness.room_quiet else CLOSE_WORD_S) or listening.is_distant(
-            state, utterance
-        )
-    return not _close_words(state, utterance)
+    if ruling.debatable:
+        return not _close_words(state, utterance)
+    if ruling.sure and ruling.verdict == "stop":
+        return not quiet_room and listening.is_distant(state, utterance)
+    return listening.is_distant(state, utterance) or (not quiet_room and utterance.close_s < CLOSE_WORD_S)
 
 
 def _close_words(state: State, utterance: Utterance) -> bool:

@@ -14,6 +14,7 @@ _NOISE_SHARE = 0.6
 _HARMLESS_START, _HARMLESS_WORD = 0.7, 0.97
 _SURE_WORDS = 4
 _PADDED_S = 0.3
+_SURE_SOUND = 0.95
 _SHORTEST_WORD_S = 0.25
 _KNOWN_BY_SOUND = frozenset({"stop", "wait", "hold", "no"})
 _ONE_WORD_S = 0.7
@@ -37,6 +38,7 @@ class Ruling:
     reason: str
     debatable: bool = False  # the lists say nothing about these words, so a model judge may overrule
     accounted: bool = False  # it is known to be no request, however long it goes on
+    sure: bool = False  # a command that is plain enough to count however softly it was said
 
 
 def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
@@ -50,6 +52,14 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
         return Ruling(waiting, "not speech", accounted=True)
     if _names_answer(evidence):
         return Ruling("take", "an expected answer")
+    volume = next((kind for kind in reading.kinds if kind in ("louder", "quieter")), None)
+    if (
+        volume
+        and evidence.ended
+        and (not reading.others or evidence.duration_s <= _ONE_WORD_S)
+        and "stop" not in reading.kinds
+    ):
+        return Ruling("adjust", volume)
     settled = evidence.ended or not reading.unfinished
     command = _command_in_words(evidence, reading) or _command_in_sound(evidence, reading, temper)
     if command and settled:
@@ -74,14 +84,18 @@ def _names_answer(evidence: Evidence) -> bool:
 
 
 def _command_in_words(evidence: Evidence, reading: Reading) -> Ruling | None:
-    # "Right" is misheard as "wait", so a word that doesn't sound like a command must end before it counts.
-    if not reading.leads or _sounds_harmless(
-        evidence.sound, _HARMLESS_WORD if evidence.ended else _HARMLESS_START
-    ):
+    if not reading.leads:
+        return None
+    # "Right" is misheard as "wait". What doesn't sound like a command must end before it counts, and for the
+    # few words that the sound judge knows well, it has a veto.
+    vetoed = _sounds_harmless(evidence.sound, _HARMLESS_WORD) and _KNOWN_BY_SOUND.issuperset(
+        tokens(evidence.text)
+    )
+    if vetoed or (_sounds_harmless(evidence.sound, _HARMLESS_START) and not evidence.ended):
         return None
     if reading.others:
         return Ruling("take", f"a {reading.leads} word and more")
-    return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word")
+    return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word", sure=True)
 
 
 def _command_in_sound(evidence: Evidence, reading: Reading, temper: Temper) -> Ruling | None:
@@ -94,18 +108,17 @@ def _command_in_sound(evidence: Evidence, reading: Reading, temper: Temper) -> R
     # A whole word is better evidence than the first half of one.
     share = temper.stop_share - _WHOLE_WORD_SLACK * evidence.ended
     if sound.stop >= share and "stop" not in own:
-        return Ruling("stop", "sounds like a stop word")
+        return Ruling("stop", "sounds like a stop word", sure=sound.stop >= _SURE_SOUND)
     either = sound.hold >= share or sound.hold + sound.stop >= temper.stop_share
-    listed = bool(reading.kinds) and reading.only("backchannel")
+    homophone = tokens(evidence.text)[-1:] == ("know",) and sound.hold >= temper.stop_share
+    listed = bool(reading.kinds) and reading.only("backchannel") and not homophone
     if either and evidence.ended and not (listed or own):
         return Ruling("hold", "sounds like a hold word")
     return None
 
 
 def _listed(evidence: Evidence, reading: Reading, waiting: Verdict) -> Ruling:
-    if evidence.ended and ("louder" in reading.kinds or "quieter" in reading.kinds):
-        return Ruling("adjust", "louder" if "louder" in reading.kinds else "quieter")
-    if evidence.ended and "take" in reading.kinds and not _sounds_harmless(evidence.sound, 0.9):
+    if evidence.ended and "take" in reading.kinds and not _sounds_harmless(evidence.sound, _HARMLESS_WORD):
         return Ruling("take", "a request of one word")
     return Ruling(waiting, "a backchannel", accounted=True)
 
@@ -117,10 +130,13 @@ def _unlisted(evidence: Evidence, reading: Reading, temper: Temper, waiting: Ver
     # A recogniser pads a cut-off backchannel with words of its own, so with one of those it takes longer.
     needed_s = temper.take_after_s + _PADDED_S * ("backchannel" in reading.kinds)
     if evidence.duration_s >= needed_s or (evidence.ended and temper.short_requests):
-        like_request = sound is None or sound.request >= temper.request_share
+        like_request = (
+            sound is None or sound.request >= temper.request_share - _WHOLE_WORD_SLACK * evidence.ended
+        )
         if words >= temper.take_words and like_request:
             return Ruling("take", "words outside the lists", debatable=True)
-        if words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * needed_s:
+        many = words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * needed_s
+        if many and not _sounds_harmless(sound, _HARMLESS_START):
             return Ruling("take", "many words outside the lists", debatable=True)
     if not words:
         return Ruling(waiting, "no words")
