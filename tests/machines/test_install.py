@@ -38,10 +38,13 @@ def machine(card):
 
 
 def wait_until_listening(machine, unlike_pid=""):
-    def listening():
-        return machine.unit("SubState") == "running" and machine.unit("MainPID") != unlike_pid
+    """Gives the daemon's process id."""
 
-    wait_for(listening, "the service", timeout_s=180)
+    def listening():
+        pid = machine.unit("MainPID")
+        return pid not in ("0", unlike_pid) and machine.unit("SubState") == "running" and pid
+
+    return wait_for(listening, "the service", timeout_s=180)
 
 
 def test_a_dry_run_changes_nothing(machine):
@@ -100,6 +103,7 @@ def test_saturated_processors_cause_no_false_stop(machine):
 def test_the_journal_has_fields_and_no_transcripts(machine):
     journal = machine.run("journalctl -u heedful -o json --all", "root").lower()
     assert '"heedful_event"' in journal
+    assert '"message":"ready: say' in journal
     assert "marmalade" not in journal
     assert "what time" not in journal
 
@@ -111,7 +115,7 @@ def test_it_runs_unprivileged_in_a_sandbox(machine):
 
 @pytest.mark.parametrize("signal", ["KILL", "STOP"])
 def test_it_comes_back_after_a_kill_and_after_a_hang(machine, signal):
-    pid = machine.unit("MainPID")
+    pid = wait_until_listening(machine)
     machine.run(f"kill -{signal} {pid}", "root")
     wait_until_listening(machine, unlike_pid=pid)
     assert signal == "KILL" or "Watchdog timeout" in machine.run("journalctl -u heedful", "root")

@@ -26,6 +26,7 @@ def set_up_logging() -> None:
             from systemd.journal import JournalHandler
 
             handler = JournalHandler(SYSLOG_IDENTIFIER="heedful")
+            handler.setFormatter(logging.Formatter())  # the journal has the time and the level as fields
             handler.addFilter(_without_arguments)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("heedful", "heedful_hardware"):
