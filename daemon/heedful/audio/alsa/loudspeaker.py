@@ -37,7 +37,15 @@ class Loudspeaker:
         self._system, self._device, self._clock = system, device, clock
         self._channels = wiring.output_channels or min(2, device.channels["output"])
         offered = [wiring.output_rate] if wiring.output_rate else [rate, device.rate, 48_000, RATE]
-        rate = system.choose_rate(device, "output", self._channels, offered)
+        try:
+            rate = system.choose_rate(device, "output", self._channels, offered)
+        except CardError as refusal:
+            # Some cards play only as many channels as they are recording.
+            self._channels = wiring.input_channels
+            try:
+                rate = system.choose_rate(device, "output", self._channels, offered)
+            except CardError:
+                raise refusal from None
         source.attach(rate)
         self.player = Player(clock, source, rate, self._channels, wiring.keep_awake)
         self.buffer_ms = wiring.buffer_ms
