@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import itertools
 import json
 import zlib
 from dataclasses import replace
@@ -168,6 +169,15 @@ def test_real_recordings_over_a_reply(play, corpus, kind, text, stops):
         for clip in some_clips(corpus, kind, text)
     ]
     assert [bool(of_type(result, "stopped")) for result in results] == [stops] * 5
+
+
+def test_a_wake_word_found_in_echo_alone_is_ignored(replayer):
+    blocks = itertools.count()
+    jumpy = SimpleNamespace(name="jumpy", reset=lambda: None, hear=lambda audio: next(blocks) == 120)
+    engines = replace(replayer.engines, wake_word=jumpy)
+    assert of_type(Replayer(SETTINGS, engines).run(Stage(2.5, reply=REPLY), STEADY), "woke") == []
+    blocks = itertools.count()
+    assert len(of_type(Replayer(SETTINGS, engines).run(Stage(2.5), STEADY), "woke")) == 1
 
 
 def test_e1_e2_five_minutes_of_its_own_voice_stop_nothing(replayer):

@@ -1,5 +1,6 @@
 """The capture worker's job: one captured block in, the core's measurements out."""
 
+import math
 from dataclasses import dataclass
 
 from heedful.audio.card import Captured, Reference
@@ -12,6 +13,8 @@ from heedful.hearing.wake_word import WakeWord
 _STIRRING_DB = 9.0
 _FLOOR_RISE_DB_PER_S = 3.0
 _HUSH_S = 0.5
+_VOICE = 0.5
+_WAKE_AFTER_VOICE_S = 0.8
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Ears:
         self._wake_word = wake_word
         self._tape = tape
         self._floor_db = self._stirred_at = 0.0
+        self._voice_at = -math.inf
         self.forget()
 
     def hear(self, captured: Captured, reference: Reference, idle: bool = False) -> Noticed:
@@ -42,7 +46,13 @@ class Ears:
             self._stirred_at = captured.end
         hushed = idle and captured.end - self._stirred_at > _HUSH_S
         speech = 0.0 if hushed else self._activity.hear(cleaned.gated)
-        return Noticed(speech, cleaned.near_voice or 0.0, level, self._wake_word.hear(cleaned.linear), hushed)
+        near = cleaned.near_voice
+        if speech >= _VOICE:
+            self._voice_at = captured.end
+        # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
+        somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
+        woke = self._wake_word.hear(cleaned.linear) and somebody
+        return Noticed(speech, near or 0.0, level, woke, hushed)
 
     def forget(self) -> None:
         self._activity.reset()
