@@ -71,6 +71,12 @@ def test_without_a_vosk_model_english_falls_to_moonshine(tmp_path, said):
         load_recogniser(Settings(models=ModelSettings(tmp_path), hearing=HearingSettings("vosk")))
 
 
+def test_moonshine_takes_the_longest_utterance(said):
+    recogniser = load_recogniser(Settings(hearing=HearingSettings("moonshine")))
+    audio = np.concatenate([said("Add bread to the list."), silence(10 * RATE), said("And some apples.")])
+    assert "bread" in recogniser.transcribe(None, audio, final=True)
+
+
 def test_the_tape_keeps_the_newest_audio_and_is_silent_over_a_gap():
     tape = Tape()
     for second in range(1, SECONDS + 6):

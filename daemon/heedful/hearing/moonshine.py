@@ -67,7 +67,7 @@ class Moonshine:
         inputs = {
             "input_ids": np.array([tokens[-1:] or [_START]], np.int64),
             "encoder_hidden_states": frames[None],
-            "encoder_attention_mask": np.ones((1, len(frames)), np.int64),
+            "encoder_attention_mask": np.ones((1, 1), np.int64),  # nothing is padded, so one value broadcasts
             "use_cache_branch": np.array([bool(tokens)]),
         }
         logits, *present = self._decoder.run(None, inputs | cache)
