@@ -23,7 +23,6 @@ from heedful.service.speaker import POLL_S, Speaker
 from heedful.store.history import read_history_json
 from heedful.system_clock import SystemClock
 
-LONG_PRESS_S = 1.5
 _CALIBRATION = "The quick brown fox jumps over the lazy dog, and then it runs home."
 
 
@@ -92,11 +91,12 @@ class Run:
         self._responder = open_responder(settings, state, SceneClock(card))
         self.speaker = Speaker(settings, engines, card, self._responder, self.scheduler)
         self.speaker.listeners.append(self.notes.append)
-        self._cues = list(stage.cues)
-        self._long_presses = [at + LONG_PRESS_S for at, held in stage.buttons if held >= LONG_PRESS_S]
-        self._cues += [(at + held, Pressed()) for at, held in stage.buttons if held < LONG_PRESS_S]
-        self._cues.sort(key=lambda cue: cue[0])
-        self._long_presses.sort()
+        # As on the panel, a push acts at once, and also turns the mute over if it lasts.
+        long_s = settings.panel.long_press_s
+        holds = sorted(at + long_s for at, held in stage.buttons if held >= long_s)
+        cues = [*stage.cues, *((at, Pressed()) for at, _ in stage.buttons)]
+        cues += [(at, Set(muted=number % 2 == 0)) for number, at in enumerate(holds)]
+        self._cues = sorted(cues, key=lambda cue: cue[0])
         self._next_poll = POLL_S
         card.open(self.speaker.mixer)
         for event in [*self._responder.poll(), CardChanged(None), Set(volume=stage.volume)]:
@@ -113,9 +113,6 @@ class Run:
             speaker.handle(result)
         while self._cues and self._cues[0][0] <= now:
             events.append(self._cues.pop(0)[1])
-        if self._long_presses and self._long_presses[0] <= now:
-            self._long_presses.pop(0)
-            events.append(Set(muted=not speaker.state.preferences.muted))
         for event in events:
             speaker.handle(event)
         if now >= self._next_poll:
