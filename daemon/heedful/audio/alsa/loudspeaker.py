@@ -107,12 +107,12 @@ class Loudspeaker:
             if self.player.underruns != self._underruns_seen:
                 self._underruns_seen = self.player.underruns
                 self._underrun_times.append(time.monotonic())
-            if len(self._underrun_times) == _UNDERRUNS_TO_GROW and self.resting:
+            if len(self._underrun_times) == _UNDERRUNS_TO_GROW:
                 self._grow()
             return self._reference.take(start)
 
     def _grow(self) -> None:
-        """A later duck is better than a stutter."""
+        """A later duck is better than a stutter, and one more gap now than a reply full of them."""
         frequent = self._underrun_times[-1] - self._underrun_times[0] < _UNDERRUN_MEMORY_S
         self._underrun_times.clear()
         if frequent and self.buffer_ms < _MAX_GROWN_BUFFER_MS:
@@ -120,6 +120,8 @@ class Loudspeaker:
             log.warning("playback keeps running dry, so its buffer is now %d ms", self.buffer_ms)
             try:
                 self._stream.close()
+                self._catch_up()
+                self._reference.cut(self._clock.now())
                 self._stream = self._open()
             except OSError as error:
                 self.player.failure = error
