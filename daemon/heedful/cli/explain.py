@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--last",
         type=int,
         metavar="N",
-        help=f"how many replies (default: {_DAEMON_REPLIES} of the speaker's, {_REPLAY_REPLIES} of a replay's)",
+        help=f"how many replies (default: {_DAEMON_REPLIES} if live, {_REPLAY_REPLIES} of a replay)",
     )
     parser.add_argument(
         "--html",
