@@ -43,7 +43,7 @@ class Lexicon:
         self._entries: dict[Tokens, Kind] = {(self.wake_word,): "filler"}
         self._entries |= {tokens(entry): kind for entry, kind in entries}
         # A long backchannel is judged before its end, when it reads "definite" or "absolute".
-        stems = {
+        stems: dict[Tokens, Kind] = {
             (entry[0][:length],): kind
             for entry, kind in self._entries.items()
             if kind == "backchannel" and len(entry) == 1
