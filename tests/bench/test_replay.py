@@ -142,7 +142,9 @@ def test_side_talk_heals_and_is_not_stored(play):
 def test_the_button_stops_a_reply_and_a_long_press_mutes(play):
     result = play(7, Sound(4.5, say="Hey Jarvis."), reply=REPLY, button=(Button(1.5), Button(2, 2)))
     assert [note.fields["reason"] for note in of_type(result, "stopped")] == ["button"]
-    assert not result.speaker[round(1.65 * RATE) :].any()
+    assert not result.speaker[round(1.55 * RATE) : 2 * RATE].any()
+    assert [note.fields.get("by") for note in of_type(result, "woke")] == ["button"]
+    assert not result.speaker[round(2.3 * RATE) :].any()  # the second press only chimes
     assert of_type(result, "status")[-1].fields["phase"] == "muted"
 
 
