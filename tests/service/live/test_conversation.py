@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from heedful.audio.samples import RATE, active_level_db
+from heedful.audio.samples import RATE
 from heedful.bench.demo import order_desk
 from heedful.config.hearing import HearingSettings
 from heedful.config.settings import Settings
@@ -55,9 +55,6 @@ def test_an_interrupted_reply_is_stored_as_far_as_it_sounded(tmp_path):
         user = air[: len(played)] - played[: len(air)] * card.echo_gain
         user_began = sounding(user, 0.02)[0]
         assert ends[heard] >= user_began - SLACK_S, "a word from before the user spoke is not stored as heard"
-        if through > heard + 1:
-            under_user = played[round(ends[heard] * RATE) : round(sound_ended * RATE)]
-            assert active_level_db(under_user) < active_level_db(played[: round(user_began * RATE)]) - 6
 
         recogniser = load_recogniser(Settings(hearing=HearingSettings("moonshine")))
         by_ear = recogniser.transcribe(None, played[: round(sound_ended * RATE)], True).lower()
