@@ -24,7 +24,7 @@ SCENE = """
 duration_s = 7
 [[sound]]
 at_s = 1
-say = "Hey Jarvis, set a timer for ten minutes."
+say = "Hey Jarvis, add bread to the shopping list."
 level_db = -26
 """
 
@@ -66,13 +66,13 @@ def test_a_late_answer_is_dropped_and_never_taken_for_the_next(whisper, question
 
 def test_a_spoken_request_goes_to_the_server_once_and_works_without_it(whisper, tmp_path):
     def transcripts():
-        return (whisper.folder / "log").read_text().lower().count("set a timer")
+        return (whisper.folder / "log").read_text().lower().count("shopping list")
 
-    (tmp_path / "timer.toml").write_text(SCENE)
+    (tmp_path / "list.toml").write_text(SCENE)
     config = f'[wyoming]\nurl = "tcp://127.0.0.1:{whisper.port}"\ntimeout_s = 30'
-    _, history = replay(tmp_path / "timer.toml", config, tmp_path)
-    assert "10 minutes" in history[0]["actions"][0]["summary"]
+    _, history = replay(tmp_path / "list.toml", config, tmp_path)
+    assert "shopping list" in history[0]["actions"][0]["summary"]
     assert transcripts() == 1
     whisper.stop(kill=True)
-    _, history = replay(tmp_path / "timer.toml", config, tmp_path)
-    assert "10 minutes" in history[0]["actions"][0]["summary"]
+    _, history = replay(tmp_path / "list.toml", config, tmp_path)
+    assert "shopping list" in history[0]["actions"][0]["summary"]
