@@ -75,15 +75,15 @@ class Service:
     def wait_until(self, *phases):
         return wait_for(lambda: (status := self.status())["phase"] in phases and status, f"phase {phases}")
 
-    def notes(self, kind, since=0.0):
-        return [note for note in self.call("notes") if note["type"] == kind and note["t"] > since]
+    def notes(self, kind, since=()):
+        return [note for note in self.call("notes") if note["type"] == kind and note not in since]
 
-    def wait_for_note(self, kind, since=0.0):
+    def wait_for_note(self, kind, since=()):
         return wait_for(lambda: self.notes(kind, since), f"a note of type {kind}")[0]
 
     def mark(self):
-        """A time after which every note is new."""
-        return max((note["t"] for note in self.call("notes")), default=0.0)
+        """The notes so far. Their times are the loudspeaker's, so a new one may predate an old one."""
+        return self.call("notes")
 
     def history(self):
         return json.loads(self.run("history", "--json"))
