@@ -15,6 +15,8 @@ _FLOOR_RISE_DB_PER_S = 3.0
 _HUSH_S = 0.5
 _VOICE = 0.5
 _WAKE_AFTER_VOICE_S = 0.8
+_PAUSE_S = 0.3
+_OPENING_S = 1.8
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Ears:
         self._wake_word = wake_word
         self._tape = tape
         self._floor_db = self._stirred_at = 0.0
-        self._voice_at = -math.inf
+        self._voice_at = self._opened_at = -math.inf
         self.forget()
 
     def hear(self, captured: Captured, reference: Reference, idle: bool = False) -> Noticed:
@@ -48,10 +50,13 @@ class Ears:
         speech = 0.0 if hushed else self._activity.hear(cleaned.gated)
         near = cleaned.near_voice
         if speech >= _VOICE:
+            if captured.end - self._voice_at > _PAUSE_S:
+                self._opened_at = captured.end
             self._voice_at = captured.end
         # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
         somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
-        woke = self._wake_word.hear(cleaned.linear) and somebody
+        opening = captured.end < min(self._opened_at + _OPENING_S, self._voice_at + _WAKE_AFTER_VOICE_S)
+        woke = self._wake_word.hear(cleaned.linear, opening) and somebody
         return Noticed(speech, near or 0.0, level, woke, hushed)
 
     def forget(self) -> None:

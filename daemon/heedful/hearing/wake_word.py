@@ -14,6 +14,7 @@ from heedful.audio.samples import Samples, silence, to_pcm16
 from heedful.config.hearing import WakeSettings
 from heedful.conversation.lexicon import tokens
 from heedful.errors import ConfigError, HeedfulError
+from heedful.hearing.paces import AtThreePaces
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,9 @@ log = logging.getLogger(__name__)
 class WakeWord(Protocol):
     name: str
 
-    def hear(self, audio: Samples) -> bool:
-        """Whether the wake word has just ended."""
+    def hear(self, audio: Samples, opening: bool = True) -> bool:
+        """Whether the wake word has just ended. `opening`: somebody has just begun to speak, so it is worth
+        listening harder."""
 
     def reset(self) -> None: ...
 
@@ -78,7 +80,7 @@ class Porcupine:
         self._delete()
         self._start()
 
-    def hear(self, audio: Samples) -> bool:
+    def hear(self, audio: Samples, opening: bool = True) -> bool:
         self._pending = np.concatenate([self._pending, audio])
         woke, index = False, ctypes.c_int(-1)
         while len(self._pending) >= self._FRAME:
@@ -107,7 +109,7 @@ class MicroWakeWord:
         self._model.reset()
         self._features.reset()
 
-    def hear(self, audio: Samples) -> bool:
+    def hear(self, audio: Samples, opening: bool = True) -> bool:
         woke = False
         for features in self._features.process_streaming(to_pcm16(audio).tobytes()):
             woke |= bool(self._model.process_streaming(features))
@@ -120,7 +122,7 @@ def load_wake_word(settings: WakeSettings) -> WakeWord:
     if settings.engine == "microwakeword":
         return MicroWakeWord(settings)
     try:
-        return Porcupine(settings)
+        return AtThreePaces(lambda: Porcupine(settings))
     except (OSError, ConfigError) as error:
         if settings.engine == "porcupine":
             if isinstance(error, ConfigError):
