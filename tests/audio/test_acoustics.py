@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from heedful.audio.acoustics import BlockConvolver, convolve, read_between, with_direct_sound
+from heedful.audio._native import read_between
+from heedful.audio.acoustics import BlockConvolver, convolve, with_direct_sound
 from heedful.audio.samples import BLOCK, silence
 
 

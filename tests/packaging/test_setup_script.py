@@ -15,6 +15,7 @@ def setup(tmp_path):
     (tmp_path / "scripts").mkdir()
     for file in ("scripts/setup", "pyproject.toml", "requirements.lock"):
         shutil.copy(ROOT / file, tmp_path / file)
+    shutil.copytree(ROOT / "native", tmp_path / "native")
     programs = tmp_path / ".venv/bin"
     programs.mkdir(parents=True)
     log = tmp_path / "calls"

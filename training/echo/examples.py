@@ -7,10 +7,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from heedful.audio._native import BANDS, FEATURES, FeatureTracker
 from heedful.audio.card import Captured
-from heedful.audio.echo.bands import BANDS, POOL, WINDOW
-from heedful.audio.echo.canceller import power
-from heedful.audio.echo.features import FEATURES, FeatureTracker
+from heedful.audio.echo.bands import POOL, TABLES, WINDOW
 from heedful.audio.echo.subtraction import MICROPHONE_DELAY, Subtraction
 from heedful.audio.samples import BLOCK, Samples
 from heedful.config.echo import EchoSettings
@@ -38,7 +37,7 @@ def make_examples(maker: SceneMaker, seed: int) -> Examples:
     chunks = pick(random, [2, 2, 2, 3, 3, 4, 8])  # mostly short, as the cold start is the hard part
     scene = maker.make(random, (chunks * CHUNK + 160) * BLOCK, hissing=seed >= _PLAIN_SCENES)
     canceller = _choose_canceller(random, scene)
-    first_stage, tracker = Subtraction(EchoSettings(canceller)), FeatureTracker()
+    first_stage, tracker = Subtraction(EchoSettings(canceller)), FeatureTracker(TABLES)
     awake, rows = [], []
     blocks = zip(scene.microphone.reshape(-1, BLOCK), scene.played.reshape(-1, BLOCK), strict=True)
     for index, (heard, played) in enumerate(blocks):
@@ -48,13 +47,13 @@ def make_examples(maker: SceneMaker, seed: int) -> Examples:
             tracker.rest(microphone)
         else:
             awake.append(index)
-            rows.append(tracker.measure(cancelled)[0])
+            rows.append(tracker.measure(cancelled))
         if len(rows) == chunks * CHUNK:
             break
     features = np.array(rows, np.float32).reshape(-1, FEATURES)
     delay = MICROPHONE_DELAY + _AEC3_DELAY * (canceller == "aec3")
     frames = sliding_window_view(np.pad(scene.user, (BLOCK + delay, 0)), 2 * BLOCK)[::BLOCK][awake]
-    gains = np.sqrt(power(np.fft.rfft(frames * WINDOW)) @ POOL / 10 ** features[:, :BANDS]).clip(0, 1)
+    gains = np.sqrt(np.abs(np.fft.rfft(frames * WINDOW)) ** 2 @ POOL / 10 ** features[:, :BANDS]).clip(0, 1)
     voiced, weight = _labels(np.pad(scene.user_dry, (delay, 0))[:-delay])
     columns = [features, gains, voiced[awake], weight[awake], np.arange(len(awake)) == 0]
     return np.column_stack(columns).astype(np.float16)[: len(awake) // CHUNK * CHUNK]

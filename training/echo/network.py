@@ -1,4 +1,4 @@
-"""The suppressor's network in torch: how it is fitted, and written out for numpy."""
+"""The suppressor's network in torch: how it is fitted, and written out for the daemon."""
 
 import math
 from pathlib import Path
@@ -8,11 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from heedful.audio.echo.bands import BANDS
-from heedful.audio.echo.features import FEATURES, PLAYED, RESIDUE
+from heedful.audio._native import BANDS, FEATURES, PLAYED, RESIDUE
 from training.echo.examples import CHUNK, FIRST, GAINS, VOICED, WEIGHT, Examples
 
-_INPUTS, _MEMORY, _OUTPUTS = 80, 80, 48
+_INPUTS, _MEMORY, _OUTPUTS = 80, 80, 48  # as in native/echo/network.h
 _BATCH = 32
 _LEARNING_RATE = 5e-3
 # Users speak far less often than in the scenes, so the odds of a voice are lowered by this many nats.

@@ -4,8 +4,6 @@ import numpy as np
 
 from heedful.audio.samples import BLOCK, RATE, Samples, gain, silence
 
-REACH = 16
-"""Samples needed on each side of one that is read between two others."""
 _FIRST_REFLECTION = RATE // 500
 
 
@@ -46,17 +44,6 @@ def synthetic_room(seed: int, decay_s: float = 0.35, reverb_db: float = -10) -> 
 def distort(audio: Samples, drive: float) -> Samples:
     """A small loudspeaker's soft clipping; a `drive` of 0 is linear."""
     return np.tanh(audio * np.float32(drive)) / np.float32(drive) if drive > 1e-3 else audio
-
-
-def read_between(audio: Samples, position: float, count: int) -> Samples:
-    """`count` samples from a fractional `position`, by windowed-sinc interpolation."""
-    whole = int(position)
-    if whole == position:
-        return audio[whole : whole + count].copy()
-    offsets = np.arange(whole - REACH + 1, whole + REACH + 1) - position
-    angles = offsets * np.pi
-    kernel = (np.sin(angles) / angles * np.cos(angles / (2 * REACH)) ** 2).astype(np.float32)
-    return np.correlate(audio[whole - REACH + 1 : whole + count + REACH], kernel)
 
 
 class BlockConvolver:

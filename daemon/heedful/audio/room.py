@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from heedful.audio.acoustics import REACH, BlockConvolver, convolve, distort, read_between, synthetic_room
+from heedful.audio._native import REACH, read_between
+from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
 from heedful.audio.card import Captured, CardError, Playback, Reference
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from heedful.audio import tones
+from heedful.audio._native import OVERLAP
 from heedful.audio.acoustics import synthetic_room
 from heedful.audio.card import Captured
-from heedful.audio.echo.bands import OVERLAP
 from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.echo.subtraction import MICROPHONE_DELAY
 from heedful.audio.room import Acoustics

@@ -2,11 +2,21 @@
 
 import math
 
-from heedful.audio.acoustics import REACH, read_between
+import numpy as np
+
+from heedful.audio._native import (
+    PARTS,
+    PAST,
+    PLAYING_ENERGY,
+    REACH,
+    KalmanFilter,
+    energy,
+    read_between,
+    varying_energy,
+)
 from heedful.audio.echo import lags
-from heedful.audio.echo.canceller import PLAYING_ENERGY, Cancelled, energy, varying_energy
+from heedful.audio.echo.canceller import Cancelled
 from heedful.audio.echo.history import History
-from heedful.audio.echo.kalman import PARTS, PAST, KalmanFilter
 from heedful.audio.samples import BLOCK, RATE, Samples
 
 MAX_DELAY = RATE
@@ -14,6 +24,7 @@ _SEARCHED = 60 * BLOCK  # of the microphone, when the echo is lost
 _REVIEW_EVERY = 16  # blocks played
 _LEAD_PARTS = 2  # of the path that are kept in front of the first sound
 _SETTLED_AGE = 100
+_REHEARSALS = 2
 _LIKELY_ECHO, _CERTAIN_ECHO = 8, 11
 _SLIP_WINDOW = 4 * BLOCK
 _MAX_SLIP = 320
@@ -24,6 +35,7 @@ _KEPT = PAST + MAX_DELAY + 2 * REACH
 class AlignedKalman:
     def __init__(self) -> None:
         self._filter = KalmanFilter()
+        self._random = np.random.default_rng(0)
         self._delay = float(REACH)
         self._played = History(_KEPT)
         self._heard = History(_SLIP_WINDOW)
@@ -39,15 +51,17 @@ class AlignedKalman:
             self._unsure = _UNSURE_BLOCKS
             self._filter.hold = _UNSURE_BLOCKS * self._has_worked
         aligned = self._delayed(BLOCK)
-        echo = self._filter.estimate(microphone, aligned, one_clock=one_clock)
-        residue = microphone - echo
+        residue, echo, doubt = self._filter.estimate(microphone, aligned, one_clock)
+        if blocks := self._filter.worth_rehearsing:  # one pass takes only part of what a block can teach
+            for blocks_ago in self._random.integers(blocks, size=_REHEARSALS):
+                self._filter.rehearse(blocks_ago)
         self._residue.add(residue)
         heard, left = varying_energy(microphone), varying_energy(residue)
         self._heard_energy += heard
         self._residue_energy += left
         unsure = self._unsure > 0
         if not one_clock:
-            self._delay_by(self._filter.drift.rate)
+            self._delay_by(self._filter.drift)
             self._heard.add(microphone)
             self._echo.add(echo)
             self._since_jump += 1
@@ -61,7 +75,7 @@ class AlignedKalman:
             self._blocks_played += 1
             if self._blocks_played % _REVIEW_EVERY == 0:
                 self._review()
-        return Cancelled(residue, echo, aligned, self._filter.doubt, unsure)
+        return Cancelled(residue, echo, aligned, doubt, unsure)
 
     def _delayed(self, count: int) -> Samples:
         return read_between(self._played.last(_KEPT), _KEPT - count - self._delay, count)
@@ -99,7 +113,7 @@ class AlignedKalman:
             if not self._has_worked or left < 0.1:
                 self._filter.remember()
             self._has_worked = True
-            profile = self._filter.profile
+            profile = self._filter.profile()
             spare = (int((profile >= 0.05 * profile.max()).argmax()) - _LEAD_PARTS) * BLOCK
             if spare > BLOCK and self._delay + spare <= MAX_DELAY:
                 self._advance(spare)
@@ -112,7 +126,7 @@ class AlignedKalman:
         played = self._played.last(_SEARCHED + MAX_DELAY)
         delay, clarity = lags.echo_delay(self._residue.last(_SEARCHED), played)
         part = (delay - self._delay) / BLOCK
-        if 0 <= part < (PARTS - 8 if young else self._filter.profile.argmax() + 4):
+        if 0 <= part < (PARTS - 8 if young else self._filter.profile().argmax() + 4):
             if clarity > _LIKELY_ECHO and not young and self._lost_reviews > 2:
                 self._filter.loosen()
             return

@@ -1,13 +1,10 @@
-"""Frames of two blocks, their spectra in 32 bands, and the way back to sound."""
+"""The windows of a frame of two blocks, and the 32 bands of its spectrum."""
 
 import numpy as np
 
-from heedful.audio.echo.canceller import BINS, Powers, Spectra, sound_of
-from heedful.audio.samples import BLOCK, Samples, silence
-
-BANDS = 32
-OVERLAP = BLOCK // 2
-"""How many samples late the resynthesised sound is."""
+from heedful.audio._native import BANDS, OVERLAP
+from heedful.audio.echo.canceller import BINS
+from heedful.audio.samples import BLOCK
 
 # The window leans towards the newest samples, so that an onset shows at once.
 _FADE = np.sin(np.pi / 2 * (np.arange(OVERLAP) + 0.5) / OVERLAP)
@@ -24,19 +21,4 @@ POOL = np.stack(
 """Bins by bands, as overlapping triangles. Nothing below 60 Hz counts."""
 POOL[:2] = 0
 
-
-class Resynthesis:
-    def __init__(self) -> None:
-        self._overlap = silence(OVERLAP)
-
-    def weighted(self, spectrum: Spectra, gains: Powers) -> Samples:
-        frame: Samples = sound_of(spectrum * (POOL @ gains))[-len(_SYNTHESIS) :] * _SYNTHESIS
-        frame[:OVERLAP] += self._overlap
-        self._overlap = frame[BLOCK:]
-        return frame[:BLOCK]
-
-    def unchanged(self, block: Samples) -> Samples:
-        """With the same delay, so that there is no seam between the two ways."""
-        late = np.concatenate([self._overlap, block[:-OVERLAP]])
-        self._overlap = block[-OVERLAP:]
-        return late
+TABLES = WINDOW, _SYNTHESIS, POOL.T

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from heedful.audio.acoustics import REACH
+from heedful.audio._native import PLAYING_ENERGY, REACH, energy, varying_energy
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.aligned import AlignedKalman
-from heedful.audio.echo.canceller import PLAYING_ENERGY, Cancelled, Canceller, energy, varying_energy
+from heedful.audio.echo.canceller import Cancelled, Canceller
 from heedful.audio.echo.history import History
 from heedful.audio.echo.speex import Speex
 from heedful.audio.samples import BLOCK, Samples
