@@ -5,9 +5,10 @@ from collections import deque
 from typing import NamedTuple
 
 import numpy as np
+import soxr
 
 from heedful.audio import tones
-from heedful.audio.samples import RATE, Samples, gain, resample, silence
+from heedful.audio.samples import RATE, Samples, gain, silence
 
 _FALL_S = 0.004
 _RISE_S = 0.03
@@ -54,6 +55,7 @@ class Mixer:
         self._lock = threading.Lock()
         self._rate = RATE
         self._clips: deque[Samples] = deque()
+        self._resampler: soxr.ResampleStream | None = None
         self._reply = 0
         self._frames_rendered = 0
         self._stretches: deque[_Stretch] = deque(maxlen=512)
@@ -74,8 +76,14 @@ class Mixer:
                 self._clips.clear()
             self._rate, self._ring_round = rate, ring_round
 
-    def play(self, reply: int, audio: Samples, rate: int) -> None:
-        audio = resample(audio, rate, self._rate)
+    def play(self, reply: int, audio: Samples, rate: int, goes_on: bool = False) -> None:
+        """`goes_on`: the reply's next audio follows this with no seam."""
+        if reply != self._reply or self._resampler is None:
+            self._resampler = soxr.ResampleStream(rate, self._rate, 1) if rate != self._rate else None
+        if self._resampler:
+            audio = self._resampler.resample_chunk(audio, last=not goes_on)
+        if not goes_on:
+            self._resampler = None
         with self._lock:
             if reply != self._reply:
                 self._clips.clear()  # only the last reply's closing pause can be left

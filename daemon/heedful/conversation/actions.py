@@ -37,6 +37,7 @@ class Synthesise:
     reply: int
     text: str
     rate: float
+    urgent: bool = False  # the loudspeaker is waiting for it
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,7 @@ class Synthesised:
     audio: object  # handed on to playback, never looked at
     duration: float
     words: tuple[Word, ...]
+    rest: str = ""  # what is still to come of this piece, if it is only the opening
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What part of a reply the user heard."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 
@@ -19,8 +19,16 @@ class Word:
         return self.text, round(self.start, 3), round(self.end, 3)
 
 
+def later(words: Sequence[Word], seconds: float) -> tuple[Word, ...]:
+    return tuple(replace(word, start=word.start + seconds, end=word.end + seconds) for word in words)
+
+
 def written(words: Sequence[Word]) -> str:
     return "".join(word.text + word.space for word in words).strip()
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(" \"'”’)").endswith(tuple(".!?…。！？"))
 
 
 def split_reply(

@@ -20,7 +20,7 @@ LEAD_IN_MAX_S = 2.0
 FIRST_PARTIAL_S = 0.24
 PARTIAL_EVERY_S = 0.155
 PAUSE_S = 0.12  # of silence, after which a result is forced
-TURN_PAUSE_S = 0.16
+TURN_PAUSE_S = 0.11
 RECOGNISER_PATIENCE_S = 10.0
 
 

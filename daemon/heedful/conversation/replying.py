@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from heedful.conversation import pacing
 from heedful.conversation.actions import Answer, Cut, Play, Synthesise, Tell, Write
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Frame, Synthesised, Written
 from heedful.conversation.exchange import Prompt, QuestionClosed, Turn
-from heedful.conversation.heard import written
-from heedful.conversation.state import Origin, Reply, Window
+from heedful.conversation.heard import ends_sentence, later, written
+from heedful.conversation.state import Origin, Reply, Synthesis, Window
 
 LOOK_AHEAD_S = 8.0
 SIDE_TALK_S = 2.0
 STALL_S = 45.0
+PACE_KEPT = 0.7
 MAX_REPLY_CHARS = 20_000
 
 
@@ -50,16 +52,21 @@ def mark_written(draft: Draft, reply: Reply, event: Written) -> None:
 
 
 def add_audio(draft: Draft, reply: Reply, event: Synthesised) -> None:
-    if not reply.synthesising:
+    state, job = draft.state, reply.synthesising
+    if not job:
         return
-    offset = reply.duration
-    timed = (replace(word, start=word.start + offset, end=word.end + offset) for word in event.words)
-    reply.words += tuple(timed)
+    reply.words += later(event.words, reply.duration)
     reply.duration += event.duration
     reply.withheld += (event.audio,)
-    reply.unspoken = reply.unspoken[1:]
-    reply.synthesising = False
-    reply.progress_at = draft.state.t
+    reply.progress_at = state.t
+    reply.mid_sentence = bool(event.rest) or not ends_sentence(job.text)
+    if event.rest:
+        reply.unspoken = (event.rest, *reply.unspoken[1:])
+        reply.synthesising = replace(job, opened=True)
+    else:
+        reply.unspoken, reply.synthesising = reply.unspoken[1:], None
+        pace = (state.t - job.began) / pacing.length(job.text)
+        state.synthesis_pace = max(pace, PACE_KEPT * state.synthesis_pace)  # a cached piece says nothing
 
 
 def follow_playback(draft: Draft, reply: Reply, frame: Frame) -> None:
@@ -81,14 +88,21 @@ def advance(draft: Draft, reply: Reply) -> None:
         if reply.written:
             finish_unspoken(draft, reply)
         return
-    if reply.withheld and (reply.started or not (contested and state.ducked)):
-        reply.started = True
+    if (
+        reply.withheld
+        and (reply.started or not (contested and state.ducked))
+        and pacing.may_play(state, reply)
+    ):
+        reply.started, reply.released, reply.must_go_on = True, reply.duration, reply.mid_sentence
         for audio in reply.withheld:
             draft.do(Play(reply.id, audio))
         reply.withheld = ()
     if reply.unspoken and not reply.synthesising and reply.duration - reply.position < LOOK_AHEAD_S:
-        reply.synthesising = True
-        draft.do(Synthesise(reply.id, reply.unspoken[0], state.preferences.rate))
+        reply.synthesising = Synthesis(state.t, reply.unspoken[0])
+        urgent = reply.duration - reply.position < state.synthesis_pace * pacing.length(reply.unspoken[0])
+        draft.do(
+            Synthesise(reply.id, reply.unspoken[0], state.preferences.rate, urgent or not reply.duration)
+        )
 
     last_word = min(reply.words[-1].end, reply.duration) if reply.words else 0.0
     if reply.written and not reply.unspoken and reply.position >= last_word:

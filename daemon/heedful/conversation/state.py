@@ -26,6 +26,13 @@ class Asked:
     level_db: float
 
 
+@dataclass(frozen=True)
+class Synthesis:
+    began: float
+    text: str
+    opened: bool = False  # its opening has come
+
+
 @dataclass
 class Reply:
     id: int
@@ -37,8 +44,13 @@ class Reply:
     text: str = ""
     written: bool = False
     unspoken: tuple[str, ...] = ()  # sentences not yet synthesised
-    synthesising: bool = False
-    withheld: tuple[object, ...] = ()  # audio kept back because the user is talking before its start
+    synthesising: Synthesis | None = None
+    withheld: tuple[
+        object, ...
+    ] = ()  # audio kept back while the user talks, or until it can play without a gap
+    released: float = 0.0  # seconds of audio that have gone to the loudspeaker
+    mid_sentence: bool = False  # where its audio ends so far
+    must_go_on: bool = False  # what has gone to the loudspeaker ends in mid-sentence
     started: bool = False
     words: tuple[Word, ...] = ()
     duration: float = 0.0
@@ -122,6 +134,7 @@ class State:
     announcements: tuple[Announcement, ...] = ()
     announcement_waits_since: float = 0.0
     ducked: bool = False
+    synthesis_pace: float = 0.0  # lately, in seconds a character
 
     # What to go back to once nothing else needs the floor: a cut reply or question, or a silenced ring.
     suspended: bool = False

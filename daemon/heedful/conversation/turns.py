@@ -11,7 +11,7 @@ from heedful.conversation.lexicon import Kind, Reading
 from heedful.conversation.state import Asked, LeadIn, State, Utterance, Window
 
 # The silence that ends a turn: short once the words are a whole command, long when they break off.
-SILENCE_S: dict[Fit, float] = {"complete": 0.25, "open": 0.75, "none": 0.75, "unfinished": 1.3}
+SILENCE_S: dict[Fit, float] = {"complete": 0.2, "open": 0.75, "none": 0.75, "unfinished": 1.3}
 SETTLE_S = 0.9  # "stop ... the timer" and "yes ... no, wait" must be heard whole
 WAKE_TAIL_S = 0.25
 ONE_WORD_S = 0.9

@@ -49,12 +49,15 @@ def synthesise(voice: Voice, job: Synthesise, cancellation: Cancellation) -> Job
     if cancellation.cancelled:
         return
     try:
-        speech = voice.speak(job.text, job.rate)
+        for speech in (
+            voice.speak_promptly(job.text, job.rate) if job.urgent else [voice.speak(job.text, job.rate)]
+        ):
+            yield events.Synthesised(job.reply, speech, speech.duration_s, speech.words, speech.rest)
+            if cancellation.cancelled:
+                return
     except Exception:
         log.exception("the voice failed")
         yield events.SynthesisFailed(job.reply)
-    else:
-        yield events.Synthesised(job.reply, speech, speech.duration_s, speech.words)
 
 
 def _outputs(

@@ -115,7 +115,7 @@ class Speaker:
                 submit("reply", jobs.report(self._responder, action.report))
             case actions.Play():
                 speech = cast(Speech, action.audio)
-                self.mixer.play(action.reply, speech.audio, speech.rate)
+                self.mixer.play(action.reply, speech.audio, speech.rate, goes_on=bool(speech.rest))
             case actions.Cut():
                 self._cut(action)
             case actions.Duck():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from heedful.audio.samples import RATE, Samples, gain, silence
+from heedful.conversation.heard import ends_sentence
 from heedful.speaking.speech import Speech
 
 YIELD_DB = -10
@@ -51,7 +52,7 @@ class Playout:
         resumed = set((np.flatnonzero(np.diff(self._at) > 1) + 1).tolist())
         ends = zip(self._pieces, self._starts[1:], strict=True)
         return len(
-            resumed - {end for piece, end in ends if piece.words and piece.words[-1].text[-1] in ".!?。！？"}
+            resumed - {end for piece, end in ends if piece.words and ends_sentence(piece.words[-1].text)}
         )
 
     def _words_within(self, samples: int) -> int:

@@ -18,7 +18,7 @@ PILOT = np.float32(1e-6)
 """Stands in for every silent sample, so that the loudspeaker's gain can be read in pauses too."""
 
 
-class RecordedVoice:
+class RecordedVoice(Voice):
     def __init__(self, voice: Voice, folder: Path, on_cost: Callable[[Speech, float], None]) -> None:
         """`on_cost` is told the CPU time that a sentence took when it was really synthesised."""
         self._voice = voice

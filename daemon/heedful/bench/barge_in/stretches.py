@@ -17,7 +17,7 @@ from heedful.bench.barge_in.trials import Record
 from heedful.bench.replay import Replayer, Result, Run, Stage
 from heedful.conversation.events import Recite, Set, Silence
 from heedful.conversation.heard import Word
-from heedful.speaking.speech import Speech
+from heedful.speaking.speech import Speech, Voice
 
 STRETCH_S = 60.0
 BASELINE_MINUTES = 6
@@ -100,7 +100,7 @@ class DeviceEcho:
 
 
 @dataclass(frozen=True, eq=False)
-class _Playing:
+class _Playing(Voice):
     audio: Samples
 
     def speak(self, text: str, rate: float = 1.0) -> Speech:
