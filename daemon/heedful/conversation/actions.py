@@ -15,6 +15,7 @@ class Recognise:
     final: bool
     whole: bool
     woke_at: float | None = None  # the audio opens with the wake word, which was noticed then
+    expects_request: bool = False  # it was called for or invited, and answers no question
 
 
 @dataclass(frozen=True)

@@ -129,3 +129,11 @@ class Declined:
 
 
 Output = Say | Question | Declined | Preferences
+
+
+@dataclass(frozen=True)
+class Strain:
+    """How far words must be bent to make a request: 0 if not at all, infinite if no skill would take them."""
+
+    amount: float = float("inf")
+    destroys: bool = False

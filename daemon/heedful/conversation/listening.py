@@ -142,4 +142,7 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
     if due:
         start = (utterance.turn_from if whole else utterance.began) - PRE_ROLL_S
         state.recognising_since = utterance.sent_through = state.t
-        draft.do(Recognise(utterance.id, start, state.t, final, whole, utterance.woke_at))
+        expects_request = (utterance.called or utterance.invited) and not (
+            utterance.question or utterance.answers
+        )
+        draft.do(Recognise(utterance.id, start, state.t, final, whole, utterance.woke_at, expects_request))

@@ -1,18 +1,20 @@
 """Moonshine tiny on onnxruntime. It has no streaming mode, so a partial is a fresh pass over the audio."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from heedful.audio.samples import RATE, Samples, active_level_db, gain, silence
-from heedful.hearing.moonshine_decoder import END, Decoder, Frames
+from heedful.hearing.moonshine_decoder import END, FIRST_SPECIAL, Decoder, Frames
 from heedful.hearing.runtime import open_session
+from heedful.hearing.second_hearing import Hearing
 
-_FIRST_SPECIAL = 32_000
 _TOKENS_PER_S = 7.5
 _LEVEL_DB = -23.0
 _MAX_BOOST_DB = 30.0
 _SHORTEST = RATE // 8
+_OLD_SPELLING = re.compile(r"\b([Tt]o(?=-(?:day|night)\b|[- ]morrow)|per(?= cent\b))[- ]")
 
 
 class Encoder:
@@ -41,24 +43,28 @@ class Moonshine:
 
     def __init__(self, folder: Path) -> None:
         self.encoder = Encoder(folder)
-        self._decoder = Decoder(folder / "decoder_model_merged.ort")
         self._pieces = _read_pieces((folder / "tokenizer.bin").read_bytes())
+        self._decoder = Decoder(folder / "decoder_model_merged.ort", self._pieces)
         self._last: tuple[object, list[int]] = (None, [])
+        self._lead = 0.0
         self.transcribe(None, silence(RATE // 2), final=True)
 
     def transcribe(self, stream: object, audio: Samples, final: bool) -> str:
         last_stream, last_tokens = self._last
         draft = last_tokens if stream is not None and stream == last_stream else []
-        tokens = self._decoder.likeliest(self.encoder.encode(audio), _most_tokens(audio), draft)
+        tokens, self._lead = self._decoder.likeliest(self.encoder.encode(audio), _most_tokens(audio), draft)
         self._last = stream, tokens
         return self._text(tokens)
 
-    def other_hearings(self, audio: Samples) -> list[str]:
-        return list(map(self._text, self._decoder.rivals(self.encoder.encode(audio), _most_tokens(audio))))
+    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+        if self._lead > reach:
+            return []
+        rivals = self._decoder.rivals(self.encoder.encode(audio), _most_tokens(audio), reach)
+        return [(self._text(tokens), behind) for tokens, behind in rivals]
 
     def _text(self, tokens: list[int]) -> str:
-        text = b"".join(self._pieces[token] for token in tokens if END < token < _FIRST_SPECIAL)
-        return text.decode(errors="ignore").replace("▁", " ").strip()
+        text = b"".join(self._pieces[token] for token in tokens if END < token < FIRST_SPECIAL)
+        return _OLD_SPELLING.sub(r"\1", text.decode(errors="ignore").replace("▁", " ").strip())
 
 
 def _most_tokens(audio: Samples) -> int:

@@ -4,6 +4,7 @@ A run of the decoder costs much the same for one token as for several. So a draf
 and rival hearings advance side by side.
 """
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,54 +15,74 @@ from heedful.hearing.runtime import open_session
 Frames = NDArray[np.float32]
 Cache = dict[str, NDArray[np.float32]]
 
-START, END = 1, 2
+START, END, FIRST_SPECIAL = 1, 2, 32_000
 _HEADS, _HEAD_SIZE = 8, 36
 _RIVALS = 8
-_RIVAL_MARGIN = 6.0  # in log probability, below the best
+_FAR_BEHIND = 6.0
+_NOT_LETTERS = re.compile(rb"[^a-z0-9]")
 
 
 class Decoder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, pieces: list[bytes]) -> None:
+        self._pieces = pieces
         self._session = open_session(path)
         outputs = [output.name for output in self._session.get_outputs()]
         self._cache_names = [name.replace("present", "past_key_values") for name in outputs[1:]]
 
-    def likeliest(self, frames: Frames, limit: int, draft: list[int]) -> list[int]:
-        """The best token at each step. `draft` only saves time, as far as it is right."""
+    def likeliest(self, frames: Frames, limit: int, draft: list[int]) -> tuple[list[int], float]:
+        """The best token at each step, and the narrowest lead, in log probability, that any of them had.
+        `draft` only saves time, as far as it is right."""
         scores, cache = self._run([[START, *draft]], frames, None)
         choices = scores[0].argmax(axis=1).tolist()
         agreed = next((at for at, token in enumerate(draft) if token != choices[at]), len(draft))
         cache |= {name: past[:, :, : agreed + 1] for name, past in cache.items() if _is_own(name)}
         tokens, token = draft[:agreed], choices[agreed]
+        lead = min(map(self._lead, scores[0, : agreed + 1]))
         while token != END:
             tokens.append(token)
             if _drop_loop(tokens) or len(tokens) >= limit:
                 break
             scores, cache = self._run([[token]], frames, cache)
-            token = int(scores[0, -1].argmax())
-        return tokens
+            token, lead = int(scores[0, -1].argmax()), min(lead, self._lead(scores[0, -1]))
+        return tokens, lead
 
-    def rivals(self, frames: Frames, limit: int) -> list[list[int]]:
-        """A beam search: whatever is nearly as likely as the best, best first."""
+    def rivals(self, frames: Frames, limit: int, reach: float) -> list[tuple[list[int], float]]:
+        """A beam search: whatever is within `reach` of the best, and how far behind, best first."""
         beams, odds = [[START]], np.zeros(1)
         cache: Cache | None = None
         ended: list[tuple[float, list[int]]] = []
         while beams and len(beams[0]) <= limit:
             scores, cache = self._run([beam[-1:] for beam in beams], frames, cache)
             totals = odds[:, None] + _log_softmax(scores[:, -1])
-            floor = max([totals.max(), *(total for total, _ in ended)]) - _RIVAL_MARGIN
+            floor = max([totals.max(), *(total for total, _ in ended)]) - reach
             rows, tokens = np.nonzero(totals >= floor)
             ends = tokens == END
             ended += [(totals[row, END], beams[row][1:]) for row in rows[ends]]
             rows, tokens = rows[~ends], tokens[~ends]
-            best = np.argsort(-totals[rows, tokens])[:_RIVALS]
+            # Of those that differ only in capitals, the best stands for all.
+            distinct: dict[tuple[bytes, ...], int] = {}
+            for at in np.argsort(-totals[rows, tokens])[: 2 * _RIVALS]:
+                distinct.setdefault(tuple(map(self._letters, [*beams[rows[at]], tokens[at]])), at)
+            best = list(distinct.values())[:_RIVALS]
             rows, tokens = rows[best], tokens[best]
             beams = [[*beams[row], int(token)] for row, token in zip(rows, tokens, strict=True)]
             odds = totals[rows, tokens]
             cache |= {name: past[rows] for name, past in cache.items() if _is_own(name)}
         ended.sort(reverse=True)
-        self.odds = [total for total, _ in ended]
-        return [tokens for total, tokens in ended if total >= ended[0][0] - _RIVAL_MARGIN]
+        return [
+            (tokens, float(ended[0][0] - total)) for total, tokens in ended if total >= ended[0][0] - reach
+        ]
+
+    def _letters(self, token: int) -> bytes:
+        return _NOT_LETTERS.sub(b"", self._pieces[token].lower()) if END < token < FIRST_SPECIAL else b""
+
+    def _lead(self, scores: Frames) -> float:
+        """Of the best token over the best that spells something else. Punctuation has no rival."""
+        near = np.flatnonzero(scores > scores.max() - _FAR_BEHIND)
+        best, *others = near[np.argsort(-scores[near])]
+        letters = self._letters(best)
+        rivals = (token for token in others if letters and self._letters(token) not in (letters, b""))
+        return next((float(scores[best] - scores[token]) for token in rivals), _FAR_BEHIND)
 
     def _run(self, tokens: list[list[int]], frames: Frames, cache: Cache | None) -> tuple[Frames, Cache]:
         inputs = {

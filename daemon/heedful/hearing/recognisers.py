@@ -7,6 +7,7 @@ from heedful.audio.samples import Samples
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
 from heedful.hearing.moonshine import Encoder, Moonshine
+from heedful.hearing.second_hearing import Hearing
 from heedful.hearing.sound_judge import SoundJudge
 from heedful.hearing.vosk import Vosk
 from heedful.models.catalogue import default_for, installed, locate
@@ -21,6 +22,9 @@ class Recogniser(Protocol):
     def transcribe(self, stream: object, audio: Samples, final: bool) -> str:
         """The words so far. Calls with an equal `stream` give ever longer audio from the same start;
         None stands alone. `final` forces a result at a pause, after which the stream may still go on."""
+
+    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+        """Of the audio that was transcribed last: those within `reach` of the best, best first."""
 
 
 def load_sound_judge(settings: Settings, recogniser: Recogniser) -> SoundJudge | None:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from heedful.audio.samples import RATE, Samples
 from heedful.conversation.actions import Recognise
 from heedful.conversation.events import Sound, Transcript
-from heedful.conversation.exchange import Fit
+from heedful.conversation.exchange import Fit, Strain
 from heedful.conversation.lexicon import tokens
 from heedful.hearing.recognisers import Recogniser
+from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.tape import Tape
 
 _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
@@ -40,12 +41,14 @@ class Transcriber:
         remote: Callable[[Samples], str | None] | None,
         fit: Callable[[str], Fit],
         wake_word: str,
+        strain: Callable[[str], Strain] | None = None,
     ) -> None:
         self._tape = tape
         self._recogniser = recogniser
         self._judge_sound = judge_sound
         self._remote = remote
         self._fit = fit
+        self._strain = strain
         self._wake_word = wake_word
         self._hurried = 0
 
@@ -58,9 +61,29 @@ class Transcriber:
         short = job.woke_at is None and len(audio) <= _SHORT_TURN_S * RATE
         sound = self._judge_sound(audio) if self._judge_sound and short else None
         if self._remote and text and (better := self._remote(audio)):
-            request = after_wake_word(better, self._wake_word) if job.woke_at is not None else None
-            text = better if request is None else request
-        return Transcript(job.utterance, job.through, text, True, True, sound, self._fit(text))
+            text = self._request_in(job, better)
+            fit = self._fit(text)
+        else:
+            text, fit = self._heard_again(job, text, audio)
+        return Transcript(job.utterance, job.through, text, True, True, sound, fit)
+
+    def _heard_again(self, job: Recognise, text: str, audio: Samples) -> tuple[str, Fit]:
+        """Words that are surely meant for us are more likely to be a request than their sound alone says."""
+        fit = self._fit(text)
+        if not (self._strain and job.expects_request and text):
+            return text, fit
+
+        def rivals(reach: float) -> list[Hearing]:
+            hearings = self._recogniser.other_hearings(audio, reach)
+            return [(self._request_in(job, words), behind) for words, behind in hearings]
+
+        better = best_hearing(text, rivals, self._strain, hurry=fit == "complete")
+        # A request that has only broken off must not be ended early by a rival that happens to be whole.
+        return better, fit if better == text or fit != "complete" else self._fit(better)
+
+    def _request_in(self, job: Recognise, text: str) -> str:
+        request = after_wake_word(text, self._wake_word) if job.woke_at is not None else None
+        return text if request is None else request
 
     def _to_judge(self, job: Recognise) -> Transcript:
         audio = self._tape.read(job.start, job.through)

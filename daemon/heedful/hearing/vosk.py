@@ -5,6 +5,7 @@ from pathlib import Path
 
 from heedful.audio.samples import RATE, Samples, silence, to_pcm16
 from heedful.errors import HeedfulError
+from heedful.hearing.second_hearing import Hearing
 
 
 class Vosk:
@@ -40,3 +41,6 @@ class Vosk:
         else:
             partial = json.loads(self._recogniser.PartialResult()).get("partial", "")
         return " ".join(" ".join([*self._settled, partial]).replace("[unk]", "").split())
+
+    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+        return []

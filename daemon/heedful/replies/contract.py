@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Protocol
 
-from heedful.conversation.exchange import Announcement, Fit, Output, Preferences, Prompt, Report
+from heedful.conversation.exchange import Announcement, Fit, Output, Preferences, Prompt, Report, Strain
 
 
 class Cancellation:
@@ -32,7 +32,7 @@ class Cancellation:
 
 
 class Responder(Protocol):
-    """Owns the store. Every method but `fit` is called by one thread at a time, in the core's order."""
+    """Owns the store. Every method but `fit` and `strain` is called by one thread at a time, in order."""
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""
@@ -46,5 +46,8 @@ class Responder(Protocol):
 
     def fit(self, text: str) -> Fit:
         """Quick, free of side effects and safe on any thread."""
+
+    def strain(self, text: str) -> Strain:
+        """As quick and as safe as `fit`."""
 
     def close(self) -> None: ...

@@ -1,5 +1,6 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
+import math
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from heedful.conversation.exchange import (
     Report,
     Request,
     RingEnded,
+    Strain,
     Turn,
 )
 from heedful.replies.amending import answered, as_correction
@@ -36,6 +38,7 @@ from heedful.store.store import Store
 
 _MEND_EVERY_S = 10.0
 _PRUNE_EVERY_S = 3600.0
+_FALLBACK_STRAIN = 0.75  # it takes any words, so it must not explain away a command that was nearly heard
 _SET_ASIDE = (
     "My database was damaged, so I set it aside and saved what I could. Please check your alarms and lists."
 )
@@ -118,6 +121,12 @@ class _Responder:
         if fit == "none" and (as_correction(tokens) or any(f.fit(text) != "none" for f in self._fallbacks)):
             return "open"
         return fit
+
+    def strain(self, text: str) -> Strain:
+        strain = self._repertoire.router.strain(text)
+        if math.isinf(strain.amount) and any(fallback.fit(text) != "none" for fallback in self._fallbacks):
+            return Strain(_FALLBACK_STRAIN)
+        return strain
 
     def close(self) -> None:
         for fallback in self._fallbacks:

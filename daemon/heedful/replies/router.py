@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile
 
-from heedful.conversation.exchange import Fit
+from heedful.conversation.exchange import Fit, Strain
 from heedful.replies.matching.matcher import MISHEARD_COST, REPAIR_COST, UNKNOWN_COST, Match, Sentence
 from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import SLOT_TYPES
@@ -19,6 +19,7 @@ MAX_WORDS = 120
 _MAX_JOINTS = 8
 _JOINTS = ("and", "then", "also")
 _MAX_GUESSED_WORDS = 20
+_MISSING_STRAIN = 1.5  # for each detail that would have to be asked for
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,18 @@ class Router:
                 ):
                     found[end] = [*found[start], (best, part)]
         return found.get(len(tokens), [])
+
+    def strain(self, text: str) -> Strain:
+        tokens = tokenise(text)
+        best = self.best(tokens)
+        found = [best] if best else [candidate for candidate, _ in self.parts(tokens)]
+        if not found:
+            return Strain()
+        missing = sum(len(each.intent.asks.keys() - each.match.words.keys()) for each in found)
+        return Strain(
+            sum(each.match.cost for each in found) + _MISSING_STRAIN * missing,
+            any(each.intent.manner == "careful" for each in found),
+        )
 
     def fit(self, text: str) -> Fit:
         tokens = tokenise(text)

@@ -54,6 +54,7 @@ class Speaker:
             engines.remote,
             responder.fit,
             self.state.policy.lexicon.wake_word,
+            responder.strain,
         )
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)

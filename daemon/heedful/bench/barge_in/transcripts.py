@@ -6,6 +6,7 @@ from collections.abc import Callable
 from heedful.audio.samples import RATE, Samples
 from heedful.conversation.lexicon import tokens
 from heedful.hearing.recognisers import Recogniser
+from heedful.hearing.second_hearing import Hearing
 from heedful.speaking.readings import read_aloud
 
 # Measured with Vosk's Korean model: partials move every 240 ms, the first comes 0.57 to 0.81 s after the
@@ -58,3 +59,6 @@ class HeldToVoskTiming:
             text = self._recogniser.transcribe(None, audio if final else audio[:through], final=True)
             self._decoded, self._text = through, plain_words(text, self._language)
         return self._text
+
+    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+        return []
