@@ -120,6 +120,18 @@ def test_t2_t3_a_ring_follows_a_short_answer_and_stop_ends_it(world):
     assert (world.state.phase, world.prompts) == ("idle", [])
 
 
+def test_t2_a_ring_does_not_wait_for_a_reply_that_has_no_words_yet(world):
+    world.delays["reply"], world.answer = 20, lambda prompt: Said(ASKING, CONSENT)
+    world.call("think it over", then=3)
+    world.send(TIMER)
+    assert world.actions.count(a.Ring(True)) == 1
+    world.delays["reply"], world.answer = 0.02, lambda prompt: Said()
+    world.wait(20 + ASKING_S)
+    assert world.turns == [Turn("assistant", ASKING)]
+    world.say("stop", then=2)
+    assert world.prompts[-1] == Resume()  # which asks the question afresh
+
+
 @pytest.mark.parametrize("dismissal", [e.Woke(), e.Pressed(), e.Silence()])
 def test_t4_the_next_reply_is_at_the_usual_volume(world, dismissal):
     world.send(TIMER)

@@ -7,7 +7,7 @@ import pytest
 
 from heedful.conversation import events
 from heedful.conversation.actions import Recognise, Synthesise, Write
-from heedful.conversation.exchange import Announcement, Request, Say
+from heedful.conversation.exchange import Request, Say
 from heedful.conversation.notes import Note
 from heedful.replies.contract import Cancellation
 from heedful.service import jobs, threads
@@ -17,9 +17,8 @@ from heedful.service.scheduler import Costs, Scheduler
 BROKEN = mock.Mock(**{f"{name}.side_effect": RuntimeError for name in ("handle", "speak", "respond", "poll")})
 
 
-def written(responder, cancellation=None, poller=None):
-    poller = poller or jobs.Poller(responder, mock.Mock())
-    return jobs.write(responder, Write(1, Request("hello")), "en", cancellation or Cancellation(), poller)
+def written(responder, cancellation=None):
+    return jobs.write(responder, Write(1, Request("hello")), "en", cancellation or Cancellation())
 
 
 def test_work_that_raises_still_gives_the_event_that_the_core_waits_for():
@@ -44,16 +43,6 @@ def test_cancelling_closes_an_endless_reply():
     cancellation.cancel()
     assert len(list(job)) <= 1
     assert outputs.gi_frame is None
-
-
-def test_a_timer_comes_due_in_the_middle_of_a_slow_reply():
-    ring = Announcement("Tea.", "timer-1", ring_s=60)
-    responder = mock.Mock(**{"respond.return_value": endless(), "poll.return_value": [ring]})
-    poller = jobs.Poller(responder, mock.Mock())
-    job = written(responder, poller=poller)
-    next(job)
-    poller.tick()
-    assert [next(job) for _ in range(4)].count(ring) == 1
 
 
 def test_a_hung_worker_is_replaced(monkeypatch):

@@ -11,6 +11,7 @@ from heedful.conversation.state import Ringing, State
 
 MAX_WAITING = 20
 WAIT_FOR_REPLY_S = 6.0
+WAIT_FOR_FIRST_WORD_S = 2.0
 SAY_AGAIN_S = 15.0
 
 
@@ -33,9 +34,10 @@ def advance(draft: Draft) -> None:
             state.ring = replace(ring, says_again_at=state.t + SAY_AGAIN_S)
             replying.begin(draft, ring.announcement.text, "reminder")
     elif (index := _next(state)) is not None and _has_floor(state):
-        announcement = state.announcements[index]
-        state.announcements = state.announcements[:index] + state.announcements[index + 1 :]
-        _announce(draft, announcement)
+        _announce(draft, _take(state, index))
+    elif (index := _next(state, rings_only=True)) is not None and _waits_in_silence(state):
+        # The tone starts and its words follow the reply, since a cut would lose the request.
+        _start_ring(draft, _take(state, index), says_at=state.t)
 
 
 def end_ring(draft: Draft, why: Literal["dismissed", "gave_up"]) -> None:
@@ -49,10 +51,23 @@ def end_ring(draft: Draft, why: Literal["dismissed", "gave_up"]) -> None:
         draft.note("ring_ended", id=ring.announcement.id, why=why)
 
 
-def _next(state: State) -> int | None:
+def _next(state: State, rings_only: bool = False) -> int | None:
     """Quiet hours hold everything but rings."""
-    held = state.preferences.quiet
+    held = rings_only or state.preferences.quiet
     return next((n for n, waiting in enumerate(state.announcements) if waiting.ring_s or not held), None)
+
+
+def _take(state: State, index: int) -> Announcement:
+    announcement = state.announcements[index]
+    state.announcements = state.announcements[:index] + state.announcements[index + 1 :]
+    return announcement
+
+
+def _waits_in_silence(state: State) -> bool:
+    reply = state.reply
+    if reply is None or reply.text or state.fault or state.utterance:
+        return False
+    return state.t - reply.progress_at >= WAIT_FOR_FIRST_WORD_S
 
 
 def _has_floor(state: State) -> bool:
@@ -74,7 +89,11 @@ def _announce(draft: Draft, announcement: Announcement) -> None:
     replying.cut(draft, "announcement")
     state.announcement_waits_since = state.t
     if announcement.ring_s:
-        state.ring = Ringing(announcement, state.t + announcement.ring_s, state.t + SAY_AGAIN_S)
-        draft.do(Ring(on=True))
-        draft.note("ring_started", id=announcement.id)
+        _start_ring(draft, announcement, says_at=state.t + SAY_AGAIN_S)
     replying.begin(draft, announcement.text, "announcement").question = announcement.question
+
+
+def _start_ring(draft: Draft, announcement: Announcement, says_at: float) -> None:
+    draft.state.ring = Ringing(announcement, draft.state.t + announcement.ring_s, says_at)
+    draft.do(Ring(on=True))
+    draft.note("ring_started", id=announcement.id)

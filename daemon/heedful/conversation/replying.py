@@ -158,6 +158,7 @@ def _finish(draft: Draft, reply: Reply) -> None:
     if reply.words and reply.origin != "reminder":
         draft.do(Tell(Turn("assistant", written(reply.words), announcement=reply.origin == "announcement")))
     _release(draft, reply)
+    state.suspended |= bool(state.ring and reply.question and reply.origin != "typed")
     if not reply.words or reply.origin == "typed" or state.ring:
         return
     opened = reply.ended_at or state.t

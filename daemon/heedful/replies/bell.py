@@ -1,5 +1,6 @@
 """Watches the schedule: rings what is due, reports what was missed, and follows the clock when it jumps."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -27,6 +28,7 @@ class Bell:
         self._context = context
         self._clock = context.clock
         self._store = context.store
+        self._lock = threading.Lock()  # it is polled on a thread of its own
         self._ringing: dict[str, Scheduled] = {}
         # Each with its notice and whether it rang, until that could be written.
         self._ended: list[tuple[Scheduled, str, bool]] = []
@@ -36,6 +38,10 @@ class Bell:
         return bool(self._ringing)
 
     def poll(self, starting: bool, can_ring: bool = True) -> list[Announcement]:
+        with self._lock:
+            return self._poll(starting, can_ring)
+
+    def _poll(self, starting: bool, can_ring: bool) -> list[Announcement]:
         due = []
         for stored in self._store.schedule.all():
             if stored in self._ringing.values() or any(stored == ended for ended, *_ in self._ended):
@@ -54,11 +60,12 @@ class Bell:
         return due
 
     def ring_ended(self, ended: RingEnded) -> None:
-        if entry := self._ringing.pop(ended.id, None):
-            self._context.recent.put(LAST_RING, [entry.kind, entry.label])
-            unnoticed = ended.why == "gave_up" and entry.kind != "timer"
-            self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
-            self._write_ended()
+        with self._lock:
+            if entry := self._ringing.pop(ended.id, None):
+                self._context.recent.put(LAST_RING, [entry.kind, entry.label])
+                unnoticed = ended.why == "gave_up" and entry.kind != "timer"
+                self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
+                self._write_ended()
 
     def _ring(self, entry: Scheduled, missed: bool) -> Announcement:
         settings, ring_id = self._context.settings.alarms, f"{entry.kind}-{entry.id}"
@@ -111,9 +118,10 @@ class Bell:
             else self._appointment(entry.timing)
         )
         if timing != entry.timing:
-            with suppress(StoreError):
-                self._store.schedule.put(replace(entry, timing=timing))
-                return replace(entry, timing=timing)
+            with suppress(StoreError), self._store.database.transaction():
+                if entry.id and self._store.schedule.get(entry.id) == entry:  # not cancelled meanwhile
+                    self._store.schedule.put(replace(entry, timing=timing))
+                    return replace(entry, timing=timing)
         return entry
 
     def _countdown(self, timing: Countdown) -> Countdown:

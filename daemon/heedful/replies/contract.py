@@ -32,7 +32,7 @@ class Cancellation:
 
 
 class Responder(Protocol):
-    """Owns the store. Every method but `fit` and `strain` is called by one thread at a time, in order."""
+    """Owns the store. All but `fit`, `strain` and `poll` are called by one thread at a time, in order."""
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""
@@ -42,7 +42,7 @@ class Responder(Protocol):
 
     def poll(self) -> list[Announcement | Preferences]:
         """What has come due. Called twice a second, and writes nothing unless something has.
-        The first call gives the stored preferences."""
+        The first call gives the stored preferences. Safe in the middle of a reply."""
 
     def fit(self, text: str) -> Fit:
         """Quick, free of side effects and safe on any thread."""

@@ -1,8 +1,9 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
 import math
+import threading
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,12 +68,22 @@ class _Responder:
         self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)
         self._dialogue = Dialogue(repertoire, self._executor, self._questions, self._fallbacks)
         self._bell = Bell(repertoire.context)
+        self._working = threading.Lock()
         self._polled = False
         self._preferences = self._current_preferences()  # as the core last knew them
         self._mend_at = self._prune_at = 0.0
         self._booted_at = float("inf")
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
+        with closing(self._respond(prompt, cancellation)) as outputs:
+            while True:
+                with self._working:
+                    output = next(outputs, None)
+                if output is None:
+                    return
+                yield output
+
+    def _respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         self._keep_house()
         with suppress(StoreError):
             self._questions.tidy(keep_asked=self._bell.ringing or not isinstance(prompt, Request))
@@ -83,6 +94,10 @@ class _Responder:
             yield output
 
     def report(self, report: Report) -> None:
+        with self._working:
+            self._report(report)
+
+    def _report(self, report: Report) -> None:
         match report:
             case Turn():
                 self._dialogue.place.ended(report)
@@ -96,6 +111,17 @@ class _Responder:
                 self._preferences = replace(report, quiet=self._preferences.quiet)
 
     def poll(self) -> list[Announcement | Preferences]:
+        if self._working.acquire(blocking=False):
+            try:
+                return self._poll()
+            finally:
+                self._working.release()
+        # A reply is waiting for a server or a program. Housekeeping can wait too, but a ring cannot.
+        with suppress(StoreError):
+            return [*self._bell.poll(starting=False)]
+        return []
+
+    def _poll(self) -> list[Announcement | Preferences]:
         starting, self._polled = not self._polled, True
         self._keep_house()
         if starting and self._prepare:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 APOLOGY = "Sorry, something went wrong."
 
-Lane = Literal["recogniser", "synthesis", "reply", "judge"]
+Lane = Literal["recogniser", "synthesis", "reply", "judge", "clock"]
 Job = Iterator[Event]
 
 
@@ -69,9 +69,7 @@ def _outputs(
         yield from responder.respond(source, cancellation)
 
 
-def write(
-    responder: Responder, job: Write, language: str, cancellation: Cancellation, poller: "Poller"
-) -> Job:
+def write(responder: Responder, job: Write, language: str, cancellation: Cancellation) -> Job:
     sentences = SentenceStream(language)
     declined = False
     try:
@@ -88,7 +86,6 @@ def write(
                         declined = True
                 if cancellation.cancelled:
                     return
-                yield from poller.if_wanted()
         rest = sentences.finish()
     except Exception:
         log.exception("the responder failed")
@@ -106,27 +103,21 @@ def report(responder: Responder, what: Report) -> Job:
 
 
 class Poller:
-    """Asks the responder what has come due: as a job of its own, or in the pauses of a slow reply."""
+    """Asks the responder what has come due: on a lane of its own, so that no slow reply holds it up."""
 
     def __init__(self, responder: Responder, runner: Runner) -> None:
         self._responder = responder
         self._runner = runner
-        self._wanted = False
         self._queued = False
 
     def tick(self) -> None:
-        self._wanted = True
         if not self._queued:
             self._queued = True
-            self._runner.submit("reply", self._job())
+            self._runner.submit("clock", self._job())
 
     def _job(self) -> Job:
         self._queued = False
-        yield from self.if_wanted()
-
-    def if_wanted(self) -> Job:
-        wanted, self._wanted = self._wanted, False
         try:
-            yield from self._responder.poll() if wanted else ()
+            yield from self._responder.poll()
         except Exception:
             log.exception("could not check the timers")

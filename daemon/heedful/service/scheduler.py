@@ -16,7 +16,7 @@ class Costs:
     fixed_s: Mapping[Lane, float] = field(default_factory=dict)  # for each result, in place of its real cost
 
 
-STEADY = Costs(fixed_s={"recogniser": 0.035, "synthesis": 0.15, "reply": 0.002, "judge": 0.2})
+STEADY = Costs(fixed_s={"recogniser": 0.035, "synthesis": 0.15, "reply": 0.002, "judge": 0.2, "clock": 0.0})
 """For runs that must give the same result on a busy machine."""
 
 

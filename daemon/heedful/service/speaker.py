@@ -105,10 +105,7 @@ class Speaker:
             case actions.Write():
                 self._cancellation = Cancellation()
                 submit(
-                    "reply",
-                    jobs.write(
-                        self._responder, action, self._settings.language, self._cancellation, self.poller
-                    ),
+                    "reply", jobs.write(self._responder, action, self._settings.language, self._cancellation)
                 )
             case actions.Synthesise():
                 submit("synthesis", jobs.synthesise(self._engines.voice, action, self._cancellation))

@@ -1,6 +1,7 @@
 """The model behind the real responder, skills and store."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,6 +12,7 @@ from heedful.replies.contract import Cancellation
 from heedful.replies.llm import warm_up
 from heedful.replies.llm.fallback import UNUSABLE_CALL
 from heedful.replies.llm.prompt import INTERRUPTED
+from heedful.speaking.sentences import SentenceStream
 from tests.fakes.servers import (
     PATIENCE_S,
     STALL,
@@ -64,6 +66,26 @@ def test_go_on_has_the_model_finish_an_answer_that_the_stop_ended(talk, server):
     talk.responder.report(Turn("assistant", "Owls hunt at night.", True, "They", "fly"))
     assert talk.say("go on") == "They glide."
     assert server.requests[1]["messages"][2] == {"role": "assistant", "content": "Owls hunt at night."}
+
+
+def test_t1_a_timer_comes_due_while_the_model_is_silent(talk, server):
+    server.scripts, cancellation = [[STALL]], Cancellation()
+    talk.wait(0)
+    talk.say("set a tea timer for a minute")
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(list, talk.responder.respond(Request("tell me about owls"), cancellation))
+        eventually(lambda: server.requests)
+        rings, still_waiting = talk.wait(60), not reply.done()
+        cancellation.cancel()
+    assert ([ring.text for ring in rings], still_waiting) == (["Your tea timer is done."], True)
+
+
+def test_c7_an_aside_split_across_chunks_is_not_spoken(talk, server):
+    server.scripts = [says("*cle", "ars thr", "oat* Owls *", "*hunt** at night. *wi", "nks*")]
+    talk.say("tell me about owls")
+    sentences = SentenceStream("en")
+    spoken = [piece for output in talk.outputs for piece in sentences.feed(output.text)]
+    assert [*spoken, *sentences.finish()] == ["Owls hunt at night."]
 
 
 def test_the_model_can_neither_skip_nor_answer_a_confirmation(talk, server):
