@@ -3,6 +3,7 @@ import calendar
 
 from heedful.cli.stored import open_store
 from heedful.cli.terminal import add_json_option, show_listing
+from heedful.replies import phrasing
 from heedful.store.schedule import Appointment, Scheduled
 from heedful.system_clock import SystemClock
 
@@ -15,6 +16,8 @@ def run(arguments: argparse.Namespace) -> int:
         for entry in store.schedule.all():
             if entry.kind != "timer":
                 due, repeats = entry.due(clock), _repeats(entry)
+                timing = entry.timing
+                rule = phrasing.repeat(timing) if isinstance(timing, Appointment) and timing.repeats else ""
                 alarms.append(
                     {
                         "id": entry.id,
@@ -22,9 +25,10 @@ def run(arguments: argparse.Namespace) -> int:
                         "label": entry.label,
                         "due": due.isoformat(),
                         "repeats": repeats,
+                        "rule": rule,
                     }
                 )
-                every = f"(every {', '.join(repeats)})" if repeats else ""
+                every = f"({rule})" if rule else ""
                 lines.append(
                     "  ".join(filter(None, (f"{due:%a %Y-%m-%d %H:%M}", entry.kind, entry.label, every)))
                 )

@@ -20,7 +20,7 @@ _FIRM_MARKERS = (
 _HESITATIONS = ("actually", "sorry", "oops", "wait")
 _WEAK_MARKERS = (
     *_HESITATIONS, "hang on", "hold on", "let us do", "let us say", "what about", "how about", "set it to",
-    "set it for", "know",
+    "set it for", "know", "only", "and in", "and for",
 )  # fmt: skip
 _BEFORE_MARKERS = LEAD_INS | word_set("can could you let us better")
 _NOUNS = "[list|timer|alarm|one|percent]"

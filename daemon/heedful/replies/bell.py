@@ -7,7 +7,8 @@ from datetime import datetime
 
 from heedful.conversation.exchange import Announcement, RingEnded
 from heedful.replies import phrasing
-from heedful.replies.matching.when import When, next_occurrence
+from heedful.replies.matching.repeats import next_occurrence
+from heedful.replies.matching.when import When
 from heedful.replies.skill import Context
 from heedful.replies.skills.scheduling import LAST_RING, clock_warning, title
 from heedful.store.database import StoreError

@@ -1,5 +1,6 @@
 """What an answer to "Delete the shopping list?" means. Only an answer made wholly of yes is yes."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -13,10 +14,12 @@ _PHRASES = {
     " affirmative, absolutely, definitely, certainly, of course, go ahead, do it, do that, do so, go for"
     " it, go on then,"
     " please do, proceed, that is right, that is correct, that is fine, sounds good, i am sure, sure thing,"
-    " for sure, i do, by all means, indeed, go right ahead, fine, yes go on, yeah go on",
+    " for sure, i do, by all means, indeed, go right ahead, fine, yes go on, yeah go on,"
+    " i am certain, i am positive, that is what i want, that is the one, get on with it, you bet,"
+    " very well, you may, sure do",
     "no": "no, nope, nah, negative, do not, never, no way, absolutely not, definitely not, certainly not,"
     " of course not, keep, leave, skip, rather not, better not, not that one, not that, wrong, not really,"
-    " not at all, changed my mind, know",
+    " not at all, changed my mind, know, rather you did not, prefer not, no need, leave it be",
     "stop": "stop, cancel, abort, never mind, forget it, forget about it, quit, enough, nothing",
     "later": "later, not now, not right now, not yet, not today, not just now, not at the moment, maybe"
     " later,"
@@ -25,16 +28,20 @@ _PHRASES = {
     " hold on, hang on, probably, what, huh, pardon, but",
     "filler": "please, thanks, thank you, oh, well, it, that, them, this, the, my, i, i mean, i said, jarvis,"
     " hey, now, just, and, sorry, actually, ask me, ask, again, remind me, would, want, to, about, all,"
-    " you can, then, alone, one, do",
+    " you can, then, alone, one, do, god, gosh, quite, totally, for me, as it is",
 }
 _KINDS = {tuple(words_of(phrase)): kind for kind, text in _PHRASES.items() for phrase in text.split(",")}
+_SAME_VERB = re.compile(r"\b(get rid of|delete|remove|erase|wipe|clear)\b")
 _LONGEST = max(map(len, _KINDS))
 
 
 def judge(tokens: Sequence[Token], summary: str = "") -> Verdict:
     """`summary` is the step's. An answer may repeat its words: "yes, delete it"."""
     own = words_of(summary)
-    kinds = _classify([token.word for token in tokens], own)
+    words = [token.word for token in tokens]
+    if own[:1] in (["delete"], ["cancel"], ["erase"], ["empty"]) and _KINDS.get(tuple(words[:1])) == "yes":
+        words = _SAME_VERB.sub(own[0], " ".join(words)).split()
+    kinds = _classify(words, own)
     found = set(kinds) - {"filler", "echo"}
     if "other" in found:
         first = next(kind for kind in kinds if kind != "filler")

@@ -41,8 +41,8 @@ class Responder(Protocol):
         """Store it. A reply of which nothing was played is kept for `Resume` but not stored."""
 
     def poll(self) -> list[Announcement | Preferences]:
-        """What has come due. Called twice a second, and writes nothing unless something has.
-        The first call gives the stored preferences. Safe in the middle of a reply."""
+        """What has come due. Called twice a second, even in the middle of a reply, and writes nothing
+        unless something has. The first call gives the stored preferences."""
 
     def fit(self, text: str) -> Fit:
         """Quick, free of side effects and safe on any thread."""

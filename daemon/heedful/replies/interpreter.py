@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from heedful.conversation.exchange import Request
-from heedful.replies import amending
+from heedful.replies import amending, pronouns
 from heedful.replies.consent import judge
 from heedful.replies.executor import Executor, deferred, quietly
 from heedful.replies.matching.matcher import UNKNOWN_COST
@@ -34,6 +34,7 @@ class Interpreter:
             or self._correction(tokens, sure)
             or self._second_thoughts(tokens, sure)
             or self._compound(tokens, sure)
+            or self._about_the_subject(request, tokens, sure)
             or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
             or (
                 None
@@ -44,9 +45,9 @@ class Interpreter:
 
     def guess(self, request: Request, tokens: Sequence[Token]) -> Plan | None:
         """For words that nothing else has taken: what they were if some were misheard or mean little."""
-        return (
-            None if self._router.best(tokens) else self._first_taker(self._doubtful(request, tokens), request)
-        )
+        if self._router.best(tokens) or not request.addressed:
+            return None
+        return self._first_taker([*self._router.guesses(tokens), *self._router.overviews(tokens)], request)
 
     def _doubtful(self, request: Request, tokens: Sequence[Token]) -> list[Candidate]:
         return self._router.guesses(tokens) if request.addressed else []
@@ -120,6 +121,36 @@ class Interpreter:
                 if call:
                     return self._repertoire.plan(call)
         return None
+
+    def _about_the_subject(
+        self, request: Request, tokens: Sequence[Token], sure: Candidate | None
+    ) -> Plan | None:
+        if not request.addressed or (sure and sure.intent.skill.name != "talk"):
+            return None
+        subjects = [intent.skill.subject for intent in self._router.intents.values() if intent.overview]
+        wordings = list(pronouns.last_clauses(tokens, subjects))
+        if subject := self._subject(tokens, sure):
+            wordings += filter(None, [pronouns.with_subject(tokens, subject)])
+        for wording in wordings:
+            found = self._router.best(wording)
+            if found and found.intent.skill.subject and not found.dictated_over(subjects):
+                return self._repertoire.plan(found.call, " ".join(token.word for token in wording))
+        return None
+
+    def _subject(self, tokens: Sequence[Token], sure: Candidate | None) -> str | None:
+        """What the last request was about: "pasta timer"."""
+        calls = self._context.recent.get(LAST_CALLS, CORRECTABLE_S)
+        call = Call(**calls[0]["call"]) if calls else None
+        intent = call and self._router.intents.get(call.intent)
+        if not call or not intent or not intent.skill.subject:
+            return None
+        # "Cancel that" is about the last action, and so is "delete it" after something was dictated.
+        dictated = any(intent.slots.get(slot) is SLOT_TYPES["text"] for slot in call.words)
+        meant = intent.name == "timer_pause" or any(token.word == "it" for token in tokens)
+        if sure and (dictated or not meant or any(token.word == "that" for token in tokens)):
+            return None
+        name = call.words.get("new" if intent.name == "timer_rename" else "name", "")
+        return f"{name} {intent.skill.subject}"
 
     def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         parts = self._router.parts(tokens) if not sure or sure.dictated else []

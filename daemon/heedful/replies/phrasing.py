@@ -7,6 +7,7 @@ from heedful.replies.matching.calendar_words import MONTHS, WEEKDAYS
 from heedful.store.schedule import Appointment
 
 _REPEATS = {tuple(range(7)): "every day", (0, 1, 2, 3, 4): "every weekday", (5, 6): "every weekend"}
+_PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "last"}
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:
@@ -69,9 +70,26 @@ def moment(at: datetime, now: datetime) -> str:
 
 def appointment(timing: Appointment, now: datetime) -> str:
     at = datetime.fromisoformat(timing.local)
-    if timing.month_day:
-        return f"{clock_time(at)} on day {timing.month_day} of every month"
-    if timing.weekdays:
-        days = "every " + listing([WEEKDAYS[day].title() for day in timing.weekdays])
-        return f"{clock_time(at)} {_REPEATS.get(timing.weekdays, days)}"
-    return moment(at, now)
+    if not timing.repeats:
+        return moment(at, now)
+    if timing.step_minutes or timing.gap > 1 or timing.local == timing.first:
+        return f"{moment(at, now)}, then {repeat(timing)}"  # the rule alone would not say when
+    return f"{clock_time(at)} {repeat(timing)}"
+
+
+def repeat(timing: Appointment) -> str:
+    days = listing([WEEKDAYS[day].title() for day in timing.weekdays])
+    if timing.step_minutes:
+        on = _REPEATS.get(timing.weekdays, f"every {days}").replace("every", "each") if days else ""
+        return joined("every", length(timing.step_minutes * 60).removeprefix("1 "), on)
+    if not (timing.month_day or timing.nth):
+        return (
+            f"every {timing.gap} weeks on {days}"
+            if timing.gap > 1
+            else _REPEATS.get(timing.weekdays, f"every {days}")
+        )
+    if timing.gap % 12 == 0:
+        return f"every {count(timing.gap // 12, 'year').removeprefix('1 ')}"
+    day = "the last day" if timing.month_day == -1 else f"day {timing.month_day}"
+    day = f"the {_PLACES[timing.nth]} {days}" if timing.nth else day
+    return f"on {day} of every {count(timing.gap, 'month').removeprefix('1 ')}"

@@ -10,8 +10,17 @@ from heedful.replies.matching.matcher import MISHEARD_COST, REPAIR_COST, UNKNOWN
 from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.sounds import SoundIndex, with_likely_numbers
-from heedful.replies.matching.tokens import Token, tokenise
-from heedful.replies.matching.vocabulary import ASKING, DANGLING, NEGATIONS, SOFT, WEIGHTY
+from heedful.replies.matching.tokens import Token, tokenise, words_of
+from heedful.replies.matching.vocabulary import (
+    ASKING,
+    DANGLING,
+    LEAD_INS,
+    NEGATIONS,
+    OPENERS,
+    SOFT,
+    WEIGHTY,
+    word_set,
+)
 from heedful.replies.plan import Call
 from heedful.replies.skill import Intent, Skill
 
@@ -20,6 +29,10 @@ _MAX_JOINTS = 8
 _JOINTS = ("and", "then", "also")
 _MAX_GUESSED_WORDS = 20
 _MISSING_STRAIN = 1.5  # for each detail that would have to be asked for
+_VERBS = word_set("is are do does can was will left else")
+_QUESTION_WORDS = word_set("what when which how is are do does did have has am will any anything")
+_MAY_DANGLE = word_set("on as some")
+_BARE = OPENERS | SOFT | LEAD_INS
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,13 @@ class Candidate:
     @property
     def dictated(self) -> bool:
         return any(self.intent.slots[slot] is SLOT_TYPES["text"] for slot in self.match.words)
+
+    def dictated_over(self, words: Sequence[str]) -> bool:
+        """Whether one of these words was taken for dictation."""
+        texts = (
+            said for slot, said in self.match.words.items() if self.intent.slots[slot] is SLOT_TYPES["text"]
+        )
+        return any(word in words for text in texts for word in words_of(text))
 
     @property
     def open_ended(self) -> bool:
@@ -79,6 +99,23 @@ class Router:
             ):
                 found.append(candidate)
         return found + loose
+
+    def overviews(self, tokens: Sequence[Token]) -> list[Candidate]:
+        """For a question about "my timers" in words that no template has: all that there is to say."""
+        words = [token.word for token in tokens if token.word not in LEAD_INS]
+        found = []
+        for intent in self.intents.values():
+            subject = intent.skill.subject
+            at = next((n for n, word in enumerate(words) if word in (subject, f"{subject}s")), 0)
+            if not (intent.overview and at) or NEGATIONS.intersection(words):
+                continue
+            asks = words[0] in _QUESTION_WORDS and not {"my", "our", "i", "we"}.isdisjoint(words)
+            # "Missed my timers": all but the first word, which is the most often misheard, is clear.
+            bare = words[1:] in ([f"{subject}s"], ["my", f"{subject}s"]) and words[0] not in WEIGHTY
+            if asks or bare or ("left" in words[:at] and subject == "timer"):
+                name = words[at - 1] if subject == "list" and words[at - 1] not in SOFT else None
+                found.append(Candidate(intent, Match(UNKNOWN_COST, {"name": name} if name else {}, None)))
+        return found
 
     def _matches(self, sentence: Sentence) -> list[Candidate]:
         """Of equal matches the earlier skill's comes first."""
@@ -136,6 +173,8 @@ class Router:
             best and best.intent.manner == "question" and last in ("for", "to", "about") and "?" in text
         ):
             return "unfinished"
+        if last in OPENERS and not best and _BARE.issuperset(token.word for token in tokens):
+            return "unfinished"
         if best is None:
             if parts := self.parts(tokens):
                 best = parts[-1][0]
@@ -145,7 +184,24 @@ class Router:
             return "unfinished"
         if is_numeral(last) and best.intent.slots.get(best.match.last_slot or "") is SLOT_TYPES["duration"]:
             return "unfinished"  # "a timer for ten"
-        return "complete" if best.sure and not best.open_ended else "open"
+        if (
+            last in _MAY_DANGLE
+            and (shorter := self.best(tokens[:-1]))
+            and shorter.match.cost < best.match.cost
+        ):
+            return "unfinished"  # it matched only by passing over that word: "how long is left on"
+        return "complete" if best.sure and not (best.open_ended or _may_go_on(best, tokens)) else "open"
+
+
+def _may_go_on(best: Candidate, tokens: Sequence[Token]) -> bool:
+    """A request as it stands, but more often the start of one: "what time", "what is twelve", "list"."""
+    words = [token.word for token in tokens if token.word not in LEAD_INS]
+    if len(words) < 2:
+        return best.match.cost > 0.1
+    if words[0] in ("what", "which", "how") and len(words) < 4 and _VERBS.isdisjoint(words):
+        return True
+    dated = best.intent.slots.get(best.match.last_slot or "") is SLOT_TYPES["when"]
+    return dated and best.intent.manner == "question" and is_numeral(words[-1])
 
 
 def _best_match(sentence: Sentence, intent: Intent) -> Match | None:

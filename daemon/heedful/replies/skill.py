@@ -76,6 +76,7 @@ class Intent:
     manner: Manner
     in_context: bool
     description: str
+    overview: bool = False
 
 
 @dataclass(eq=False)
@@ -86,6 +87,7 @@ class Skill:
     keywords: Sequence[str] = ()
     rules: Mapping[str, str] = field(default_factory=dict)  # what <name> stands for in its templates
     slot_types: Mapping[str, SlotType] = field(default_factory=dict)
+    subject: str = ""  # what "it" stands for just after one of its intents: "timer"
     intents: list[Intent] = field(default_factory=list, init=False)
     actions: dict[str, Callable[[Context, Step], Result | str | None]] = field(
         default_factory=dict, init=False
@@ -100,11 +102,13 @@ class Skill:
         asks: Mapping[str, str] | None = None,
         manner: Manner = "command",
         in_context: bool = False,
+        overview: bool = False,
     ) -> Callable[[Handler], Handler]:
         """The handler gets a `Context` and the filled slots by name. It changes nothing: steps do that.
 
         `asks` has the question for each slot that must be filled. `in_context` marks sentences so
         common that the handler will mostly return None. A docstring offers the intent to the LLM as a tool.
+        The `overview` answers any question about the skill's subject that nothing else has taken.
         """
 
         def register(handler: Handler) -> Handler:
@@ -122,7 +126,18 @@ class Skill:
                 name += f"_{len(self.intents)}"
             description = inspect.getdoc(handler) or ""
             self.intents.append(
-                Intent(name, self, handler, templates, slots, asks or {}, manner, in_context, description)
+                Intent(
+                    name,
+                    self,
+                    handler,
+                    templates,
+                    slots,
+                    asks or {},
+                    manner,
+                    in_context,
+                    description,
+                    overview,
+                )
             )
             return handler
 

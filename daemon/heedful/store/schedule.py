@@ -44,18 +44,24 @@ class Appointment:
 
     local: str  # the next time, in ISO form
     weekdays: tuple[int, ...] = ()  # it repeats on these; Monday is 0
-    month_day: int | None = None  # or on this day of each month
+    month_day: int | None = None  # or on this day of each month; -1 is the last
     last: str = ""  # the occurrence that rang last, which a clock set back must not ring again
     # Set while the clock was unsynchronised: what was asked for and when, to work it out again.
     provisional: Mapping[str, Any] | None = None
+    gap: int = 1  # only every so many weeks or months, counted from `local`
+    nth: int | None = None  # only on this one of a month's weekdays; -1 is the last
+    step_minutes: int | None = None  # it repeats at this interval instead, on `weekdays` if there are any
+    first: str = ""  # the start, if one was named
 
     @property
     def repeats(self) -> bool:
-        return bool(self.weekdays or self.month_day)
+        return bool(self.weekdays or self.month_day or self.step_minutes)
 
     def left_s(self, clock: Clock) -> float:
         now = clock.now()
-        return datetime.fromisoformat(self.local).replace(tzinfo=now.tzinfo).timestamp() - now.timestamp()
+        # With `fold`, a time in a repeated hour is its second coming once the first is over.
+        due = datetime.fromisoformat(self.local).replace(tzinfo=now.tzinfo, fold=now.fold)
+        return due.timestamp() - now.timestamp()
 
 
 @dataclass(frozen=True)

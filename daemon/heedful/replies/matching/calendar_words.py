@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from heedful.replies.matching.durations import DAY_S, GUESS_COST, read_duration
 from heedful.replies.matching.numbers import SOUND_ALIKES, Words, after, read_ordinal, read_whole, word_at
@@ -15,6 +16,17 @@ MONTHS = (
 _WORKDAYS, _WEEKEND = (0, 1, 2, 3, 4), (5, 6)
 _PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 _GLUE = ("at around", "at about", "at", "on the", "on", "in the", "for", "by", "around", "of", "the", "this")
+_STARTING = (
+    "starting on the",
+    "starting from",
+    "starting on",
+    "starting at",
+    "starting",
+    "beginning",
+    "from",
+)
+_PERIODS = ("day", "week", "month", "year")
+_MAX_GAP = 366
 _PHRASES = {
     "noon": When(hour=12, minute=0, full_hour=True),
     "midday": When(hour=12, minute=0, full_hour=True),
@@ -44,16 +56,20 @@ _PHRASES = {
     "nightly": When(weekdays=EVERY_DAY, period="night"),
     "weekly": When(every="week"),
     "monthly": When(every="month"),
+    "hourly": When(every="minute", gap=60),
+    **dict.fromkeys(("fortnightly", "every fortnight"), When(every="week", gap=2)),
+    **dict.fromkeys(("yearly", "annually"), When(every="year")),
     **dict.fromkeys(("weekday", "weekdays", "week days", "workdays", "work days"), When(weekdays=_WORKDAYS)),
     **dict.fromkeys(("weekend", "weekends"), When(weekdays=_WEEKEND)),
     **{part + plural: When(period=part) for part in _PARTS_OF_DAY for plural in ("", "s")},
     **{
         f"{every} {what}": when
-        for every in ("every", "each", "every single")
+        for every in ("every", "each", "every single", "once a")
         for what, when in {
             "day": When(weekdays=EVERY_DAY),
             "week": When(every="week"),
             "month": When(every="month"),
+            "year": When(every="year"),
             "weekend": When(weekdays=_WEEKEND),
             **dict.fromkeys(("weekday", "week day", "workday", "work day"), When(weekdays=_WORKDAYS)),
             **{part: When(weekdays=EVERY_DAY, period=part) for part in _PARTS_OF_DAY},
@@ -78,8 +94,9 @@ def read_when(words: Words, at: int) -> _Readings:
 
 
 def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:
-    start = after(words, at, *_GLUE) or at
     known = so_far.said()
+    repeats = so_far.every or so_far.weekdays
+    start = (repeats and after(words, at, *_STARTING)) or after(words, at, *_GLUE) or at
     if but := after(words, at, "except on", "except for", "except", "but not on", "but not", "apart from"):
         for end, part, _ in _named(words, but):
             left_out = part.weekdays or (part.weekday,)
@@ -87,7 +104,8 @@ def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:
             if days and left_out != (None,):
                 yield end, (fewer := When(**{**known, "weekdays": days})), cost
                 yield from _continue(words, end, fewer, cost)
-    for end, part, extra in (*_named(words, start), *_dates(words, start), *_times(words, start)):
+    readers = (_named, _intervals, _places_in_month, _dates, _times)
+    for end, part, extra in (reading for read in readers for reading in read(words, start)):
         new = part.said()
         if "period" in known and "period" in new:  # "7 PM tonight"
             del new["period"]
@@ -120,6 +138,52 @@ def _named(words: Words, at: int) -> _Readings:
         else:
             yield start + 1, When(weekday=day, next_week=lead == "next" or None), 0.0
         start = after(words, start + 1, "and", "to", "through", "thru", "until") or start + 1
+
+
+def _intervals(words: Words, at: int) -> _Readings:
+    """ "Every two hours", "every other week", "every second Monday"."""
+    start = after(words, at, "every", "once every", "each", "once an")
+    if start is None:
+        return
+    for end, duration, _ in read_duration(words, start):
+        if (
+            60 <= duration.unit_s < DAY_S
+            and duration.seconds % 60 == 0
+            and 0 < duration.seconds <= 30 * DAY_S
+        ):
+            yield end, When(every="minute", gap=int(duration.seconds // 60)), 0.0
+    gaps = [(start + 1, 2)] if word_at(words, start) in ("other", "alternate") else []
+    for end, gap in (*gaps, *read_ordinal(words, start), *read_whole(words, start)):
+        unit = word_at(words, end).removesuffix("s")
+        if not 1 < gap <= _MAX_GAP:
+            continue
+        if unit in _PERIODS and (unit != "year" or gap <= 10):
+            yield end + 1, When(every=unit, gap=gap), 0.0
+        elif unit == "hour" and gaps:
+            yield end + 1, When(every="minute", gap=60 * gap), 0.0
+        elif unit in _PARTS_OF_DAY:
+            yield end + 1, When(every="day", gap=gap, period=unit), 0.0
+        elif unit in WEEKDAYS and not after(words, end + 1, "of"):
+            yield end + 1, When(weekdays=(WEEKDAYS.index(unit),), every="week", gap=gap), 0.0
+
+
+def _places_in_month(words: Words, at: int) -> _Readings:
+    """ "The first Monday of every month", "the last day of the month"."""
+    start = after(words, at, "every", "each") or at
+    places = [(start + 1, -1)] if word_at(words, start) == "last" else read_ordinal(words, start)
+    for end, place in places:
+        name = word_at(words, end)
+        if name in WEEKDAYS and place <= 4:
+            when = When(weekday=WEEKDAYS.index(name), nth=place)
+        elif name == "day" and place <= 31:
+            when = When(day=place)
+        else:
+            continue
+        if last := after(words, end + 1, "of the month", "of every month", "of each month", "in the month"):
+            monthly = start > at or words[end + 2] != "the"
+            yield last, replace(when, every="month" if monthly else None), 0.0
+        elif word_at(words, end + 1) in ("of", "in") and word_at(words, end + 2) in MONTHS:
+            yield end + 3, replace(when, month=MONTHS.index(words[end + 2]) + 1), 0.0
 
 
 def _dates(words: Words, at: int) -> _Readings:

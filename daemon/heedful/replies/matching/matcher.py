@@ -26,6 +26,7 @@ _COURTESY_COST = 0.02
 _SOFT_COST = 0.15
 _INFLECTION_COST = 0.2
 _PAST_SETTING = vocabulary.word_set("is are have did got any what which when")
+_SMALL_WORDS = vocabulary.word_set("were was is are or off am if did")
 
 _Meaning = tuple[str, int, float]  # a word that may have been meant, where it ends, and the cost
 _Path = tuple[float, tuple[tuple[str, int, int], ...]]  # its cost, and the span of each slot
@@ -184,9 +185,10 @@ def _meanings(words: Sequence[str], at: int, opens: bool) -> list[_Meaning]:
     word = words[at]
     meanings = [(word, at + 1, 0.0)]
     for end in range(at + 1, min(at + 3, len(words)) + 1):
-        meanings += [
-            (meant, end, MISHEARD_COST) for meant in vocabulary.MIGHT_MEAN.get(" ".join(words[at:end]), ())
-        ]
+        phrase = " ".join(words[at:end])
+        meanings += [(meant, end, MISHEARD_COST) for meant in vocabulary.MIGHT_MEAN.get(phrase, ())]
+        if phrase in vocabulary.MEANS:
+            meanings.append((vocabulary.MEANS[phrase], end, _INFLECTION_COST))
     stems = [word[:-1] if word.endswith("s") else word + "s"] if len(word) > 3 else []
     if len(word) > 5 and word.endswith("ing") and (opens or words[at - 1] == "mind"):
         stems += [word[:-3], word[:-3] + "e", word[:-4]]
@@ -198,8 +200,13 @@ def _meanings(words: Sequence[str], at: int, opens: bool) -> list[_Meaning]:
 def _sound_alikes(words: Sequence[str], at: int, sounds: SoundIndex) -> list[_Meaning]:
     meanings = []
     for end in range(at + 1, min(at + 2, len(words)) + 1):
-        if words[end - 1] in vocabulary.WEIGHTY or is_numeral(words[end - 1]):
+        heard = words[at:end]
+        if is_numeral(heard[-1]) or heard[-1] in vocabulary.NEGATIONS:
             break
+        # A small word may be half of one that was split in two: "were moved".
+        weighty = [word for word in heard if word in vocabulary.WEIGHTY]
+        if weighty and (len(weighty) == len(heard) or weighty[0] not in _SMALL_WORDS):
+            continue
         near = sounds.near("".join(words[at:end]))
         meanings += [
             (word, end, REPAIR_COST + apart) for word, apart in near.items() if word not in words[at:end]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 _PIECE = re.compile(
     r"(?P<meridiem>(?<![^\W\d])[ap](?:\. ?| )m\b\.?)"
     r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:st|nd|rd|th)\b|\d+(?:[:.]\d+)?|(?<![\w.])\.\d+"
-    r"|\bto[- ](?:morrow|night)\b|\bto-day\b"
+    r"|\b(?:to[- ](?:morrow|night)|to-day)\b(?:['’]s\b)?"
     r"|[^\W\d_]+(?:['’][^\W\d_]+)*"
     r"|[%+*×÷/^°&=−√]|(?<![^\W\d])-(?= ?\.?\d)",
     re.IGNORECASE,

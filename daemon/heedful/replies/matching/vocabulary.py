@@ -29,6 +29,7 @@ CLOSING_PHRASES = (
     "thank you", "thank you very much", "thanks a lot", "for me", "will you", "would you", "can you",
     "could you", "if you can", "if you would", "if you could", "if you do not mind", "if possible", "i am",
     "am i", "after all", "right now", "real quick", "from now on", "you know", "i think", "i guess",
+    "going to need", "going to want",
 )  # fmt: skip
 
 SOFT = word_set(
@@ -51,7 +52,7 @@ NEGATIONS = word_set("not no never without except nor neither nope")
 WEIGHTY = NEGATIONS | word_set(
     "if unless why how who where when whether should did was were happens what is are does but or"
     " cancel delete remove clear erase wipe stop pause resume add change move reset restart snooze skip off"
-    " arm armed disarm disarmed empty restore forget undo extend timer timers alarm alarms reminder"
+    " rid arm armed disarm disarmed empty restore forget undo extend timer timers alarm alarms reminder"
     " reminders remind list lists note"
     " notes"
     " volume second seconds minute minutes hour hours day days week weeks month months year years half"
@@ -68,8 +69,14 @@ DANGLING = word_set(
 )
 """A sentence that ends on one of these has broken off."""
 
+OPENERS = word_set(
+    "set start add put take cancel delete remove clear erase empty forget turn change move make read show"
+    " tell give convert what which when how many much long is are was will do does"
+)
+"""A sentence of these and soft words alone, which ends on one of these, has broken off."""
+
 _MIX_UPS = {
-    "timer": "time, time or, time a, time of, time are, time her, time our, tyler",
+    "timer": "time, time off, time for, time or, time a, time of, time are, time her, time our, tyler",
     "list": "lest, lift, least, liszt, less",
     "to": "two, too, 2, into, onto",
     "for": "four, 4, fore, far, four or, from",
@@ -92,8 +99,23 @@ _MIX_UPS = {
     "an": "and",
     "what": "watt, was, watch, watched, wha",
     "how": "our, hour, ow",
-    "alarm": "a larm, the larm",
+    "alarm": "a larm, the larm, align, a lime, along",
+    "year": "here, ear",
 }
+_PARAPHRASES = {
+    "read": "go through, run through, go over, run down, read through, walk me through, talk me through,"
+    " pull up, bring up, look at, look up, play, play back, recap, rattle off",
+    "delete": "get rid of, get shot of, do away with, throw out, throw away, toss, chuck out,"
+    " ditch, nuke, axe, nix",
+    "set": "set up, put in, line up, sort out, arrange, organise, organize, whack on, pop on,"
+    " stick on, bung on",
+    "add": "tack on, slap, bung, whack, tag",
+    "need": "could do with, could use, require",
+    "left": "remaining, to go, to run",
+}
+MEANS = {phrase: word for word, phrases in _PARAPHRASES.items() for phrase in phrases.split(", ")}
+"""Other ways to say a word that many templates have."""
+
 MIGHT_MEAN = {
     heard: [word for word, others in _MIX_UPS.items() if heard in others.split(", ")]
     for text in _MIX_UPS.values()

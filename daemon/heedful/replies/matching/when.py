@@ -4,13 +4,15 @@ from dataclasses import dataclass, fields, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 
+from heedful.replies.matching.repeats import is_placed
 from heedful.store.schedule import Appointment
 
 Lean = Literal["soonest", "waking", "morning"]
 """How to take "seven" with no AM or PM. `waking` is `soonest` unless a day is named."""
 
 EVERY_DAY = tuple(range(7))
-_DAY_FIELDS = ("days_ahead", "weekday", "next_week", "month", "day", "year", "weekdays")
+_DAY_FIELDS = ("days_ahead", "weekday", "next_week", "month", "day", "year", "weekdays", "nth")
+_STEP_MINUTES = {"minute": 1, "day": 1440}
 _USUAL_HOURS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}
 
 
@@ -27,10 +29,12 @@ class When:
     weekday: int | None = None
     next_week: bool | None = None
     month: int | None = None
-    day: int | None = None
+    day: int | None = None  # -1 is the month's last
+    nth: int | None = None  # which of the month's weekdays; -1 is the last
     year: int | None = None
     weekdays: tuple[int, ...] | None = None  # repeats on these
-    every: str | None = None  # week or month
+    every: str | None = None  # minute, day, week, month or year
+    gap: int | None = None  # how many of those lie between two times, if not one
 
     def said(self) -> dict[str, Any]:
         return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not None}
@@ -39,11 +43,17 @@ class When:
     def names_day(self) -> bool:
         return any(getattr(self, name) is not None for name in _DAY_FIELDS)
 
+    @property
+    def step_minutes(self) -> int | None:
+        return _STEP_MINUTES[self.every] * (self.gap or 1) if self.every in _STEP_MINUTES else None
+
     def amended(self, new: "When") -> "When":
         """What `new` says replaces its like, and the rest stays: "I meant tomorrow" keeps the hour."""
         if new.after_s is not None or self.after_s is not None:
             return new
         kept = replace(self, **dict.fromkeys(_DAY_FIELDS)) if new.names_day else self
+        if new.every or new.weekdays:
+            kept = replace(kept, every=None, gap=None)
         if new.hour is not None:
             kept = replace(kept, full_hour=None, period=None if new.full_hour else kept.period)
         elif new.period and kept.hour is not None:
@@ -63,6 +73,11 @@ class When:
         """The dates that it may mean, in order."""
         if self.days_ahead is not None:
             return [today + timedelta(self.days_ahead)]
+        if self.nth or self.day == -1:
+            days = (today + timedelta(ahead) for ahead in range(400))
+            named = self.weekdays or (EVERY_DAY if self.weekday is None else (self.weekday,))
+            placed = (day for day in days if day.weekday() in named and is_placed(day, self.day, self.nth))
+            return [day for day in placed if self.month in (None, day.month)][:3]
         if self.day is not None:
             years = [self.year] if self.year else range(today.year, today.year + 9)
             months = [self.month] if self.month else range(1, 13)
@@ -78,15 +93,35 @@ class When:
         """None if the moment has passed or there is no such date."""
         wall = now.replace(tzinfo=None)
         moments = [datetime.combine(day, at) for day in self.days(now.date()) for at in self.times(lean)]
+        if self.hour is None and self.every == "minute":
+            return self._from_now(wall)
         if self.days_ahead == 0 and self.period in ("night", "evening") and moments[0].hour < 5:
             moments.append(moments[0] + timedelta(1))  # "one o'clock tonight"
         if self.days_ahead == 1 and wall.hour < 4 and lean != "soonest" and 4 <= moments[0].hour < 12:
             moments.append(moments[0] - timedelta(1))  # at 1 AM, "tomorrow" begins after sleep
         first = min((moment for moment in moments if moment > wall), default=None)
-        if first is None:
-            return None
-        weekdays = self.weekdays or ((first.weekday(),) if self.every == "week" else ())
-        return Appointment(first.isoformat(), tuple(weekdays), first.day if self.every == "month" else None)
+        return self._starting(first) if first else None
+
+    def _from_now(self, wall: datetime) -> Appointment | None:
+        step, days = timedelta(minutes=self.step_minutes or 1), self.weekdays or EVERY_DAY
+        moments = (wall.replace(microsecond=0) + step * number for number in range(1, 10_081))
+        first = next((moment for moment in moments if moment.weekday() in days), None)
+        return self._starting(first) if first else None
+
+    def _starting(self, first: datetime) -> Appointment:
+        timing = Appointment(first.isoformat(), tuple(self.weekdays or ()))
+        gap = (self.gap or 1) * (12 if self.every == "year" else 1)
+        if self.step_minutes:
+            timing = replace(timing, step_minutes=self.step_minutes)
+        elif self.nth and (self.every or self.weekdays):
+            timing = replace(timing, weekdays=(first.weekday(),), nth=self.nth, gap=gap)
+        elif self.every == "week":
+            timing = replace(timing, weekdays=timing.weekdays or (first.weekday(),), gap=gap)
+        elif self.every:
+            timing = replace(timing, weekdays=(), month_day=self.day or first.day, gap=gap)
+        named = self.days_ahead or self.day or self.weekday is not None or self.next_week
+        starts = named and (self.weekdays or self.step_minutes or gap > 1)
+        return replace(timing, first=timing.local) if starts else timing
 
     def _hours(self, lean: Lean) -> list[int]:
         if self.hour is None:
@@ -103,19 +138,6 @@ class When:
         if self.names_day and self.days_ahead != 0:
             return [hour if hour >= (7 if lean == "soonest" else 4) else hour + 12]
         return [hour, hour + 12]
-
-
-def next_occurrence(appointment: Appointment, wall: datetime) -> datetime:
-    """Of one that repeats. A month too short for its day is passed over."""
-    at = datetime.fromisoformat(appointment.local).time()
-    moments = (datetime.combine(wall.date() + timedelta(ahead), at) for ahead in range(100))
-    return next(
-        moment
-        for moment in moments
-        if moment > wall
-        and moment.isoformat() != appointment.last
-        and (moment.weekday() in appointment.weekdays or moment.day == appointment.month_day)
-    )
 
 
 def _date(year: int, month: int, day: int) -> date | None:

@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from heedful.replies import phrasing
+from heedful.replies.matching.repeats import next_occurrence
 from heedful.replies.matching.tokens import words_of
-from heedful.replies.matching.when import When, next_occurrence
-from heedful.replies.skill import ActionFailed, Answer, Context, Result, Skill, Step
+from heedful.replies.matching.when import When
+from heedful.replies.skill import ActionFailed, Answer, Context, Plan, Result, Skill, Step
 from heedful.replies.skills import scheduling
 from heedful.replies.skills.scheduling import coming, select, when_due
 from heedful.store.schedule import Appointment, Scheduled
@@ -15,6 +16,7 @@ skill = Skill(
     "alarm",
     "set alarms",
     keywords=("alarm", "alarms", "wake"),
+    subject="alarm",
     rules={
         **scheduling.RULES,
         "alarm": "(alarm [clock]|wake up (call|alarm))",
@@ -52,6 +54,16 @@ def set_alarm(context: Context, when: When, name: str = "") -> Answer:
     )
 
 
+@skill.intent("<set> [two] (alarms|alarm) [one] {when:first} and [one|another] {when:second}")
+def set_two(context: Context, first: When, second: When) -> Answer:
+    if first.hour is None or second.hour is None:
+        return None
+    # "For six and six thirty tomorrow": a day or a half of the day said once goes for both.
+    steps = [set_alarm(context, when) for when in (second.amended(first), first.amended(second))]
+    refusal = next((answer for answer in steps if not isinstance(answer, Step)), None)
+    return refusal or Plan(tuple(step for step in steps if isinstance(step, Step)))
+
+
 @skill.intent(
     "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i [got|set]|is|are) [all]"
     " <the_alarm> [are|is] [set|on|active] [for]",
@@ -66,6 +78,7 @@ def set_alarm(context: Context, when: When, name: str = "") -> Answer:
     "what is <the_alarm> set (for|to|at)",
     "(am i [going to be|being]|will i be) woken [up] [{when}]",
     manner="question",
+    overview=True,
 )
 def list_alarms(context: Context, when: When | None = None, name: str = "") -> Answer:
     """Say which alarms are set."""
@@ -110,12 +123,7 @@ def cancel(context: Context, when: When | None = None, name: str = "", which: st
 def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
     alarms = coming(context, "alarm")
     chosen = select(context, alarms, name, when=when, which=which)
-    if len(chosen) != 1:
-        return scheduling.ask_which(context, chosen) if chosen else _none(alarms)
-    alarm = chosen[0]
-    return scheduling.set_step(
-        context, "alarm.move", "alarm", alarm.label, _as_said(context, alarm).amended(new), "waking", alarm.id
-    )
+    return scheduling.move_step(context, chosen, new, "waking") if chosen else _none(alarms)
 
 
 @skill.intent("skip <the_alarm> [once]", manner="careful")
@@ -154,15 +162,6 @@ def _skip(context: Context, step: Step) -> Result:
     context.store.schedule.put(replace(alarm, timing=timing))
     say = f"It will next ring at {phrasing.moment(following, context.now)}."
     return scheduling.changed(say, [alarm], f"Your {step.target} is set again.")
-
-
-def _as_said(context: Context, alarm: Scheduled) -> When:
-    due: datetime = alarm.due(context.clock)
-    when = When(hour=due.hour % 12 or 12, minute=due.minute, period="am" if due.hour < 12 else "pm")
-    if isinstance(alarm.timing, Appointment) and alarm.timing.weekdays:
-        return replace(when, weekdays=alarm.timing.weekdays)
-    ahead = (due.date() - context.now.date()).days
-    return replace(when, days_ahead=ahead) if ahead else when
 
 
 def _none(alarms: list[Scheduled]) -> str:

@@ -23,7 +23,10 @@ _OPERATORS: dict[tuple[str, ...], tuple[int, _Operation]] = {
     ("divided by", "divide by", "over", "slash"): (2, operator.truediv),
     ("modulo", "mod"): (2, operator.mod),
     ("percent off",): (3, lambda share, whole: whole * (1 - share / 100)),
-    ("percent of", "per cent of"): (3, lambda share, whole: share * whole / 100),
+    ("percent of", "per cent of", "percent tip on", "percent tip for", "percent on"): (
+        3,
+        lambda share, whole: share * whole / 100,
+    ),
     ("to the power of", "to the power", "raised to the power of", "raised to", "power"): (4, math.pow),
 }
 _PREFIXES: dict[tuple[str, ...], Callable[[float], float]] = {

@@ -1,12 +1,15 @@
 """The time and the date."""
 
 import zoneinfo
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cache
 
 from heedful.replies import phrasing
 from heedful.replies.matching.durations import DAY_S, Duration
+from heedful.replies.matching.numbers import Words
+from heedful.replies.matching.slots import SlotType
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
 from heedful.replies.skill import Answer, Context, Skill
@@ -31,32 +34,38 @@ _OTHER_PLACES = {
     "UTC": "utc, gmt",
 }
 
+
+def _read_place(words: Words, at: int) -> Iterator[tuple[int, tuple[str, str], float]]:
+    for end in range(at + 1, min(at + 3, len(words)) + 1):
+        if zone := _zones().get(name := " ".join(words[at:end])):
+            yield end, (name, zone), 0.0
+
+
 skill = Skill(
     "calendar",
     "tell the time and date",
+    slot_types={"place": SlotType(_read_place, "a city or a country")},
     rules={"ask": "(what|which|tell|give|say|know|have|got|check|need|want|remind me [of])"},
 )
 
 
 @skill.intent(
-    "[<ask>] [what] time [of day] [is it|it is] [(in|over in) {text:place}]",
+    "[<ask>|any idea] [what] [local|correct] time [of day] [is it|it is|do you make it]"
+    " [(in|over in) {place}]",
     "what (hour is it|does the clock say)",
     "how late is it",
     "time check",
     manner="question",
 )
-def time(context: Context, place: str = "") -> Answer:
+def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
     if not place:
         return phrasing.joined(f"It's {phrasing.clock_time(context.now)}.", clock_warning(context))
-    zone = _zones().get(
-        " ".join(words_of(place)).removeprefix("the ").removesuffix(" now").removesuffix(" right")
-    )
-    if zone is None:
-        return None
+    name, zone = place
     there = context.now.astimezone(zoneinfo.ZoneInfo(zone))
     day = "" if there.date() == context.now.date() else f" on {phrasing.weekday(there)}"
     return phrasing.joined(
-        f"It's {phrasing.clock_time(there)}{day} in {place.title()}.", clock_warning(context)
+        f"It's {phrasing.clock_time(there)}{day} in {name.upper() if len(name) < 4 else name.title()}.",
+        clock_warning(context),
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import words_of
-from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
+from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Plan, Result, Skill, Step
 from heedful.replies.skills.list_words import (
     LAST_LIST,
     SHOPPING,
@@ -31,6 +31,7 @@ skill = Skill(
     "list",
     "keep lists",
     keywords=("list", "lists"),
+    subject="list",
     rules={
         **RULES,
         "add": "(add|put|stick|pop|place|include|append|write [down]|jot [down]|note [down]|throw|chuck"
@@ -51,7 +52,7 @@ skill = Skill(
     "update <list> with {text:items}",
     "(i|we) (need|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
     " (it|that|them|some) (to|on) <list>",
-    "<add> {text:items} to (my|the) (shopping|groceries)",
+    "(get|have) {text:items} (added to|put on|on|onto) <list>",
     "(i|we) (need|have) to buy [some|more] {text:items}",
     "(on|to) <list> <add> {text:items}",
     "{text:items} (needs to|should|can) (go|be added|be put) (on|to) <list>",
@@ -61,7 +62,10 @@ def add(context: Context, items: str = "", name: str = "") -> Answer:
     """Add items to the list with this name, such as shopping."""
     if not items:
         return Ask("What should I add?", "items")
-    name, texts = list_name(context, name), split_items(items)
+    return _add_step(list_name(context, name), split_items(items))
+
+
+def _add_step(name: str, texts: list[str]) -> Step:
     return Step("list.add", f"add {phrasing.listing(texts)} to the {called(name)}", name, {"texts": texts})
 
 
@@ -72,7 +76,10 @@ def add(context: Context, items: str = "", name: str = "") -> Answer:
 )
 def add_more(context: Context, items: str) -> Answer:
     just_added = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S)
-    return add(context, items) if just_added and are_things(items) else None
+    # Out of the blue, "add milk" is about shopping, but "add a new user" is not.
+    plain = context.addressed and words_of(context.text) == ["add", *words_of(items)]
+    plain = plain and {"a", "an", "the", "my", "new"}.isdisjoint(words_of(items))
+    return add(context, items) if (just_added or plain) and are_things(items) else None
 
 
 @skill.intent(
@@ -141,9 +148,11 @@ def _take_back(context: Context, step: Step) -> str:
     "(how long is|is) <list> [empty]",
     "what (do|else do) (i|we) (need|have) to (buy|get)"
     " [at the (shop|store|supermarket)|from the (shop|store|supermarket)]",
+    "what [else] do (i|we) need (at|from) the (shop|shops|store|supermarket|grocery store)",
     "which <things> are (on|in) <list>",
     "remind me what is (on|in) <list>",
     manner="question",
+    overview=True,
 )
 def read(context: Context, name: str = "") -> Answer:
     """Read out the list with this name."""
@@ -204,7 +213,8 @@ def names(context: Context) -> Answer:
     "<remove> [off|out] {text:items} (from|off|out of|off on|as done on) <list>",
     "(cross|tick|check|scratch|strike) (off|out) {text:items} [on <list>]",
     "(cross|tick|scratch) {text:items} (off|out)",
-    "(remove|delete) {text:items} (on|in) <list>",
+    "(remove|delete|get rid of|erase) {text:items} (on|in) <list>",
+    "{text:items} (can|should|needs to) (come|go|be taken|be crossed) off <list>",
     "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
     "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that)"
     " (off|from) <list>",
@@ -241,6 +251,8 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
 
 @skill.intent(
     "(remove|delete|take off) {text:items}",
+    "take {text:items} off",
+    "(i|we) (do not|no longer) need {text:items} [any more]",
     "mark {text:items} [as] (done|bought|complete|completed|off)",
     "(i|we) [have] (bought|picked up) {text:items}",
     in_context=True,
@@ -249,7 +261,24 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
 def remove_unasked(context: Context, items: str) -> Answer:
     lists, wanted = context.store.lists, [stems(part) for part in split_items(items)]
     listed = [stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
-    return remove(context, items) if context.addressed and all(each in listed for each in wanted) else None
+    by_place = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S) and "item" in stems(items)
+    meant = by_place or all(
+        each in listed or (each and any(each < item for item in listed)) for each in wanted
+    )
+    return remove(context, items) if context.addressed and meant else None
+
+
+@skill.intent("move {text:items} [from <list>] (to|onto) {name:target} list", manner="careful")
+def move(context: Context, items: str, target: str, name: str = "") -> Answer:
+    removal = remove(context, items, name)
+    if not isinstance(removal, Step) or removal.action != "list.remove":
+        return removal if isinstance(removal, str) else None
+    if removal.target == list_name(context, target):
+        return f"That's already on your {called(removal.target)}."
+    moved = [
+        item.text for item in context.store.lists.items(removal.target) if item.id in removal.arguments["ids"]
+    ]
+    return Plan((_add_step(list_name(context, target), moved), removal))
 
 
 @skill.intent(

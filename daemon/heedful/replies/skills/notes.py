@@ -10,6 +10,7 @@ skill = Skill(
     "note",
     "take notes",
     keywords=("notes",),
+    subject="note",
     rules={
         **lists.RULES,
         "latest": "(last|latest|newest|most recent|previous)",
@@ -42,6 +43,7 @@ def add(context: Context, note: str) -> Answer:
     "what (did i|have i) (note|noted|write|written|ask you to remember) [down]",
     "[my] notes",
     manner="question",
+    overview=True,
 )
 def read(context: Context, about: str = "") -> Answer:
     notes = context.store.lists.items(NOTES)
@@ -74,7 +76,7 @@ def delete_all(context: Context) -> Answer:
 @skill.intent(
     "(<delete>|forget) note [<about> {text:which}]",
     "(<delete>|forget) the {text:which} note",
-    "<delete> my {text:which} note",
+    "<delete> (my|that) {text:which} note",
     "<delete> {name:which} note",
     manner="careful",
 )

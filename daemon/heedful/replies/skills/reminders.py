@@ -1,5 +1,7 @@
 """Reminders."""
 
+import re
+
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import tokenise, words_of
 from heedful.replies.matching.when import When
@@ -9,11 +11,16 @@ from heedful.replies.skills.scheduling import coming, select, when_due
 
 _YOURS = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself", "mine": "yours"}
 _LINKS = ("to", "about", "that", "of", "for", "not")
+_UNREAD_TIME = re.compile(
+    r"^(every|each|between|until|twice)\b|\bbetween \w+ and \w+$"
+    r"|\b(every|twice a|times a) (\w+ ){0,2}(second|minute|hour|day|week|month|year)"
+)
 
 skill = Skill(
     "reminder",
     "remind you of things",
     keywords=("remind", "reminder", "reminders"),
+    subject="reminder",
     rules={
         **scheduling.RULES,
         "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
@@ -37,6 +44,8 @@ skill = Skill(
 )
 def set_reminder(context: Context, what: str, when: When) -> Answer:
     """Remind the user of `what` at a time, once or repeating."""
+    if _UNREAD_TIME.search(" ".join(words_of(what))):
+        return "I didn't follow when. Say, for example, every two hours, or every other Monday at nine."
     return scheduling.set_step(
         context, "reminder.set", "reminder", _label(what, context.text), when.with_usual_hour(), "soonest"
     )
@@ -51,7 +60,9 @@ def set_reminder(context: Context, what: str, when: When) -> Answer:
     "(anything|something) to remind me (about|of)",
     "what do i (need|have) to remember [{when}]",
     "what is on my reminders [list]",
+    "what (am|was) i (supposed|meant|going) to (be reminded [about|of]|remember|do) [{when}]",
     manner="question",
+    overview=True,
 )
 def list_reminders(context: Context, when: When | None = None, name: str = "") -> Answer:
     chosen = select(context, coming(context, "reminder"), name, when=when)
@@ -69,16 +80,28 @@ def list_reminders(context: Context, when: When | None = None, name: str = "") -
 )
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     everything = scheduling.wants_all(which or context.text)
-    if not (everything or when or which) and scheduling.just_rang(context, name):
-        return "Okay."
     reminders = coming(context, "reminder")
     chosen = select(context, reminders, name, when=when, which=which)
+    repeats = any(getattr(entry.timing, "repeats", False) for entry in chosen)
+    for_good = repeats and not {"cancel", "delete", "remove", "reminding"}.isdisjoint(words_of(context.text))
+    if not (everything or when or which or for_good) and scheduling.just_rang(context, name):
+        return "Okay."
     if not chosen:
         return "You have no reminder like that." if reminders else "You have no reminders."
     if len(chosen) > 1 and not everything:
         return scheduling.ask_which(context, chosen)
-    return scheduling.cancel_step(
-        context, chosen, ask=len(chosen) > 1 or getattr(chosen[0].timing, "repeats", False)
+    return scheduling.cancel_step(context, chosen, ask=len(chosen) > 1 or repeats)
+
+
+@skill.intent(
+    "(change|move|reschedule|switch|shift|push|postpone|update) <the_reminder> [back|forward]"
+    " (to|until) {when:new}",
+    manner="careful",
+)
+def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    chosen = select(context, coming(context, "reminder"), name, when=when, which=which)
+    return (
+        scheduling.move_step(context, chosen, new, "soonest") if chosen else "You have no reminder like that."
     )
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from heedful.replies import phrasing
 from heedful.replies.amending import place_named
 from heedful.replies.matching.durations import DAY_S, Duration
+from heedful.replies.matching.repeats import falls_on
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.sounds import alike
 from heedful.replies.matching.tokens import singular, words_of
@@ -20,6 +21,10 @@ LAST_RING = "ring"
 MAX_COUNTDOWN_S = 30 * DAY_S
 _JUST_RANG_S = 20.0
 _SNOOZABLE_S = 600.0
+_ENDS = {
+    **dict.fromkeys(("shorter", "shortest", "earlier", "earliest", "sooner", "soonest", "next"), 0),
+    **dict.fromkeys(("longer", "longest", "later"), -1),
+}
 
 RULES = {
     "set": "(set|start|create|make|add|put|begin|give me|get me|do|run|schedule|program|turn on|switch on"
@@ -30,7 +35,7 @@ RULES = {
     "|i do not (need|want)|no more"
     "|i no longer need)",
     "all": "(all|every|both|each) [of] [the|my]",
-    "tell": "(list|show|read|tell|give|check|name) [me|out] [about|on]",
+    "tell": "(list|show|read|tell|give|check|name|review) [me|out] [about|on]",
 }
 
 skill = Skill("scheduling", keywords=("snooze",))
@@ -96,6 +101,8 @@ def select(
         return chosen
     if (place := place_named(words_of(which), len(chosen))) is not None:
         return [chosen[place]]
+    if ends := [_ENDS[word] for word in words_of(which) if word in _ENDS]:
+        return [chosen[ends[0]]] if chosen else []
     core = re.sub(r"^(the|my) |(?<=\w) (one|timer|alarm|reminder)$", "", " ".join(words_of(which)))
     length, time = SLOT_TYPES["duration"].value(core), SLOT_TYPES["when"].value(core.removeprefix("one "))
     return (
@@ -141,7 +148,7 @@ def set_step(
         if not 1 <= when.after_s <= MAX_COUNTDOWN_S:
             return "That has to be between a second and 30 days from now."
         timing = Countdown.start(context.clock, when.after_s)
-    elif when.hour is None:
+    elif when.hour is None and (when.every != "minute" or replace(when, weekdays=None).names_day):
         return Ask("At what time?", "when")
     elif (timing := when.appointment(context.now, lean)) is None:
         return "That time has already passed." if when.days(context.now.date()) else "There's no such date."
@@ -152,6 +159,28 @@ def set_step(
     return Step(
         action, f"set your {title(entry)} for {when_due(context, entry)}", title(entry), asdict(entry)
     )
+
+
+def move_step(context: Context, chosen: Sequence[Scheduled], new: When, lean: Lean) -> Answer:
+    if len(chosen) > 1:
+        return ask_which(context, chosen)
+    entry = chosen[0]
+    when = _as_said(context, entry).amended(new)
+    return set_step(context, f"{entry.kind}.move", entry.kind, entry.label, when, lean, entry.id)
+
+
+def _as_said(context: Context, entry: Scheduled) -> When:
+    due, timing = entry.due(context.clock), entry.timing
+    when = When(hour=due.hour % 12 or 12, minute=due.minute, period="am" if due.hour < 12 else "pm")
+    ahead = (due.date() - context.now.date()).days or None
+    if not isinstance(timing, Appointment) or not timing.repeats:
+        return replace(when, days_ahead=ahead)
+    when = replace(when, weekdays=timing.weekdays or None, nth=timing.nth, gap=timing.gap)
+    if timing.step_minutes:
+        return replace(when, every="minute", gap=timing.step_minutes, days_ahead=ahead)
+    if timing.month_day or timing.nth:
+        return replace(when, every="month", day=timing.month_day, month=due.month if timing.gap > 1 else None)
+    return replace(when, every="week", days_ahead=ahead if timing.gap > 1 else None)
 
 
 def changed(say: str, before: Sequence[Scheduled], undone: str, added: int | None = None) -> Result:
@@ -168,7 +197,7 @@ def add(context: Context, entry: Scheduled, say: str) -> Result:
     return changed(say, [], f"I removed the {title(entry)}.", added=context.store.schedule.put(entry))
 
 
-@skill.action("alarm.set", "alarm.move", "reminder.set")
+@skill.action("alarm.set", "alarm.move", "reminder.set", "reminder.move")
 def _set(context: Context, step: Step) -> Result:
     entry = Scheduled.from_json(step.arguments)
     at, warning = when_due(context, entry), clock_warning(context)
@@ -266,4 +295,6 @@ def _falls(context: Context, entry: Scheduled, when: When) -> bool:
     if when.weekdays:
         return set(when.weekdays) <= set(weekdays)
     days = when.days(context.now.date())[:2] if when.names_day else [due.date()]
-    return due.date() in days or any(day.weekday() in weekdays for day in days)
+    if isinstance(entry.timing, Appointment) and (weekdays or entry.timing.month_day):
+        return any(falls_on(entry.timing, day) for day in days)
+    return due.date() in days

@@ -8,6 +8,7 @@ _POWER_TIMEOUT_S = 15.0
 
 skill = Skill(
     "system",
+    keywords=("conversation", "history", "system"),
     rules={
         "erase": "(forget|delete|erase|clear|wipe|remove|purge|get rid of) [about] [all]",
         "talk": "(conversation|chat|voice|search)",

@@ -14,6 +14,7 @@ skill = Skill(
     "timer",
     "set timers",
     keywords=("timer", "timers"),
+    subject="timer",
     rules={
         **scheduling.RULES,
         "timer": "(timer|count down [timer])",
@@ -29,13 +30,13 @@ skill = Skill(
 
 
 @skill.intent(
-    "[<set>] [{name}] <timer> [on|going|running] (<lasting>;[<named>])",
+    "[<set>] [second|third] [{name}] <timer> [on|going|running] (<lasting>;[<named>])",
     "(<set>|new|i need|i want) [{name}] <timer> [on|going|running] [<named>]",
     "timer",
     "[<set>] {duration} [long] [{name}] <timer> [on|going|running] [<named>]",
     "[<set>] {name} {duration} <timer>",
     "[<set>] {duration} on <timer> [<named>]",
-    "<set> {duration} on the clock [<named>]",
+    "[<set>] {duration} on the clock [<named>]",
     "(count down|time) [me|from] {duration} [<named>]",
     "time {name} for {duration}",
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
@@ -101,6 +102,7 @@ def _start(context: Context, step: Step) -> Result:
     "what is <the_timer> (at|on|down to)",
     "how (far along|close) is <the_timer>",
     manner="question",
+    overview=True,
 )
 def left(context: Context, name: str = "", duration: Duration | None = None) -> Answer:
     """Say which timers there are and how long each has left."""
@@ -115,6 +117,8 @@ def left(context: Context, name: str = "", duration: Duration | None = None) -> 
     "how (long|much time|much longer|many minutes) [is|do i have] [<left>] (for|on|until|before) {name}"
     " [(is|are) (done|ready)]",
     "(is|are) {name} (done|ready)",
+    "(when|what time) (will|is|are|does) {name} [going to] [be] (done|ready|finished|finish)",
+    "how long [is it] now",
     "how long [does|do] {name} (have|need|got) [<left>]",
     "how (long|much longer) (until|before) [it|that] (goes off|rings|is (done|up))",
     manner="question",
@@ -129,6 +133,7 @@ def left_for(context: Context, name: str = "") -> Answer:
     "(add [another|an extra]|put (another|an extra)) {duration:more} [more] on <the_timer>",
     "put {number:minutes} more minutes on <the_timer>",
     "(add|give it) [on] [another|an extra] {duration:more} [more]",
+    "give it [another|an extra] {duration:more} [more] on <the_timer>",
     "give <the_timer> [another|an extra] {duration:more} [more]",
     "(extend|increase|lengthen|prolong) [<the_timer>] [by|for|with] [another] {duration:more}",
     "(add [more|some] time to|extend) <the_timer>",
@@ -214,6 +219,25 @@ def pause(context: Context, name: str = "", duration: Duration | None = None, wh
 )
 def resume(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "resume", name, duration, which)
+
+
+@skill.intent("(call|name|rename|label) <the_timer> [to|as] {name:new}", manner="careful")
+def rename(
+    context: Context, new: str, name: str = "", duration: Duration | None = None, which: str = ""
+) -> Answer:
+    timers = coming(context, "timer")
+    chosen = select(context, timers, name, duration, which=which)
+    if len(chosen) != 1:
+        return scheduling.ask_which(context, chosen) if chosen else _none(name, timers)
+    return Step("timer.rename", f"rename the {title(chosen[0])}", new.casefold(), {"id": chosen[0].id})
+
+
+@skill.action("timer.rename")
+def _rename(context: Context, step: Step) -> Result:
+    if (before := context.store.schedule.get(step.arguments["id"])) is None:
+        raise ActionFailed("That timer has gone.")
+    context.store.schedule.put(after := replace(before, label=step.target))
+    return changed(f"It's now the {title(after)}.", [before], f"It's the {title(before)} again.")
 
 
 @skill.intent(

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from heedful.replies import phrasing
+from heedful.replies.matching.matcher import MISHEARD_COST
 from heedful.replies.matching.numbers import Words, after, read_signed
 from heedful.replies.matching.slots import SlotType
+from heedful.replies.matching.sounds import SoundIndex
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import Answer, Context, Skill
 
@@ -143,6 +146,8 @@ def _units() -> dict[tuple[str, ...], Unit]:
 
 
 _UNITS = _units()
+_LONG_LETTERS = 8
+_LONG_NAMES = SoundIndex(name for name, *more in _UNITS if not more and len(name) >= _LONG_LETTERS)
 _Quantity = tuple[tuple[float, Unit], ...]
 
 
@@ -150,6 +155,15 @@ def _read_unit(words: Words, at: int) -> Iterator[tuple[int, Unit, float]]:
     for end in range(at + 1, min(at + 3, len(words)) + 1):
         if unit := _UNITS.get(tuple(words[at:end])):
             yield end, unit, 0.0
+    if at < len(words) and (words[at],) not in _UNITS and (unit := _misheard_unit(words[at])):
+        yield at + 1, unit, MISHEARD_COST
+
+
+@lru_cache(maxsize=256)
+def _misheard_unit(word: str) -> Unit | None:
+    """Only a long word is safe to take for another: "millitars"."""
+    near = _LONG_NAMES.near(word) if len(word) >= _LONG_LETTERS else {}
+    return _UNITS[min(near, key=lambda name: (near[name], name)),] if near else None
 
 
 def _read_quantity(words: Words, at: int, more: bool = True) -> Iterator[tuple[int, _Quantity, float]]:
