@@ -13,7 +13,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 IN_PLACE = HERE.parent / "daemon/heedful/audio/_native.abi3.so"
 FLAGS = [
-    *("-std=c11", "-shared", "-fPIC", "-fvisibility=hidden", "-DPy_LIMITED_API=0x030b0000"),
+    *("-std=c11", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"),
+    *("-D_GNU_SOURCE", "-DPy_LIMITED_API=0x030b0000"),
     *("-O3", "-fno-math-errno", "-fno-trapping-math"),  # lets loops with a root or a choice be vectorised
     *("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wdouble-promotion", "-Wstrict-prototypes"),
 ]
@@ -27,7 +28,7 @@ def build(output: Path) -> None:
     try:
         subprocess.run([*compiler, *FLAGS, *own_flags, *headers, *sources, "-lm", "-o", partial], check=True)
     except (OSError, subprocess.CalledProcessError):
-        sys.exit("heedful's C did not compile; it needs: sudo apt install build-essential python3-dev")
+        sys.exit("heedful's C did not compile; it needs build-essential, python3-dev and portaudio19-dev")
     partial.replace(output)
 
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
-enum { BLOCK = 256, FRAME = 2 * BLOCK };
+enum { RATE = 16000, BLOCK = 256, FRAME = 2 * BLOCK };
 
+#define BLOCK_S ((double)BLOCK / RATE)
 #define PI 3.14159265358979323846
 /* A reference block below -60 dBFS counts as silent. */
 #define PLAYING_ENERGY (BLOCK * 1e-6f)
@@ -12,6 +14,8 @@ enum { BLOCK = 256, FRAME = 2 * BLOCK };
 /* Unlike fminf and fmaxf, these are one instruction everywhere. */
 static inline float least(float a, float b) { return a < b ? a : b; }
 static inline float most(float a, float b) { return a > b ? a : b; }
+
+static inline int16_t to_pcm16(float sample) { return (int16_t)least(most(sample * 32768, -32768), 32767); }
 
 /* A compiler may not reorder one running sum, so these keep several side by side. */
 enum { LANES = 8 };

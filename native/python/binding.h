@@ -19,5 +19,20 @@ PyObject *array_of(const float *floats, Py_ssize_t count);
 
 static inline Py_ssize_t float_count(const Py_buffer *view) { return view->len / (Py_ssize_t)sizeof(float); }
 
+typedef struct {
+    PyType_Spec spec;
+    PyObject *type; /* once the module has been imported */
+} Class;
+
+#define CLASS(name, object, slots) \
+    { {"heedful.audio._native." name, sizeof(object), 0, Py_TPFLAGS_DEFAULT, slots}, NULL }
+
+static inline void free_object(PyObject *self) {
+    PyObject *type = (PyObject *)Py_TYPE(self);
+    PyObject_Free(self);
+    Py_DECREF(type);
+}
+
 extern PyMethodDef sample_functions[];
-extern PyType_Spec kalman_type, tracker_type, suppressor_type;
+extern Class kalman_class, tracker_class, suppressor_class, clock_class, mix_class, recorder_class,
+    player_class;

@@ -92,5 +92,4 @@ static PyMemberDef members[] = {
 
 static PyType_Slot slots[] = {{Py_tp_new, create}, {Py_tp_methods, methods}, {Py_tp_members, members}, {0}};
 
-PyType_Spec kalman_type = {"heedful.audio._native.KalmanFilter", sizeof(Object), 0, Py_TPFLAGS_DEFAULT,
-                           slots};
+Class kalman_class = CLASS("KalmanFilter", Object, slots);

@@ -16,7 +16,8 @@ static const struct {
     NAMED(OVERLAP), NAMED(FEATURES), NAMED(RESIDUE), NAMED(PLAYED),
 };
 
-static PyType_Spec *const types[] = {&kalman_type, &tracker_type, &suppressor_type};
+static Class *const classes[] = {&kalman_class, &tracker_class,  &suppressor_class, &clock_class,
+                                 &mix_class,    &recorder_class, &player_class};
 
 /* Takes over the reference to `value`, which may be a failure's NULL. */
 static bool add(PyObject *module, const char *name, PyObject *value) {
@@ -30,8 +31,10 @@ static int fill(PyObject *module) {
     bool well = arrays_prepare() && add(module, "PLAYING_ENERGY", PyFloat_FromDouble((double)PLAYING_ENERGY));
     for (size_t i = 0; well && i < sizeof constants / sizeof *constants; i++)
         well = add(module, constants[i].name, PyLong_FromLong(constants[i].value));
-    for (size_t i = 0; well && i < sizeof types / sizeof *types; i++)
-        well = add(module, strrchr(types[i]->name, '.') + 1, PyType_FromSpec(types[i]));
+    for (size_t i = 0; well && i < sizeof classes / sizeof *classes; i++) {
+        classes[i]->type = PyType_FromSpec(&classes[i]->spec);
+        well = PyModule_AddObjectRef(module, strrchr(classes[i]->spec.name, '.') + 1, classes[i]->type) == 0;
+    }
     return well ? 0 : -1;
 }
 

@@ -75,10 +75,8 @@ static PyObject *clean(PyObject *self, PyObject *arguments) {
 static PyMethodDef tracker_methods[] = {
     {"rest", rest, METH_O, NULL}, {"measure", measure, METH_VARARGS, NULL}, {0}};
 static PyType_Slot tracker_slots[] = {{Py_tp_new, create_tracker}, {Py_tp_methods, tracker_methods}, {0}};
-PyType_Spec tracker_type = {"heedful.audio._native.FeatureTracker", sizeof(Object), 0, Py_TPFLAGS_DEFAULT,
-                            tracker_slots};
+Class tracker_class = CLASS("FeatureTracker", Object, tracker_slots);
 
 static PyMethodDef methods[] = {{"rest", rest, METH_O, NULL}, {"clean", clean, METH_VARARGS, NULL}, {0}};
 static PyType_Slot slots[] = {{Py_tp_new, create_suppressor}, {Py_tp_methods, methods}, {0}};
-PyType_Spec suppressor_type = {"heedful.audio._native.Suppressor", sizeof(Object), 0, Py_TPFLAGS_DEFAULT,
-                               slots};
+Class suppressor_class = CLASS("Suppressor", Object, slots);

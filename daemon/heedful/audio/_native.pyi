@@ -1,6 +1,6 @@
 """The work done on every block, in C. Its sources are in `native/`; `scripts/setup` builds them.
 
-An array of the wrong size raises `ValueError`. An object belongs to one thread at a time.
+An array of the wrong size raises `ValueError`. The echo's objects belong to one thread at a time.
 """
 
 from heedful.audio.echo.canceller import Cancelled, Powers
@@ -29,6 +29,12 @@ def varying_energy(samples: Samples, /) -> float:
 
 def read_between(audio: Samples, position: float, count: int, /) -> Samples:
     """`count` samples from a fractional `position`, by windowed-sinc interpolation."""
+
+def pcm16_bytes(samples: Samples, /) -> bytes: ...
+def polyphase(
+    frames: Samples, channels: int, taps: Samples, up: int, down: int, start: int, count: int, /
+) -> Samples:
+    """`count` interleaved frames, `down / up` apart. The first one's taps begin `start / up` frames in."""
 
 class KalmanFilter:
     hold: int
@@ -75,3 +81,54 @@ class FeatureTracker:
     def __init__(self, tables: tuple[Samples, Samples, Powers], /) -> None: ...
     def rest(self, microphone: Samples, /) -> Samples: ...
     def measure(self, block: Cancelled, /) -> Powers: ...
+
+class Mix:
+    """What `Mixer` keeps where the playback callback can reach it. Safe on any thread."""
+
+    def attach(self, rate: int, ring: Samples, /) -> None: ...
+    def play(self, reply: int, audio: Samples, /) -> None: ...
+    def drop(self, reply: int, /) -> bool: ...
+    def position(self, t: float, /) -> tuple[int, float]: ...
+    def chime(self, audio: Samples, /) -> None: ...
+    def ring(self, on: bool, /) -> None: ...
+    def set_gain(self, factor: float, /) -> None: ...
+    def busy(self) -> bool:
+        """Something waits to be rendered."""
+    def next_heard_at(self) -> float: ...
+    def render(self, frames: int, heard_at: float, /) -> Samples: ...
+
+class CaptureClock:
+    """Follows the microphone's samples while there are any, and the monotonic clock between openings."""
+
+    def now(self) -> float: ...
+    def origin(self) -> float:
+        """When it read zero, on the monotonic clock."""
+
+class Recorder:
+    """Queues up to 2 s of a stream of float32 frames for one reader."""
+
+    def __init__(self, clock: CaptureClock, rate: int, channels: int, period: int, /) -> None: ...
+    def callback(self) -> tuple[int, int]:
+        """The addresses of a PortAudio callback and its data. Keep this object until the stream is closed."""
+    def add(self, period: Samples, now: float, age: float, overflowed: bool, /) -> None:
+        """What the callback does, at `now` on the monotonic clock."""
+    def take(self, timeout_s: float, /) -> tuple[float, int, bool, Samples] | None:
+        """Waits for a batch. Gives its start, its first frame, whether a gap came before, and its samples."""
+    def set_batch(self, periods: int, /) -> None:
+        """From any thread; a reader that waits sees it with the next period."""
+    def overruns(self) -> int: ...
+
+class Player:
+    """Renders a mix into a stream of int16 frames, and keeps a copy for one reader."""
+
+    def __init__(
+        self, clock: CaptureClock, mix: Mix, rate: int, channels: int, period: int, hiss: bool, /
+    ) -> None: ...
+    def callback(self) -> tuple[int, int]:
+        """As `Recorder.callback`."""
+    def restart(self) -> None:
+        """Call while the stream is stopped."""
+    def take(self) -> tuple[float, int, bool, Samples] | None:
+        """As `Recorder.take`, but at once: a run of sound or of silence, and when it begins to be heard."""
+    def queued_until(self) -> float: ...
+    def underruns(self) -> int: ...

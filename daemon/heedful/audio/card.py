@@ -6,6 +6,7 @@ Times are on the capture clock: seconds of audio captured since the daemon start
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from heedful.audio.mixer import Mixer
 from heedful.audio.samples import Samples
 from heedful.errors import HeedfulError
 
@@ -30,7 +31,7 @@ class Captured:
 
 
 class Playback(Protocol):
-    """The source of everything that is played."""
+    """As much of the `Mixer` as the simulated room needs."""
 
     def attach(self, rate: int) -> None:
         """Called before the first `render` of each opening, with the card's playback rate."""
@@ -44,7 +45,7 @@ class SoundCard(Protocol):
     def reference(self) -> Reference:
         """Known once open. It turns to "software" if the loopback channel proves dead."""
 
-    def open(self, playback: Playback) -> None:
+    def open(self, playback: Mixer) -> None:
         """Start capture and playback, or raise `CardError`. The capture clock runs on across openings."""
 
     def read(self) -> Captured:
@@ -56,5 +57,9 @@ class SoundCard(Protocol):
     def flush(self) -> float:
         """Drop what the device holds, where the board allows it, and keep playback running.
         Returns when the last sample rendered so far and not dropped leaves the loudspeaker."""
+
+    def doze(self, dozing: bool) -> None:
+        """From any thread. While dozing, blocks may come in batches of 96 ms, and a silent output may stop
+        until there is something to play. An opening begins awake."""
 
     def close(self) -> None: ...

@@ -96,6 +96,9 @@ class RoomCard:
             self._rendered = self._rendered[: int(self._position)]
         return self._buffer_end()
 
+    def doze(self, dozing: bool) -> None:
+        """A simulation has no wake-ups to save."""
+
     def close(self) -> None:
         self._playback = None
         self._rendered = self._rendered[: int(self._position) + (self._position % 1 > 0)]

@@ -6,6 +6,8 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from heedful.audio._native import energy
+
 Samples = NDArray[np.float32]
 
 RATE = 16_000
@@ -25,7 +27,7 @@ def gain(decibels: float) -> float:
 
 def level_db(audio: Samples) -> float:
     """RMS level in dBFS."""
-    power = float(audio @ audio) / max(len(audio), 1)
+    power = energy(audio) / max(len(audio), 1)
     return max(SILENCE_DB, 10 * math.log10(power + 1e-12))
 
 

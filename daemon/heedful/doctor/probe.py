@@ -8,7 +8,8 @@ import numpy as np
 from heedful.audio.alsa.card import PyAudioCard
 from heedful.audio.alsa.channels import likeness
 from heedful.audio.card import Captured
-from heedful.audio.samples import BLOCK_S, RATE, Samples, gain, resample, silence
+from heedful.audio.mixer import Mixer
+from heedful.audio.samples import BLOCK_S, RATE, Samples, gain, resample
 
 HEARD = 0.1
 """A channel this much like the test noise has heard it. Chance gives about 0.04."""
@@ -37,31 +38,21 @@ class Recording:
 
 
 class Probe:
-    """Opens the card, and is its `Playback`."""
+    """Opens the card."""
 
     def __init__(self, card: PyAudioCard) -> None:
         self.card = card
+        self.mixer = Mixer()
         self.began_at = 0.0  # when the last sound began to leave the loudspeaker, by the card's word
-        self._rate = RATE
-        self._rest = silence(0)
-        card.open(self)
+        self._sounds = 0
+        card.open(self.mixer)
 
     def close(self) -> None:
         self.card.close()
 
-    def attach(self, rate: int) -> None:
-        self._rate = rate
-
-    def render(self, frames: int, heard_at: float) -> Samples:
-        out, rest = silence(frames), self._rest
-        if len(rest):
-            self.began_at = self.began_at or heard_at
-            out[: len(rest)], self._rest = rest[:frames], rest[frames:]
-        return out
-
     def start(self, sound: Samples) -> None:
-        self.began_at = 0.0
-        self._rest = resample(sound, RATE, self._rate)
+        self._sounds += 1
+        self.mixer.play(self._sounds, sound, RATE)
 
     def _record(self, until: float) -> list[tuple[Captured, Samples]]:
         read = [self.card.read_channels()]
@@ -76,9 +67,13 @@ class Probe:
         self._record(self.card.now())  # what was captured earlier is not part of this
         self.start(sound)
         read = []
-        while not self.began_at:
+        while True:
             read.append(self.card.read_channels())
-        return read
+            end = read[-1][0].end
+            sounding, position = self.mixer.position(end)
+            if sounding == self._sounds:
+                self.began_at = end - position
+                return read
 
     def play(self, sound: Samples) -> Recording:
         read = self._lead_in(sound)
@@ -89,7 +84,8 @@ class Probe:
         sound = noise(after_s + 5.0)
         read = self._lead_in(sound)
         read += self._record(self.began_at + after_s)
-        asked_at, self._rest = self.card.now(), silence(0)
+        asked_at = self.card.now()
+        self.mixer.drop(self._sounds)
         recording = _joined(read + self._record(self.card.flush() + _TAIL_S))
         heard = recording.channels[:, channel]
         (alike,), (delay,) = likeness(heard[:, None], sound[: round(after_s * RATE)])

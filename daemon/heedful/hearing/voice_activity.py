@@ -9,6 +9,13 @@ from heedful.models.catalogue import locate
 
 FRAME = 512
 _CONTEXT = 64
+_SAMPLE_BYTES = 4
+_INPUT_BYTES = (_CONTEXT + FRAME) * _SAMPLE_BYTES
+_OUTPUTS = ["output", "stateN"]
+_NOBODY = 0.1
+# While the speaker alone talks, the gated sound is all zeros. They move the model's state, so none can be
+# skipped, but this many may wait: frames cost far less one after another, with warm caches.
+_ZEROS = bytes(8 * FRAME * _SAMPLE_BYTES)
 
 
 class VoiceActivity:
@@ -20,19 +27,25 @@ class VoiceActivity:
 
     def reset(self) -> None:
         self._state = np.zeros((2, 1, 128), np.float32)
-        self._pending = silence(_CONTEXT)
+        self._pending = bytearray(_CONTEXT * _SAMPLE_BYTES)
         self._probability = 0.0
 
     def hear(self, audio: Samples) -> float:
-        """The probability of speech in the newest whole frame."""
-        self._pending = np.concatenate([self._pending, audio])
-        while len(self._pending) >= _CONTEXT + FRAME:
+        """The probability of speech in the newest whole frame, unless that is one of a run of all zeros."""
+        self._pending += audio.astype(np.float32, copy=False).tobytes()
+        if len(self._pending) < _INPUT_BYTES or (
+            self._probability < _NOBODY and _ZEROS.startswith(self._pending)
+        ):
+            return self._probability
+        pending, start = np.frombuffer(self._pending, np.float32)[None], 0
+        while start + _CONTEXT + FRAME <= pending.size:
             inputs = {
-                "input": self._pending[None, : _CONTEXT + FRAME],
+                "input": pending[:, start : start + _CONTEXT + FRAME],
                 "state": self._state,
                 "sr": self._rate,
             }
-            output, self._state = self._session.run(None, inputs)
-            self._probability = float(output[0, 0])
-            self._pending = self._pending[FRAME:]
+            output, self._state = self._session.run(_OUTPUTS, inputs)
+            start += FRAME
+        self._probability = float(output[0, 0])
+        self._pending = self._pending[start * _SAMPLE_BYTES :]
         return self._probability

@@ -8,9 +8,8 @@ import weakref
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
-from heedful.audio.samples import Samples, silence, to_pcm16
+from heedful.audio._native import pcm16_bytes
+from heedful.audio.samples import Samples, to_pcm16
 from heedful.config.hearing import WakeSettings
 from heedful.conversation.lexicon import tokens
 from heedful.errors import ConfigError, HeedfulError
@@ -42,7 +41,7 @@ class Porcupine:
     """Binds pvporcupine's library directly, because the package's import refuses a Pi 5's CPU."""
 
     name = "porcupine"
-    _FRAME = 512
+    _FRAME_BYTES = 2 * 512
 
     def __init__(self, settings: WakeSettings) -> None:
         spec = importlib.util.find_spec("pvporcupine")
@@ -74,19 +73,20 @@ class Porcupine:
             raise OSError(f"Porcupine failed to start, with status {status}")
         self._delete = weakref.finalize(self, self._library.pv_porcupine_delete, self._handle)
         self._delete.atexit = False  # the capture thread may still be using it
-        self._pending = silence(0)
+        self._pending = b""
+        self._found = (ctypes.c_int * 1)(-1)
 
     def reset(self) -> None:
         self._delete()
         self._start()
 
     def hear(self, audio: Samples, opening: bool = True) -> bool:
-        self._pending = np.concatenate([self._pending, audio])
-        woke, index = False, ctypes.c_int(-1)
-        while len(self._pending) >= self._FRAME:
-            frame, self._pending = to_pcm16(self._pending[: self._FRAME]), self._pending[self._FRAME :]
-            self._library.pv_porcupine_process(self._handle, frame.tobytes(), ctypes.byref(index))
-            woke |= index.value >= 0
+        self._pending += pcm16_bytes(audio)
+        woke = False
+        while len(self._pending) >= self._FRAME_BYTES:
+            self._library.pv_porcupine_process(self._handle, self._pending, self._found)  # reads one frame
+            self._pending = self._pending[self._FRAME_BYTES :]
+            woke |= self._found[0] >= 0
         return woke
 
 

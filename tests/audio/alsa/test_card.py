@@ -1,13 +1,17 @@
 """The card through real PortAudio and ALSA. Tolerances are wide: they catch faults, not slowness."""
 
+import ctypes
 import json
 import os
 from contextlib import closing
 from unittest import mock
 
 import numpy as np
+import pyaudio
 import pytest
 
+from heedful.audio.alsa import portaudio
+from heedful.audio.alsa.card import SLEEP_AFTER_S
 from heedful.audio.alsa.channels import likeness
 from heedful.audio.card import CardError
 from heedful.audio.samples import BLOCK_S, RATE
@@ -78,20 +82,53 @@ def test_the_clock_runs_on_across_openings(virtual):
         before = probe.listen(0.1).blocks[-1].end
         probe.card.close()
         wait_for(lambda: probe.card.now() > before + 0.3, "the clock")
-        probe.card.open(probe)
+        probe.card.open(probe.mixer)
         assert probe.card.read().end > before + 0.3
 
 
-def test_a_failing_source_is_a_card_error(virtual):
-    with opened() as probe, pytest.raises(CardError, match="ZeroDivisionError"):
-        probe.render = lambda frames, heard_at: 1 / 0
-        probe.listen(30)
+def dozed(probe):
+    """Whether the output has gone to sleep."""
+    probe.card.doze(True)
+    blocks = probe.listen(SLEEP_AFTER_S + 0.5).blocks
+    assert np.allclose(np.diff([block.end for block in blocks]), BLOCK_S)
+    return probe.card.describe()["output_asleep"]
+
+
+def test_the_first_sound_after_a_sleep_is_whole_and_has_its_reference(virtual):
+    sound = noise(0.4)
+    with opened() as probe:
+        assert dozed(probe)
+        since = virtual.position()
+        recording = probe.play(sound)
+    played = virtual.played(since)
+    start = round(likeness(played[:, None], sound)[1][0] * RATE)
+    for part in (slice(0, 160), slice(-160, None)):
+        assert np.corrcoef(played[start : start + len(sound)][part], sound[part])[0, 1] > 0.7
+    reference = np.concatenate([block.reference for block in recording.blocks])
+    (alike,), (lead,) = likeness(recording.microphone[:, None], reference)
+    assert alike > 0.9
+    assert 0 <= lead < 0.06
+
+
+@pytest.mark.parametrize("settings", [{"keep_awake": True}, {"flush": "keep"}])
+def test_an_output_that_must_keep_running_never_sleeps(virtual, settings):
+    with opened(**settings) as probe:
+        assert not dozed(probe)
+
+
+def test_playback_goes_on_while_the_interpreter_is_held(virtual):
+    with opened() as probe:
+        probe.start(noise(2.0))
+        ctypes.PyDLL(None).sleep(1)
+        probe.listen(0.1)
+        facts = probe.card.describe()
+    assert (facts["underruns"], facts["overruns"]) == (0, 0)
 
 
 def test_a_card_lost_while_its_buffer_grows_can_still_be_closed(virtual):
     with opened(buffer_ms=60) as probe, pytest.raises(CardError, match="cannot open the sound output"):
         probe.card._opening.loudspeaker._underrun_times.extend([0.0] * 3)
-        with mock.patch("pyaudio.PyAudio.open", side_effect=OSError(-9985, "Device unavailable")):
+        with mock.patch.object(portaudio._LIBRARY, "Pa_OpenStream", return_value=pyaudio.paDeviceUnavailable):
             probe.listen(30)
 
 

@@ -1,13 +1,13 @@
 """The card's arithmetic, with no device."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import numpy as np
-import pyaudio
 import pytest
 
-from heedful.audio.alsa import streams
+from heedful.audio._native import CaptureClock, Recorder
 from heedful.audio.alsa.converter import Converter
-from heedful.audio.alsa.reference import LEAD_S, SoftwareReference
-from heedful.audio.alsa.streams import CaptureClock, Played, Recorder
+from heedful.audio.alsa.reference import LEAD_S, Played, SoftwareReference
 from heedful.audio.samples import BLOCK, BLOCK_S, RATE, level_db, silence
 
 
@@ -72,38 +72,54 @@ def test_what_was_dropped_leaves_the_reference():
     assert sum(reference.take(start)[0].sum() for start in range(0, 3 * RATE, BLOCK)) == RATE / 4
 
 
-@pytest.fixture
-def deliver(monkeypatch):
-    """Calls a recorder at a given time with a block that has just been captured."""
-    now = [100.0]
-    monkeypatch.setattr(streams, "monotonic", lambda: now[0])
-    clock = CaptureClock()
-    recorder = Recorder(clock, RATE)
+class Recording:
+    def __init__(self):
+        self.clock = CaptureClock()
+        self.recorder = Recorder(self.clock, RATE, 1, BLOCK)
+        self.began = self.clock.origin()
 
-    def deliver(at, flags=0):
-        now[0] = 100.0 + at
-        recorder(b"", BLOCK, {"current_time": 5.0, "input_buffer_adc_time": 5.0 - BLOCK_S}, flags)
-        return clock, recorder
+    def deliver(self, at, value=0.0, overflowed=False):
+        """A block that has just been captured."""
+        self.recorder.add(np.full(BLOCK, value, np.float32), self.began + at, BLOCK_S, overflowed)
 
-    return deliver
-
-
-def test_a_late_callback_does_not_move_the_clock_and_an_overrun_is_a_gap(deliver):
-    clock, recorder = deliver(1.0)
-    start = recorder.periods.get().start
-    deliver(1.0 + BLOCK_S + 0.009)
-    assert clock.now() == pytest.approx(start + 2 * BLOCK_S + 0.009)
-    assert recorder.periods.get() == (start + BLOCK_S, b"", False)
-    deliver(1.5, pyaudio.paInputOverflow)
-    assert recorder.periods.get() == (pytest.approx(start + 0.5, abs=BLOCK_S), b"", True)
-    assert recorder.overruns == 1
+    def take(self):
+        start, _, after_gap, samples = self.recorder.take(0)
+        return pytest.approx(start), after_gap, samples[::BLOCK].tolist()
 
 
-def test_a4_a_reader_that_stops_costs_bounded_memory_and_one_overrun(deliver):
+def test_a_late_callback_does_not_move_the_clock_and_an_overrun_is_a_gap():
+    recording = Recording()
+    recording.deliver(1.0)
+    start, origin = recording.recorder.take(0)[0], recording.clock.origin()
+    assert recording.began + 1.0 - origin == pytest.approx(start + BLOCK_S)
+    recording.deliver(1.0 + BLOCK_S + 0.009, 1)
+    assert recording.clock.origin() == origin
+    recording.deliver(1.0 + 30.5 * BLOCK_S, 2, overflowed=True)
+    assert recording.take() == (start + BLOCK_S, False, [1])
+    assert recording.take() == (start + 31 * BLOCK_S, True, [2])
+    assert recording.recorder.take(0) is None
+    assert recording.recorder.overruns() == 1
+
+
+def test_a4_a_reader_that_stops_costs_bounded_memory_and_one_overrun():
+    recording = Recording()
     for block in range(1000):
-        _, recorder = deliver(block * BLOCK_S)
-    kept = [recorder.periods.get() for _ in range(recorder.periods.qsize())]
-    assert len(kept) * BLOCK_S == pytest.approx(streams.MAX_BACKLOG_S)
-    deliver(1000 * BLOCK_S)
-    assert recorder.periods.get() == (pytest.approx(kept[0].start + 1000 * BLOCK_S), b"", True)
-    assert recorder.overruns == 1
+        recording.deliver(1 + block * BLOCK_S, block)
+    start, _, _, kept = recording.recorder.take(0)
+    assert kept[::BLOCK].tolist() == list(range(round(2 / BLOCK_S)))
+    recording.deliver(1 + 1000 * BLOCK_S, 1000)
+    assert recording.take() == (start + 1000 * BLOCK_S, True, [1000])
+    assert recording.recorder.overruns() == 1
+
+
+def test_a_reader_that_waits_for_a_batch_is_released_by_the_next_period_when_the_batch_shrinks():
+    recording = Recording()
+    recording.recorder.set_batch(6)
+    with ThreadPoolExecutor(1) as reader:
+        taken = reader.submit(recording.recorder.take, 60)
+        recording.deliver(1.0, 1)
+        assert not wait([taken], 0.05).done
+        recording.deliver(1.0 + BLOCK_S, 2)
+        recording.recorder.set_batch(1)
+        recording.deliver(1.0 + 2 * BLOCK_S, 3)
+        assert taken.result(30)[3][::BLOCK].tolist()[:2] == [1, 2]

@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import math
-import queue
 import sys
 import threading
 from collections.abc import Callable
@@ -11,19 +10,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from heedful.audio._native import CaptureClock, Recorder, energy
 from heedful.audio.alsa.channels import ChannelMap
 from heedful.audio.alsa.converter import Converter
 from heedful.audio.alsa.loudspeaker import Loudspeaker
-from heedful.audio.alsa.portaudio import Device, PortAudio
-from heedful.audio.alsa.streams import CaptureClock, Recorder
+from heedful.audio.alsa.portaudio import Device, PortAudio, holds_hardware
 from heedful.audio.alsa.wiring import Wiring
-from heedful.audio.card import Captured, CardError, Playback, Reference
+from heedful.audio.card import Captured, CardError, Reference
+from heedful.audio.mixer import Mixer
 from heedful.audio.samples import BLOCK, BLOCK_S, RATE, Samples
 
 log = logging.getLogger(__name__)
 
 STALL_S = 2.0
 ZEROS_S = 10.0
+SLEEP_AFTER_S = 3.0
+_DOZING_BATCH = 6  # blocks
 _FIRST_BLOCK_S = 5.0  # a sound server may have to wake its device
 _CAPTURE_PERIODS = 16  # unlike playback's buffer, a deep one adds no delay
 _DEAD_LOOPBACK = (
@@ -52,9 +54,9 @@ class PyAudioCard:
     def reference(self) -> Reference:
         return opening.reference if (opening := self._opening) else "software"
 
-    def open(self, playback: Playback) -> None:
+    def open(self, playback: Mixer) -> None:
         self.close()
-        # A callback waits this long for the interpreter each time another thread is computing.
+        # The reader waits this long for the interpreter each time another thread is computing.
         sys.setswitchinterval(0.001)
         with contextlib.ExitStack() as resources:
             try:
@@ -98,6 +100,10 @@ class PyAudioCard:
         with self._lock:
             return self._opening.flush() if self._opening else self.now()
 
+    def doze(self, dozing: bool) -> None:
+        if opening := self._opening:
+            opening.doze(dozing)
+
     def close(self) -> None:
         with self._lock:
             if self._opening:
@@ -109,8 +115,8 @@ class PyAudioCard:
     def _xruns(self) -> dict[str, int]:
         counts = dict(self._earlier_xruns)
         if opening := self._opening:
-            counts["overruns"] += opening.recorder.overruns
-            counts["underruns"] += opening.loudspeaker.player.underruns
+            counts["overruns"] += opening.recorder.overruns()
+            counts["underruns"] += opening.loudspeaker.underruns
         return counts
 
     def describe(self) -> dict[str, object]:
@@ -128,7 +134,7 @@ class _Opening:
     """The card from one `open` to its `close`."""
 
     def __init__(
-        self, wiring: Wiring, clock: CaptureClock, playback: Playback, resources: contextlib.ExitStack
+        self, wiring: Wiring, clock: CaptureClock, playback: Mixer, resources: contextlib.ExitStack
     ) -> None:
         self._wiring = wiring
         system = resources.enter_context(contextlib.closing(PortAudio()))
@@ -139,10 +145,9 @@ class _Opening:
         rates = (48_000, RATE) if _same_card(source, sink) else (RATE, 48_000)
         offered = [wiring.input_rate] if wiring.input_rate else [*rates, source.rate]
         rate = self._rate = system.choose_rate(source, "input", channels, offered)
-        self.recorder = Recorder(clock, rate)
-        stream = system.open(
-            source, "input", rate, channels, math.ceil(rate * BLOCK_S), _CAPTURE_PERIODS, self.recorder
-        )
+        period = math.ceil(rate * BLOCK_S)
+        self.recorder = Recorder(clock, rate, channels, period)
+        stream = system.open(source, "input", rate, channels, period, _CAPTURE_PERIODS, self.recorder)
         resources.callback(stream.close)
         stream.start()  # the AC108 boards play nothing unless capture began first
         preferred = rate if _same_card(source, sink) else 48_000
@@ -157,6 +162,14 @@ class _Opening:
         self._gap = False
         self._in_use: tuple[int, list[int], bool] | None = None
         self.zeros_s = 0.0
+        # A card's own output may click as it stops and starts, or be unplugged unseen, and costs little to
+        # keep running. A sound server's costs much, and the loss of the server shows on the input.
+        self._can_sleep = not (wiring.keep_awake or wiring.flush == "keep" or holds_hardware())
+        self._sleep_at = math.inf
+
+    def doze(self, dozing: bool) -> None:
+        self.recorder.set_batch(_DOZING_BATCH if dozing else 1)
+        self._sleep_at = self._position + SLEEP_AFTER_S * RATE if dozing and self._can_sleep else math.inf
 
     @property
     def reference(self) -> Reference:
@@ -175,7 +188,7 @@ class _Opening:
         while len(self._pending) < BLOCK:
             self._receive()
         block, self._pending = self._pending[:BLOCK], self._pending[BLOCK:]
-        reference, moved = self.loudspeaker.played(self._position, STALL_S)
+        reference, moved = self.loudspeaker.played(self._position, STALL_S, self._position > self._sleep_at)
         self._position += BLOCK
         channels = self._map
         channels.observe(block, reference, self.loudspeaker.resting)
@@ -185,20 +198,17 @@ class _Opening:
         realign = self._in_use is not None and (moved or self._gap or in_use != self._in_use)
         self._in_use, self._gap = in_use, False
         microphone = block[:, channels.microphone].copy()
-        self.zeros_s = 0.0 if microphone[0] or microphone.any() else self.zeros_s + BLOCK_S
+        self.zeros_s = 0.0 if energy(microphone) else self.zeros_s + BLOCK_S
         return Captured(self._position / RATE, microphone, reference, realign), block
 
     def _receive(self) -> None:
-        try:
-            period = self.recorder.periods.get(timeout=self._patience_s)
-        except queue.Empty:
-            raise CardError(
-                f"the sound input {self._input.setting} has stopped delivering; is it unplugged?"
-            ) from None
+        if not (run := self.recorder.take(self._patience_s)):
+            raise CardError(f"the sound input {self._input.setting} has stopped delivering; is it unplugged?")
         self._patience_s = STALL_S
-        audio = np.frombuffer(period.data, np.float32).reshape(-1, self._wiring.input_channels)
-        if period.after_gap:
-            self._position = -(-round(period.start * RATE) // BLOCK) * BLOCK
+        start, _, after_gap, samples = run
+        audio = samples.reshape(-1, self._wiring.input_channels)
+        if after_gap:
+            self._position = -(-round(start * RATE) // BLOCK) * BLOCK
             # Padded by the converter's delay, or every block would wait a whole period for its last samples.
             self._pending = np.zeros((self._converter.delay, audio.shape[1]), np.float32)
             self._gap = True
@@ -214,7 +224,7 @@ class _Opening:
         return self._wiring.flush == "drop"
 
     def flush(self) -> float:
-        return self.loudspeaker.drop() if self._drops else self.loudspeaker.player.queued_until
+        return self.loudspeaker.drop() if self._drops else self.loudspeaker.queued_until()
 
     def describe(self) -> dict[str, object]:
         return {
@@ -225,9 +235,10 @@ class _Opening:
             "microphone_channel": self._map.microphone,
             "loopback_channels": self._map.loopback,
             "output": self._output.setting,
-            "output_rate": self.loudspeaker.player.rate,
+            "output_rate": self.loudspeaker.rate,
             "buffer_ms": self.loudspeaker.buffer_ms,
             "drops": self._drops,
+            "output_asleep": self.loudspeaker.asleep,
             "reference": self.reference,
             "warnings": self.warnings(),
         }

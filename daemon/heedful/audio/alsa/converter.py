@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from heedful.audio._native import polyphase
 from heedful.audio.samples import RATE, Samples
 
 _ZERO_CROSSINGS = 24
@@ -50,13 +50,7 @@ class Converter:
         return converted
 
     def _filter(self, held: Samples, end: int) -> Samples:
-        if self._up == 1 and held.size == len(held):  # the usual case, one channel at 48 kHz, in one call
-            first = self._next * self._down + 1 - self._half - self._held_from
-            filtered = np.correlate(held.ravel()[first:], self._taps[0])[:: self._down]
-            return filtered.reshape(-1, *held.shape[1:])
-        centres, phases = np.divmod(np.arange(self._next, end) * self._down, self._up)
-        windows = sliding_window_view(held, 2 * self._half, axis=0)[
-            centres + 1 - self._half - self._held_from
-        ]
-        converted: Samples = np.einsum("n...k,nk->n...", windows, self._taps[phases])
-        return converted
+        start = self._next * self._down + (1 - self._half - self._held_from) * self._up
+        channels, count = held.size // len(held), end - self._next
+        filtered = polyphase(held, channels, self._taps, self._up, self._down, start, count)
+        return filtered.reshape(count, *held.shape[1:])

@@ -1,4 +1,4 @@
-"""The playback stream: dropping what it holds, noticing that it has stopped, and curing underruns."""
+"""The playback stream: dropping what it holds, noticing that it has stopped, curing underruns, and sleep."""
 
 import logging
 import math
@@ -6,11 +6,12 @@ import threading
 import time
 from collections import deque
 
-from heedful.audio.alsa.portaudio import Device, PortAudio, Stream
-from heedful.audio.alsa.reference import SoftwareReference
-from heedful.audio.alsa.streams import CaptureClock, Player
+from heedful.audio._native import CaptureClock, Player
+from heedful.audio.alsa.portaudio import Device, PortAudio
+from heedful.audio.alsa.reference import Played, SoftwareReference
 from heedful.audio.alsa.wiring import Wiring
-from heedful.audio.card import CardError, Playback
+from heedful.audio.card import CardError
+from heedful.audio.mixer import Mixer
 from heedful.audio.samples import RATE, Samples
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Loudspeaker:
         wiring: Wiring,
         rate: int,
         clock: CaptureClock,
-        source: Playback,
+        mixer: Mixer,
     ) -> None:
         self._system, self._device, self._clock = system, device, clock
         self._channels = wiring.output_channels or min(2, device.channels["output"])
@@ -46,23 +47,32 @@ class Loudspeaker:
                 rate = system.choose_rate(device, "output", self._channels, offered)
             except CardError:
                 raise refusal from None
-        source.attach(rate)
-        self.player = Player(clock, source, rate, self._channels, wiring.keep_awake)
+        mixer.attach(rate)
+        self.rate, self._mix, self._hiss = rate, mixer.mix, wiring.keep_awake
+        self.underruns = 0
+        self.asleep = False
+        self._failure: OSError | None = None
         self.buffer_ms = wiring.buffer_ms
         self._reference = SoftwareReference(rate)
         self._lock = threading.Lock()
-        self._underruns_seen = 0
         self._underrun_times: deque[float] = deque(maxlen=_UNDERRUNS_TO_GROW)
-        self._stream = self._open()
+        self._open()
 
-    def _open(self) -> Stream:
+    def _open(self) -> None:
         periods = max(3, math.ceil(self.buffer_ms / _MAX_PERIOD_MS))
-        rate = self.player.rate
+        rate, channels = self.rate, self._channels
         period = round(rate * self.buffer_ms / periods / 1000)
-        stream = self._system.open(self._device, "output", rate, self._channels, period, periods, self.player)
-        self.player.restart()
-        stream.start()
-        return stream
+        self._player = Player(self._clock, self._mix, rate, channels, period, self._hiss)
+        self._underruns_seen = 0
+        self._stream = self._system.open(
+            self._device, "output", rate, channels, period, periods, self._player
+        )
+        self._start()
+
+    def _start(self) -> None:
+        self._player.restart()
+        self._stream.start()
+        self.asleep = False
 
     def close(self) -> None:
         self._stream.close()
@@ -76,40 +86,61 @@ class Loudspeaker:
         """So little is queued that dropping it is not worth upsetting the echo canceller."""
         return self.buffer_ms <= _QUICK_DRAIN_MS
 
+    def queued_until(self) -> float:
+        return self._player.queued_until()
+
     def drop(self) -> float:
         with self._lock:
+            if self.asleep:
+                return self._clock.now()
             try:
                 self._stream.abort()
-                silent_at = min(self._clock.now(), self.player.queued_until)
+                silent_at = min(self._clock.now(), self.queued_until())
                 self._catch_up()
                 self._reference.cut(silent_at)
-                self.player.restart()
-                self._stream.start()
+                self._start()
             except OSError as error:  # the reader reports it
-                self.player.failure = error
+                self._failure = error
                 return self._clock.now()
             return silent_at
 
     def _catch_up(self) -> None:
-        while self.player.played:
-            self._reference.add(self.player.played.popleft())
+        while run := self._player.take():
+            heard_at, frame, _, audio = run
+            self._reference.add(Played(frame, heard_at, audio))
 
-    def played(self, start: int, stall_s: float) -> tuple[Samples, bool]:
+    def played(self, start: int, stall_s: float, may_sleep: bool) -> tuple[Samples, bool]:
         """As `SoftwareReference.take`; raises `CardError` if playback has failed."""
         with self._lock:
-            name = self._device.setting
-            if failure := self.player.failure:
-                raise CardError(f"playback on {name} failed ({failure!r})") from failure
-            # Measured on captured audio, so that a pause of the whole process is not blamed on playback.
-            if start / RATE - self.player.queued_until > stall_s:
-                raise CardError(f"the sound output {name} has stopped playing; is it unplugged?")
+            if self._failure is None:
+                try:
+                    self._attend(start / RATE, stall_s, may_sleep and not self._mix.busy())
+                    return self._reference.take(start)
+                except OSError as error:
+                    self._failure = error
+            raise CardError(
+                f"playback on {self._device.setting} failed ({self._failure!r})"
+            ) from self._failure
+
+    def _attend(self, now: float, stall_s: float, may_sleep: bool) -> None:
+        if self.asleep:
+            if not may_sleep:
+                self._start()
+            return
+        # Measured on captured audio, so that a pause of the whole process is not blamed on playback.
+        if now - self.queued_until() > stall_s:
+            raise CardError(f"the sound output {self._device.setting} has stopped playing; is it unplugged?")
+        self._catch_up()
+        if news := self._player.underruns() - self._underruns_seen:
+            self._underruns_seen += news
+            self.underruns += news
+            self._underrun_times.append(time.monotonic())
+        if len(self._underrun_times) == _UNDERRUNS_TO_GROW:
+            self._grow()
+        elif may_sleep and self.resting:
+            self._stream.abort()
             self._catch_up()
-            if self.player.underruns != self._underruns_seen:
-                self._underruns_seen = self.player.underruns
-                self._underrun_times.append(time.monotonic())
-            if len(self._underrun_times) == _UNDERRUNS_TO_GROW:
-                self._grow()
-            return self._reference.take(start)
+            self.asleep = True
 
     def _grow(self) -> None:
         """A later duck is better than a stutter, and one more gap now than a reply full of them."""
@@ -118,10 +149,7 @@ class Loudspeaker:
         if frequent and self.buffer_ms < _MAX_GROWN_BUFFER_MS:
             self.buffer_ms = min(2 * self.buffer_ms, _MAX_GROWN_BUFFER_MS)
             log.warning("playback keeps running dry, so its buffer is now %d ms", self.buffer_ms)
-            try:
-                self._stream.close()
-                self._catch_up()
-                self._reference.cut(self._clock.now())
-                self._stream = self._open()
-            except OSError as error:
-                self.player.failure = error
+            self._stream.close()
+            self._catch_up()
+            self._reference.cut(self._clock.now())
+            self._open()

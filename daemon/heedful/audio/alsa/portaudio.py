@@ -5,9 +5,10 @@ import ctypes
 import os
 import pwd
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from pathlib import Path
+from typing import Literal, Protocol
 
 import pyaudio
 
@@ -15,29 +16,37 @@ from heedful.audio.card import CardError
 from heedful_hardware.cards import Card, holders, sound_cards
 
 Direction = Literal["input", "output"]
-Callback = Callable[[bytes, int, Mapping[str, float], int], tuple[bytes | None, int]]
 
 # Neither of these conversions makes PortAudio add dither, so silence stays exactly zero.
 _FORMATS = {"input": pyaudio.paFloat32, "output": pyaudio.paInt16}
 _PRIORITY = 10
+_CLIP_OFF = 1
 _LIBRARY = ctypes.CDLL(pyaudio.pa.__file__)  # also finds the symbols of the libraries that it links
 
 
-class _DeviceInfo(ctypes.Structure):
-    """The start of PortAudio's public `PaDeviceInfo`."""
+class _StreamParameters(ctypes.Structure):
+    """PortAudio's `PaStreamParameters`."""
 
     _fields_ = (
-        ("version", ctypes.c_int),
-        ("name", ctypes.c_char_p),
-        ("host_api", ctypes.c_int),
-        ("inputs", ctypes.c_int),
-        ("outputs", ctypes.c_int),
-        ("input_latency", ctypes.c_double),
-        ("output_latency", ctypes.c_double),
+        ("device", ctypes.c_int),
+        ("channels", ctypes.c_int),
+        ("format", ctypes.c_ulong),
+        ("latency", ctypes.c_double),
+        ("host_specific", ctypes.c_void_p),
     )
 
 
-_LIBRARY.Pa_GetDeviceInfo.restype = ctypes.POINTER(_DeviceInfo)
+class Callback(Protocol):
+    def callback(self) -> tuple[int, int]:
+        """The addresses of a C function and of its data."""
+
+
+_LIBRARY.Pa_GetErrorText.restype = ctypes.c_char_p
+
+
+def _check(code: int) -> None:
+    if code < 0:
+        raise OSError(code, _LIBRARY.Pa_GetErrorText(code).decode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,15 @@ def why_unusable(card: Card) -> str:
     return ""
 
 
+def holds_hardware() -> bool:
+    """Whether this process has a card's own device open, and not just a sound server's socket."""
+    for descriptor in Path("/proc/self/fd").iterdir():
+        with contextlib.suppress(OSError):  # closed meanwhile
+            if descriptor.readlink().match("/dev/snd/pcm*"):
+                return True
+    return False
+
+
 def _is_ours(thread: int) -> bool:
     return os.access(f"/proc/self/task/{thread}", os.F_OK)
 
@@ -105,22 +123,27 @@ def _real_time() -> Iterator[None]:
 
 
 class Stream:
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-        self._closed = False
+    """Once it is closed, PortAudio refuses the empty handle."""
+
+    def __init__(self, handle: ctypes.c_void_p, callback: Callback) -> None:
+        self._handle = handle
+        # PortAudio's thread needs the callback's memory until it is closed, even as the interpreter exits.
+        self._callback = ctypes.py_object(callback)
+        ctypes.pythonapi.Py_IncRef(self._callback)
 
     @_real_time()
     def start(self) -> None:
-        pyaudio.pa.start_stream(self._stream._stream)
+        _check(_LIBRARY.Pa_StartStream(self._handle))
 
     def abort(self) -> None:
-        """`snd_pcm_drop` at once. PyAudio's own `stop_stream` would first wait for a period."""
-        pyaudio.pa.abort_stream(self._stream._stream)
+        """`snd_pcm_drop` at once. Stopping would first wait for a period."""
+        _check(_LIBRARY.Pa_AbortStream(self._handle))
 
     def close(self) -> None:
-        if not self._closed:  # PyAudio raises the second time
-            self._closed = True
-            self._stream.close()
+        handle, self._handle = self._handle, ctypes.c_void_p()
+        if handle:
+            _check(_LIBRARY.Pa_CloseStream(handle))
+            ctypes.pythonapi.Py_DecRef(self._callback)
 
 
 class PortAudio:
@@ -205,24 +228,25 @@ class PortAudio:
         callback: Callback,
     ) -> Stream:
         """A stream, not yet started, whose buffer is `periods` times `period` frames."""
-        # PyAudio always asks for the device's default latency, which leaves room for one late callback
-        # at most. Changing that default is the only way to get short periods in a long buffer.
-        info = _LIBRARY.Pa_GetDeviceInfo(device.index).contents
-        setattr(info, f"{direction}_latency", ((periods - 1) * period + 0.5) / rate)
+        # Not through PyAudio, whose callbacks wait for the interpreter, and whose buffers are all short.
+        latency = ((periods - 1) * period + 0.5) / rate
+        wanted = ctypes.byref(_StreamParameters(device.index, channels, _FORMATS[direction], latency))
+        handle = ctypes.c_void_p()
         _LIBRARY.PaAlsa_SetNumPeriods(periods)
-        options = {direction: True, f"{direction}_device_index": device.index, "start": False}
         try:
-            stream = self._session.open(
-                rate,
-                channels,
-                _FORMATS[direction],
-                frames_per_buffer=period,
-                stream_callback=callback,
-                **options,
+            _check(
+                _LIBRARY.Pa_OpenStream(
+                    ctypes.byref(handle),
+                    *((wanted, None) if direction == "input" else (None, wanted)),
+                    ctypes.c_double(rate),
+                    ctypes.c_ulong(period),
+                    ctypes.c_ulong(_CLIP_OFF),
+                    *map(ctypes.c_void_p, callback.callback()),
+                )
             )
         except OSError as error:
             raise self._failure(device, direction, str(error.strerror)) from error
-        return Stream(stream)
+        return Stream(handle, callback)
 
     def _failure(self, device: Device, direction: Direction, detail: str) -> CardError:
         reason = (device.card and why_unusable(device.card)) or f"{detail}; see `heedful devices`"

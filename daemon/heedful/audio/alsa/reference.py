@@ -1,9 +1,10 @@
 """The software reference: what was played, laid on the capture clock by the card's timestamps."""
 
 import math
+from typing import NamedTuple
 
+from heedful.audio._native import energy
 from heedful.audio.alsa.converter import Converter
-from heedful.audio.alsa.streams import Played
 from heedful.audio.samples import BLOCK, RATE, Samples, silence
 
 LEAD_S = 0.016
@@ -17,6 +18,12 @@ _PAUSE_S = 0.3
 _SPAN = 512 * BLOCK
 _NOTHING = silence(BLOCK)
 _NOTHING.flags.writeable = False
+
+
+class Played(NamedTuple):
+    frame: int  # since playback last started
+    heard_at: float
+    audio: Samples
 
 
 class SoftwareReference:
@@ -47,7 +54,7 @@ class SoftwareReference:
             slack = _SLACK_IN_PAUSE_S if elapsed > _SETTLING_S else 0.0
         if abs(played.heard_at - elapsed - self._origin) > slack:
             self._origin = played.heard_at - elapsed
-        self._pause_s = 0.0 if played.audio.any() else self._pause_s + len(played.audio) / self._rate
+        self._pause_s = 0.0 if energy(played.audio) else self._pause_s + len(played.audio) / self._rate
         if self._pause_s >= _PAUSE_S:
             return
         if was_paused:
@@ -61,13 +68,20 @@ class SoftwareReference:
         self._made += len(audio)
         late = max(self._taken - start, 0)
         if late < len(audio):
-            self._ring.put(range(start + late, start + len(audio)), audio[late:], mode="wrap")
+            self._put(start + late, audio[late:])
             self._written = max(self._written, start + len(audio))
+
+    def _put(self, start: int, audio: Samples) -> None:
+        at = start % _SPAN
+        if at + len(audio) <= _SPAN:
+            self._ring[at : at + len(audio)] = audio
+        else:
+            self._ring.put(range(at, at + len(audio)), audio, mode="wrap")
 
     def cut(self, at: float) -> None:
         """What was due after `at` has been dropped."""
         start = max(round((at - LEAD_S) * RATE), self._taken)
-        self._ring.put(range(start, self._written), 0, mode="wrap")
+        self._put(start, silence(max(self._written - start, 0)))
 
     def take(self, start: int) -> tuple[Samples, bool]:
         """The block from this sample on, and whether the alignment has moved since the last one."""
@@ -79,5 +93,6 @@ class SoftwareReference:
             self._ring[:] = 0
             return _NOTHING, moved
         block = self._ring[start % _SPAN :][:BLOCK].copy()
-        self._ring.put(range(max(skipped_from, self._written - _SPAN), self._taken), 0, mode="wrap")
+        spent = max(skipped_from, self._written - _SPAN)
+        self._put(spent, silence(max(self._taken - spent, 0)))
         return block, moved
