@@ -1,5 +1,6 @@
 """Timers, alarms and reminders coming due, across restarts and whatever the clock does."""
 
+from contextlib import closing
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -8,6 +9,7 @@ import pytest
 from heedful.config.settings import Settings
 from heedful.config.skills import QuietHours
 from heedful.conversation.exchange import Preferences, Request, Turn
+from heedful.store.store import Store
 from tests.replies.talking import LONDON, HandClock, Talk
 
 HOUR, DAY = 3600, 86_400
@@ -202,3 +204,62 @@ def test_nothing_is_written_while_idle(talk):
         talk.wait(600)
     assert before
     assert files() == before
+
+
+def rings(talk, count):
+    """When each of the next rings comes, with a restart before each."""
+    times = []
+    for _ in range(count):
+        talk.restart()
+        talk.wait(0)
+        with closing(Store(talk.folder, talk.clock)) as store:
+            left_s = store.schedule.all()[0].timing.left_s(talk.clock)
+        assert talk.wait(left_s - 1) == []
+        (ring,) = talk.wait(1)
+        talk.dismiss(ring)
+        times.append(f"{talk.clock.now():%y-%m-%d %H:%M}")
+    return ", ".join(times)
+
+
+@pytest.mark.parametrize(
+    ("when", "expected"),
+    [
+        ("every two hours", "26-03-11 16:00, 26-03-11 18:00, 26-03-11 20:00"),
+        ("every half hour", "26-03-11 14:30, 26-03-11 15:00, 26-03-11 15:30"),
+        ("every eight hours starting at 6 am", "26-03-12 06:00, 26-03-12 14:00, 26-03-12 22:00"),
+        ("every ten days at 9 am", "26-03-12 09:00, 26-03-22 09:00, 26-04-01 09:00"),
+        ("every other monday at 7 pm", "26-03-16 19:00, 26-03-30 19:00, 26-04-13 19:00"),
+        ("at 9 am every day starting april 3rd", "26-04-03 09:00, 26-04-04 09:00, 26-04-05 09:00"),
+        ("on the first monday of every month at 9", "26-04-06 09:00, 26-05-04 09:00, 26-06-01 09:00"),
+        ("on the last day of each month at noon", "26-03-31 12:00, 26-04-30 12:00, 26-05-31 12:00"),
+        ("every 3 months on the 1st at 9", "26-04-01 09:00, 26-07-01 09:00, 26-10-01 09:00"),
+        ("every year on february 29th at 9", "28-02-29 09:00, 32-02-29 09:00, 36-02-29 09:00"),
+    ],
+)
+def test_repeats(talk, when, expected):
+    assert "to stretch at" in talk.say(f"remind me {when} to stretch")
+    assert rings(talk, 3) == expected
+
+
+def test_a_moved_reminder_keeps_its_repeat(talk):
+    talk.say("remind me every other monday at 7 pm to stretch")
+    talk.say("move my reminder to eight")
+    assert rings(talk, 2) == "26-03-16 20:00, 26-03-30 20:00"
+
+
+def test_a_repeat_that_it_cannot_keep_is_refused_and_not_taken_for_the_text(talk):
+    assert "didn't follow" in talk.say("remind me at nine to feed the fish twice a day")
+    assert talk.actions() == []
+
+
+def test_an_interval_goes_on_through_the_hour_that_comes_twice(tmp_path):
+    talk = Talk(tmp_path, clock=HandClock(datetime(2026, 10, 25, 1, 10, tzinfo=LONDON, fold=1)))
+    talk.say("remind me every twenty minutes to stretch")
+    assert rings(talk, 3) == "26-10-25 01:30, 26-10-25 01:50, 26-10-25 02:10"
+
+
+def test_an_alarm_stored_before_there_were_intervals_still_repeats(talk):
+    timing = '{"local": "2026-03-12T07:00:00", "weekdays": [3], "month_day": null, "last": ""}'
+    with closing(Store(talk.folder, talk.clock)) as store:
+        store.database.write("INSERT INTO schedule VALUES (1, 'alarm', '', ?)", timing)
+    assert rings(talk, 2) == "26-03-12 07:00, 26-03-19 07:00"

@@ -38,14 +38,18 @@ def test_unrelated_speech_triggers_a_skill_at_most_once_in_a_hundred(corpus, tmp
         (
             "complete",
             "What time is it?|set a timer for ten minutes|volume up|what is my alarm set for?"
-            "|cancel the timer and read my notes",
+            "|cancel the timer and read my notes|what day is it|what alarms do i have|mute",
         ),
         (
             "unfinished",
             "set a timer for|Set a timer for...|Set a timer.|set a timer for ten|add milk and|what is the"
-            "|remind me to|what is five plus|wake me up at|remind me to call mum|remind me at five",
+            "|remind me to|what is five plus|wake me up at|remind me to call mum|remind me at five"
+            "|cancel|read|what is twelve times|what is on my|how long is left on|how many",
         ),
-        ("open", "note that the bins go out today|remind me at five to call mum"),
+        (
+            "open",
+            "note that the bins go out today|remind me at five to call mum|add milk|what time|what is twelve",
+        ),
         ("none", "|she sells sea shells|turn on the kitchen light"),
     ],
 )

@@ -1,15 +1,16 @@
 """Decides which plan a request asks for, given what was said just before. It changes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from heedful.conversation.exchange import Request
-from heedful.replies import amending, pronouns
+from heedful.replies import amending, rewording
 from heedful.replies.consent import judge
 from heedful.replies.executor import Executor, deferred, quietly
 from heedful.replies.matching.matcher import UNKNOWN_COST
 from heedful.replies.matching.slots import SLOT_TYPES
-from heedful.replies.matching.tokens import Token, written
+from heedful.replies.matching.tokens import Token, singular, written
 from heedful.replies.plan import Ask, Call, Plan
 from heedful.replies.repertoire import Repertoire
 from heedful.replies.router import Candidate
@@ -36,21 +37,39 @@ class Interpreter:
             or self._compound(tokens, sure)
             or self._about_the_subject(request, tokens, sure)
             or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
-            or (
-                None
-                if sure
-                else self._first_taker(filter(_is_borne_out, self._doubtful(request, tokens)), request)
-            )
+            or (None if sure else self._first_taker(_borne_out(self._doubtful(request, tokens)), request))
         )
 
     def guess(self, request: Request, tokens: Sequence[Token]) -> Plan | None:
         """For words that nothing else has taken: what they were if some were misheard or mean little."""
-        if self._router.best(tokens) or not request.addressed:
+        if self._router.best(tokens):
             return None
-        return self._first_taker([*self._router.guesses(tokens), *self._router.overviews(tokens)], request)
+        return self._first_taker(self._doubtful(request, tokens), request)
 
-    def _doubtful(self, request: Request, tokens: Sequence[Token]) -> list[Candidate]:
-        return self._router.guesses(tokens) if request.addressed else []
+    def _doubtful(self, request: Request, tokens: Sequence[Token]) -> Iterator[Candidate]:
+        if not request.addressed:
+            return
+        store, router = self._context.store, self._router
+        timers = [entry.label for entry in store.schedule.all("timer")]
+        if named := rewording.with_noun(tokens, timers, "timer"):
+            yield from (candidate for candidate in router.candidates(named) if candidate.sure)
+        among_remarks = list(self._among_remarks(tokens))
+        yield from (candidate for candidate in among_remarks if candidate.sure and candidate.complete)
+        yield from router.gists(named or tokens)
+        yield from among_remarks
+        yield from router.guesses(tokens)
+
+    def _among_remarks(self, tokens: Sequence[Token]) -> Iterator[Candidate]:
+        lists, router = self._context.store.lists, self._router
+        things = {singular(item.text.casefold()) for name in lists.names() for item in lists.items(name)}
+        for clause in rewording.clauses(tokens, router.subjects, things):
+            close = [each for each in router.candidates(clause) if each.match.cost < UNKNOWN_COST]
+            for candidate in close + router.gists(clause):
+                skill = candidate.intent.skill
+                # What destroys must name its object: "that film was long, shut down" does not.
+                vague = skill.name == "talk" or (candidate.intent.manner == "careful" and not skill.subject)
+                if not vague and not candidate.dictated_over(router.subjects):
+                    yield candidate
 
     def _first_taker(self, candidates: Iterable[Candidate], request: Request) -> Plan | None:
         plans = (self._repertoire.plan(c.call, request.text, request.addressed) for c in candidates)
@@ -127,15 +146,14 @@ class Interpreter:
     ) -> Plan | None:
         if not request.addressed or (sure and sure.intent.skill.name != "talk"):
             return None
-        subjects = [intent.skill.subject for intent in self._router.intents.values() if intent.overview]
-        wordings = list(pronouns.last_clauses(tokens, subjects))
-        if subject := self._subject(tokens, sure):
-            wordings += filter(None, [pronouns.with_subject(tokens, subject)])
-        for wording in wordings:
-            found = self._router.best(wording)
-            if found and found.intent.skill.subject and not found.dictated_over(subjects):
-                return self._repertoire.plan(found.call, " ".join(token.word for token in wording))
-        return None
+        subject = self._subject(tokens, sure)
+        wording = rewording.with_subject(tokens, subject) if subject else None
+        found = self._router.best(wording) if wording else None
+        if not (wording and found and found.intent.skill.subject) or found.dictated_over(
+            self._router.subjects
+        ):
+            return None
+        return self._repertoire.plan(found.call, " ".join(token.word for token in wording))
 
     def _subject(self, tokens: Sequence[Token], sure: Candidate | None) -> str | None:
         """What the last request was about: "pasta timer"."""
@@ -154,7 +172,13 @@ class Interpreter:
 
     def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         parts = self._router.parts(tokens) if not sure or sure.dictated else []
-        parts = [(candidate, words) for candidate, words in parts if candidate.intent.name != "talk_thanks"]
+        # In "I'm done with the list, delete it" and "I can't hear you, turn it up", one request comes twice.
+        parts = [
+            (candidate, words)
+            for at, (candidate, words) in enumerate(parts)
+            if candidate.intent.name != "talk_thanks"
+            and not (at and (candidate.intent.name == "talk_undo" or candidate.call == parts[at - 1][0].call))
+        ]
         first = self._repertoire.plan(parts[0][0].call, written(parts[0][1])) if parts else None
         if first is None:
             return None
@@ -162,10 +186,10 @@ class Interpreter:
         return replace(first, steps=(*first.steps, *later))
 
 
-def _is_borne_out(candidate: Candidate) -> bool:
-    """A doubtful match that has found a time or a length still comes before the fallbacks."""
-    kinds = (candidate.intent.slots[slot] for slot in candidate.match.words)
-    return (
-        any(kind is SLOT_TYPES["when"] or kind is SLOT_TYPES["duration"] for kind in kinds)
-        and candidate.intent.manner == "command"
-    )
+def _borne_out(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """A doubtful command that has found a time or a length still comes before the fallbacks."""
+    for candidate in takewhile(lambda each: each.intent.manner != "question", candidates):
+        kinds = (candidate.intent.slots[slot] for slot in candidate.match.words)
+        timed = any(kind is SLOT_TYPES["when"] or kind is SLOT_TYPES["duration"] for kind in kinds)
+        if timed and candidate.intent.manner == "command":
+            yield candidate

@@ -1,11 +1,12 @@
 """Which intents a request may mean, best first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import dropwhile
 
 from heedful.conversation.exchange import Fit, Strain
+from heedful.replies.matching.gist import STRANGE_COST, Gist
 from heedful.replies.matching.matcher import MISHEARD_COST, REPAIR_COST, UNKNOWN_COST, Match, Sentence
 from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import SLOT_TYPES
@@ -30,7 +31,6 @@ _JOINTS = ("and", "then", "also")
 _MAX_GUESSED_WORDS = 20
 _MISSING_STRAIN = 1.5  # for each detail that would have to be asked for
 _VERBS = word_set("is are do does can was will left else")
-_QUESTION_WORDS = word_set("what when which how is are do does did have has am will any anything")
 _MAY_DANGLE = word_set("on as some")
 _BARE = OPENERS | SOFT | LEAD_INS
 
@@ -47,6 +47,11 @@ class Candidate:
     @property
     def sure(self) -> bool:
         return self.match.cost < UNKNOWN_COST and not self.intent.in_context
+
+    @property
+    def complete(self) -> bool:
+        """No detail would have to be asked for."""
+        return self.intent.asks.keys() <= self.match.words.keys()
 
     @property
     def dictated(self) -> bool:
@@ -70,6 +75,8 @@ class Router:
 
     def __init__(self, skills: Sequence[Skill]) -> None:
         self._skills = skills
+        self._keywords = frozenset(word for skill in skills for word in skill.keywords)
+        self.subjects = [skill.subject for skill in skills if skill.subject]
         self.intents = {intent.name: intent for skill in skills for intent in skill.intents}
 
     def candidates(self, tokens: Sequence[Token], addressed: bool = True) -> list[Candidate]:
@@ -100,22 +107,19 @@ class Router:
                 found.append(candidate)
         return found + loose
 
-    def overviews(self, tokens: Sequence[Token]) -> list[Candidate]:
-        """For a question about "my timers" in words that no template has: all that there is to say."""
-        words = [token.word for token in tokens if token.word not in LEAD_INS]
-        found = []
+    def gists(self, tokens: Sequence[Token]) -> list[Candidate]:
+        if not 1 < len(tokens) <= _MAX_GUESSED_WORDS:
+            return []
+        sentence, found = Gist(tokens, self._keywords), []
         for intent in self.intents.values():
-            subject = intent.skill.subject
-            at = next((n for n, word in enumerate(words) if word in (subject, f"{subject}s")), 0)
-            if not (intent.overview and at) or NEGATIONS.intersection(words):
-                continue
-            asks = words[0] in _QUESTION_WORDS and not {"my", "our", "i", "we"}.isdisjoint(words)
-            # "Missed my timers": all but the first word, which is the most often misheard, is clear.
-            bare = words[1:] in ([f"{subject}s"], ["my", f"{subject}s"]) and words[0] not in WEIGHTY
-            if asks or bare or ("left" in words[:at] and subject == "timer"):
-                name = words[at - 1] if subject == "list" and words[at - 1] not in SOFT else None
-                found.append(Candidate(intent, Match(UNKNOWN_COST, {"name": name} if name else {}, None)))
-        return found
+            skill = intent.skill
+            on_topic = any(word in skill.keywords for word in sentence.words)
+            for template in intent.gists:
+                match = sentence.match(template, skill.slot_types, intent.manner, on_topic=True)
+                # The more that bears it out, the more strange words it may hold.
+                if match and match.cost < STRANGE_COST * (2 + 2 * on_topic + len(match.words)):
+                    found.append(Candidate(intent, replace(match, cost=UNKNOWN_COST + match.cost)))
+        return sorted(found, key=lambda candidate: round(candidate.match.cost, 3))
 
     def _matches(self, sentence: Sentence) -> list[Candidate]:
         """Of equal matches the earlier skill's comes first."""
@@ -179,8 +183,8 @@ class Router:
             if parts := self.parts(tokens):
                 best = parts[-1][0]
             else:
-                return "open" if found else "none"
-        if best.intent.asks.keys() - best.match.words.keys():
+                return "open" if found or self.gists(tokens) else "none"
+        if not best.complete:
             return "unfinished"
         if is_numeral(last) and best.intent.slots.get(best.match.last_slot or "") is SLOT_TYPES["duration"]:
             return "unfinished"  # "a timer for ten"

@@ -76,7 +76,7 @@ class Intent:
     manner: Manner
     in_context: bool
     description: str
-    overview: bool = False
+    gists: tuple[Template, ...] = ()
 
 
 @dataclass(eq=False)
@@ -102,19 +102,21 @@ class Skill:
         asks: Mapping[str, str] | None = None,
         manner: Manner = "command",
         in_context: bool = False,
-        overview: bool = False,
+        gists: Sequence[str] = (),
     ) -> Callable[[Handler], Handler]:
         """The handler gets a `Context` and the filled slots by name. It changes nothing: steps do that.
 
         `asks` has the question for each slot that must be filled. `in_context` marks sentences so
         common that the handler will mostly return None. A docstring offers the intent to the LLM as a tool.
-        The `overview` answers any question about the skill's subject that nothing else has taken.
+        `gists` are templates of only the telling words, for requests that fit no sentence of any intent.
         """
 
         def register(handler: Handler) -> Handler:
-            templates = tuple(compile_template(text, tuple(self.rules.items())) for text in sentences)
+            rules = tuple(self.rules.items())
+            templates = tuple(compile_template(text, rules) for text in sentences)
+            sparse = tuple(compile_template(text, rules) for text in gists)
             slots = dict.fromkeys(asks or (), SLOT_TYPES["text"])
-            for slot in (slot for template in templates for slot in template.slots):
+            for slot in (slot for template in templates + sparse for slot in template.slots):
                 if slot.kind not in self.slot_types:
                     raise TemplateError(
                         f"{{{slot.kind}}} is no kind of slot; use {', '.join(self.slot_types)}, as in"
@@ -136,7 +138,7 @@ class Skill:
                     manner,
                     in_context,
                     description,
-                    overview,
+                    sparse,
                 )
             )
             return handler

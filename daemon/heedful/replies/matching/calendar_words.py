@@ -15,7 +15,21 @@ MONTHS = (
 )  # fmt: skip
 _WORKDAYS, _WEEKEND = (0, 1, 2, 3, 4), (5, 6)
 _PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
-_GLUE = ("at around", "at about", "at", "on the", "on", "in the", "for", "by", "around", "of", "the", "this")
+_GLUE = (
+    "at around",
+    "at about",
+    "at",
+    "on the",
+    "on",
+    "in the",
+    "for",
+    "by",
+    "around",
+    "of",
+    "the",
+    "this",
+    "no later than",
+)
 _STARTING = (
     "starting on the",
     "starting from",
@@ -38,6 +52,7 @@ _PHRASES = {
     "today": When(days_ahead=0),
     "later today": When(days_ahead=0),
     "tonight": When(days_ahead=0, period="night"),
+    "first thing": When(period="morning"),
     "tomorrow": When(days_ahead=1),
     "day after tomorrow": When(days_ahead=2),
     "yesterday": When(days_ahead=-1),
@@ -59,7 +74,10 @@ _PHRASES = {
     "hourly": When(every="minute", gap=60),
     **dict.fromkeys(("fortnightly", "every fortnight"), When(every="week", gap=2)),
     **dict.fromkeys(("yearly", "annually"), When(every="year")),
-    **dict.fromkeys(("weekday", "weekdays", "week days", "workdays", "work days"), When(weekdays=_WORKDAYS)),
+    **dict.fromkeys(
+        ("weekday", "weekdays", "week days", "workdays", "work days", "school days", "working days"),
+        When(weekdays=_WORKDAYS),
+    ),
     **dict.fromkeys(("weekend", "weekends"), When(weekdays=_WEEKEND)),
     **{part + plural: When(period=part) for part in _PARTS_OF_DAY for plural in ("", "s")},
     **{

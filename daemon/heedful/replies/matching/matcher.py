@@ -21,7 +21,7 @@ Manner = Literal["question", "command", "careful"]
 UNKNOWN_COST = 10.0
 MISHEARD_COST = 0.9
 REPAIR_COST = 3.0
-_MAX_COST = 4 * UNKNOWN_COST
+NEVER = 4 * UNKNOWN_COST
 _COURTESY_COST = 0.02
 _SOFT_COST = 0.15
 _INFLECTION_COST = 0.2
@@ -105,7 +105,7 @@ class Sentence:
                 best: dict[int, float] = {}
                 for start, cost in hops.items():
                     for end, more in skips[start]:
-                        if cost + more < best.get(end, _MAX_COST):
+                        if cost + more < best.get(end, NEVER):
                             best[end] = cost + more
                 skips[at] += best.items()
             self._skips[asking, unknown] = skips
@@ -126,7 +126,7 @@ class Sentence:
             return _SOFT_COST
         if unknown and word not in vocabulary.WEIGHTY and not is_numeral(word):
             return UNKNOWN_COST
-        return _MAX_COST
+        return NEVER
 
 
 class _Walk:
@@ -139,7 +139,7 @@ class _Walk:
 
     def arrive(self, paths: _Paths, at: int, cost: float, spans: tuple[tuple[str, int, int], ...]) -> None:
         for end, more in self._skips[at]:
-            if cost + more < (paths[end][0] if end in paths else _MAX_COST):
+            if cost + more < (paths[end][0] if end in paths else NEVER):
                 paths[end] = (cost + more, spans)
 
     def through(self, node: Node, paths: _Paths) -> _Paths:
@@ -187,10 +187,9 @@ def _meanings(words: Sequence[str], at: int, opens: bool) -> list[_Meaning]:
     for end in range(at + 1, min(at + 3, len(words)) + 1):
         phrase = " ".join(words[at:end])
         meanings += [(meant, end, MISHEARD_COST) for meant in vocabulary.MIGHT_MEAN.get(phrase, ())]
-        if phrase in vocabulary.MEANS:
-            meanings.append((vocabulary.MEANS[phrase], end, _INFLECTION_COST))
+        meanings += [(meant, end, _INFLECTION_COST) for meant in vocabulary.MEANS.get(phrase, ())]
     stems = [word[:-1] if word.endswith("s") else word + "s"] if len(word) > 3 else []
-    if len(word) > 5 and word.endswith("ing") and (opens or words[at - 1] == "mind"):
+    if len(word) > 5 and word.endswith("ing") and (opens or words[at - 1] in ("mind", "try", "about")):
         stems += [word[:-3], word[:-3] + "e", word[:-4]]
     if len(word) > 4 and word.endswith("ed") and opens:  # "cancel the" is heard as "canceled the"
         stems += [word[:-1], word[:-2], word[:-3]]

@@ -22,7 +22,7 @@ _NOT_IN_NAMES = (
 ) | word_set(
     "set start make create put turn called named from both everything other next last left long more extra"
     " items"
-    " things running active paused going increase bump begin said"
+    " things old needs running active paused going increase bump begin said"
 )
 
 
@@ -75,6 +75,13 @@ def _read_name(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
 
 def _read_number(words: Words, at: int) -> Iterator[tuple[int, float, float]]:
     return ((end, int(value) if value == int(value) else value, 0.0) for end, value in read_signed(words, at))
+
+
+def one_of(choices: str) -> SlotType:
+    allowed = word_set(choices)
+    return SlotType(
+        lambda words, at: [(at + 1, words[at], 0.0)] if word_at(words, at) in allowed else [], choices
+    )
 
 
 SLOT_TYPES = {

@@ -5,6 +5,14 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _by_phrase(table: dict[str, str]) -> dict[str, list[str]]:
+    meanings: dict[str, list[str]] = {}
+    for word, phrases in table.items():
+        for phrase in phrases.split(", "):
+            meanings.setdefault(phrase, []).append(word)
+    return meanings
+
+
 WAKE_NAMES = word_set("jarvis jervis javis alexa heedful mycroft nabu porcupine")
 
 COURTESY = WAKE_NAMES | word_set("please thanks thank cheers kindly mate")
@@ -29,14 +37,15 @@ CLOSING_PHRASES = (
     "thank you", "thank you very much", "thanks a lot", "for me", "will you", "would you", "can you",
     "could you", "if you can", "if you would", "if you could", "if you do not mind", "if possible", "i am",
     "am i", "after all", "right now", "real quick", "from now on", "you know", "i think", "i guess",
-    "going to need", "going to want",
+    "happen to", "for a while", "for a bit", "for now", "going to need", "going to want",
 )  # fmt: skip
 
 SOFT = word_set(
     "a an the my our your this that these those it me us i we you can could would will shall may might want"
     " like need to for of on in at with up just now then and also too so okay well right really very quick"
     " quickly go ahead let maybe perhaps possibly mind another new some little bit only here again today"
-    " actually currently current exactly exact about as be stupid damn bloody please instead straight away"
+    " actually currently current exactly exact about as be stupid damn bloody shh please instead straight"
+    " away"
     " immediately completely whole entire already still yet real simply basically gonna trying try able"
 )
 """They carry little, so any template may pass over them."""
@@ -48,6 +57,9 @@ ASKING = word_set(
 """Only a question may pass over these: "is there an alarm at six" must not set one."""
 
 NEGATIONS = word_set("not no never without except nor neither nope")
+
+HEARSAY = word_set("he she they his her their him said says had usually always often normally sometimes hate")
+"""A sentence with one of these is more likely a story than a request."""
 
 WEIGHTY = NEGATIONS | word_set(
     "if unless why how who where when whether should did was were happens what is are does but or"
@@ -107,18 +119,20 @@ _PARAPHRASES = {
     " pull up, bring up, look at, look up, play, play back, recap, rattle off",
     "delete": "get rid of, get shot of, do away with, throw out, throw away, toss, chuck out,"
     " ditch, nuke, axe, nix",
+    "turn": "whack, ramp, nudge, notch, jack, kick, ease",
     "set": "set up, put in, line up, sort out, arrange, organise, organize, whack on, pop on,"
     " stick on, bung on",
-    "add": "tack on, slap, bung, whack, tag",
-    "need": "could do with, could use, require",
+    "add": "tack on, slap, bung, tag",
+    "need": "want, would like, could do with, could use, require, am after",
+    "want": "need, would like, would love, fancy",
+    "i": "we",
+    "my": "our",
+    "me": "us",
+    "remove": "take away, take out, lose",
     "left": "remaining, to go, to run",
 }
-MEANS = {phrase: word for word, phrases in _PARAPHRASES.items() for phrase in phrases.split(", ")}
+MEANS = _by_phrase(_PARAPHRASES)
 """Other ways to say a word that many templates have."""
 
-MIGHT_MEAN = {
-    heard: [word for word, others in _MIX_UPS.items() if heard in others.split(", ")]
-    for text in _MIX_UPS.values()
-    for heard in text.split(", ")
-}
+MIGHT_MEAN = _by_phrase(_MIX_UPS)
 """Mistakes so common that they are allowed for at once. `sounds` finds the rest when nothing matches."""

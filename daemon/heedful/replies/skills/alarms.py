@@ -1,10 +1,12 @@
 """Alarms."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from heedful.replies import phrasing
+from heedful.replies.matching.durations import DAY_S, Duration
 from heedful.replies.matching.repeats import next_occurrence
+from heedful.replies.matching.slots import one_of
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
 from heedful.replies.skill import ActionFailed, Answer, Context, Plan, Result, Skill, Step
@@ -17,6 +19,7 @@ skill = Skill(
     "set alarms",
     keywords=("alarm", "alarms", "wake"),
     subject="alarm",
+    slot_types={"way": one_of("later earlier sooner back forward")},
     rules={
         **scheduling.RULES,
         "alarm": "(alarm [clock]|wake up (call|alarm))",
@@ -41,7 +44,12 @@ skill = Skill(
     "[{when}] (i|we) (need|have|want|have got|would like|must) [to] <rise> {when}",
     "make sure (i|we) [am|are] (up|awake|<rise>) {when}",
     "[{when}] (i|we) (need|have|want|have got|must) [to] <rise> {when} [so] <set> <alarm>",
+    "do not let me (sleep|lie in|stay in bed) (past|after|beyond|later than) {when}",
     asks={"when": "For what time?"},
+    gists=[
+        "((wake|waking|woken|awake|rouse|out of bed|get up|getting up|up and about);{when})",
+        "({when};<alarm>;[(go|goes|going) off])",
+    ],
 )
 def set_alarm(context: Context, when: When, name: str = "") -> Answer:
     """Set an alarm, once or repeating."""
@@ -77,8 +85,12 @@ def set_two(context: Context, first: When, second: When) -> Answer:
     "(check|see|know|tell me) (if|whether) [i have|there is] <the_alarm> [is] [set|on]",
     "what is <the_alarm> set (for|to|at)",
     "(am i [going to be|being]|will i be) woken [up] [{when}]",
+    "(when|what time) (are you|will you) [going to] [be] (waking|wake|getting|get) (me|us) [up] [{when}]",
     manner="question",
-    overview=True,
+    gists=[
+        "<asks> <the_alarm>",
+        "[my] alarms",
+    ],
 )
 def list_alarms(context: Context, when: When | None = None, name: str = "") -> Answer:
     """Say which alarms are set."""
@@ -100,7 +112,12 @@ def list_alarms(context: Context, when: When | None = None, name: str = "") -> A
     "(turn|switch|shut) [<all>] <the_alarm> off",
     "<the_alarm> (off|cancel|stop)",
     "do not wake me [up] {when}",
+    "no [need for] <the_alarm>",
+    "(no need to|do not [bother|need to|have to]) (wake|waking|get) (me|us) [up] {when}",
     manner="careful",
+    gists=[
+        "(<drop>;[<all>] <the_alarm>;[any more])",
+    ],
 )
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     """Cancel an alarm. The user is asked first."""
@@ -118,12 +135,37 @@ def cancel(context: Context, when: When | None = None, name: str = "", which: st
 @skill.intent(
     "(change|move|reschedule|switch|shift|push|update|reset|adjust) <the_alarm> [back|forward]"
     " [from {when}] (to|until) {when:new}",
+    "(make|set|put) (my|the) <the_alarm> [to] {when:new} instead",
     manner="careful",
+    gists=[
+        "((change|move|reschedule|switch|shift|instead);<the_alarm>;[to] {when:new})",
+    ],
 )
 def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
     alarms = coming(context, "alarm")
     chosen = select(context, alarms, name, when=when, which=which)
     return scheduling.move_step(context, chosen, new, "waking") if chosen else _none(alarms)
+
+
+@skill.intent(
+    "(make|move|set|put|push|bring|shift|change) <the_alarm> [for|by|to] {duration:by} {way}",
+    "(move|set|put|push|bring|shift|pull) (<the_alarm>;{way}) [by] {duration:by}",
+    "(delay|postpone) <the_alarm> [by|for] {duration:by}",
+)
+def shift(
+    context: Context, by: Duration, way: str = "", when: When | None = None, name: str = "", which: str = ""
+) -> Answer:
+    alarms = coming(context, "alarm")
+    chosen = select(context, alarms, name, when=when, which=which)
+    if len(chosen) != 1:
+        return scheduling.ask_which(context, chosen) if chosen else _none(alarms)
+    old = chosen[0].due(context.clock)
+    seconds = min(by.seconds, DAY_S) * (-1 if way in ("earlier", "sooner", "forward") else 1)
+    if (due := old + timedelta(seconds=seconds)).date() != old.date():
+        return "That would be on another day. Tell me the new time instead."
+    return scheduling.move_step(
+        context, chosen, When(hour=due.hour, minute=due.minute, full_hour=True), "waking"
+    )
 
 
 @skill.intent("skip <the_alarm> [once]", manner="careful")

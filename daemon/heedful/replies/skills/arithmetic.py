@@ -118,7 +118,14 @@ skill = Skill(
 )
 
 
-@skill.intent("<what> {sum} <equals>", manner="question", asks={"sum": "What's the sum?"})
+@skill.intent(
+    "<what> {sum} <equals>",
+    manner="question",
+    asks={"sum": "What's the sum?"},
+    gists=[
+        "(what|how much|calculate|work out|figure out|tell|know|answer) {sum}",
+    ],
+)
 def calculate(context: Context, sum: Sum) -> Answer:
     """Work out a sum exactly."""
     if sum.by_zero:
@@ -140,13 +147,14 @@ _pair(
     operator.add,
     "(add [up|together]|sum of|total of) {number:a} (and|to|with|plus) {number:b} [together]",
     "is {number:a} and {number:b}",
+    "[do] {number:a} and {number:b} (add up to|make|come to|total|added [up|together]|together|altogether)",
 )
-_pair(operator.sub, "(subtract|take [away]) {number:b} [away] from {number:a}")
+_pair(operator.sub, "(subtract|take [away]) {number:b} [away] (from|off) {number:a}")
 _pair(lambda a, b: abs(a - b), "difference between {number:a} and {number:b}")
 _pair(operator.mul, "(multiply|product of|times) {number:a} (by|and|with|times) {number:b}")
 _pair(
     operator.truediv,
-    "(divide|split) {number:a} (by|into|between) {number:b}",
+    "(divide|split) {number:a} ((by|into|between) {number:b}|{number:b} ways)",
     "how many times does {number:b} go into {number:a}",
 )
 _pair(

@@ -56,6 +56,9 @@ skill = Skill(
     "how late is it",
     "time check",
     manner="question",
+    gists=[
+        "(what time (is it|it is)|(tell|give|know|what is) the time) [in {place}]",
+    ],
 )
 def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
     if not place:
@@ -75,7 +78,11 @@ def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
     "[today] date [today]",
     "(what|when) (is|was) {when}",
     "<ask> [is|was] {when} date",
+    "<ask> (date|day) (does|is|will) {when} [fall|land|be] [on] this year",
     manner="question",
+    gists=[
+        "(what|which|tell|give|know) (date|day (is it|it is)) [{when}]",
+    ],
 )
 def day(context: Context, when: When | None = None) -> Answer:
     today = context.now.date()
@@ -121,7 +128,8 @@ def month(context: Context) -> Answer:
 
 
 @skill.intent(
-    "how (long|many (days|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until|to|before)"
+    "how (long|many (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until|to"
+    "|before)"
     " {when}",
     manner="question",
 )
@@ -132,7 +140,10 @@ def until(context: Context, when: When) -> Answer:
     days = when.days(context.now.date()) if when.names_day else []
     if not days or days[0] < context.now.date():
         return None
-    return f"{phrasing.count((days[0] - context.now.date()).days, 'day')}, until {_in_full(days[0])}."
+    left = (days[0] - context.now.date()).days
+    weeks, rest = divmod(left, 7) if "weeks" in words_of(context.text) else (0, left)
+    parts = [phrasing.count(size, unit) for size, unit in ((weeks, "week"), (rest, "day")) if size]
+    return f"{phrasing.listing(parts) or '0 days'}, until {_in_full(days[0])}."
 
 
 def _in_full(day: date) -> str:

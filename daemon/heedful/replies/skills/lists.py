@@ -21,8 +21,9 @@ from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES
 
 RULES = {
     "list": "([{name}] list|list (called|named|for|of [things|stuff]) {name})",
-    "delete": "(delete|remove|erase|clear [out]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
+    "delete": "(delete|remove|erase|clear [out|down]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
     "|trash|scrap|discard|reset|destroy|drop)",
+    "drop": "(<delete>|not (need|want)|no longer need|(done|finished|through) with|no need)",
     "read": "(read [out|back]|show|tell|give|say|list|check|open|go through|recite|hear|review) [me]"
     " [out|back]",
 }
@@ -36,7 +37,8 @@ skill = Skill(
         **RULES,
         "add": "(add|put|stick|pop|place|include|append|write [down]|jot [down]|note [down]|throw|chuck"
         "|insert|save|enter)",
-        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|erase|drop|get rid of|clear|mark|get"
+        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|knock|erase|drop|get rid of|clear"
+        "|mark|get"
         "|cut)",
         "things": "(items|things|stuff|entries)",
     },
@@ -52,11 +54,15 @@ skill = Skill(
     "update <list> with {text:items}",
     "(i|we) (need|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
     " (it|that|them|some) (to|on) <list>",
-    "(get|have) {text:items} (added to|put on|on|onto) <list>",
+    "(get {text:items} (on|onto)|(get|have) {text:items} (added to|put on)) <list>",
     "(i|we) (need|have) to buy [some|more] {text:items}",
     "(on|to) <list> <add> {text:items}",
     "{text:items} (needs to|should|can) (go|be added|be put) (on|to) <list>",
     "make sure {text:items} (is|are) on <list>",
+    "<list> (needs|is missing|should have) {text:items} [on it|adding|added]",
+    "do not forget {text:items} (on|for) <list>",
+    "(one more|another [one|thing|item]|something|this is|this one is) for <list> {text:items}",
+    "{text:items} (goes|go) on <list>",
 )
 def add(context: Context, items: str = "", name: str = "") -> Answer:
     """Add items to the list with this name, such as shopping."""
@@ -86,9 +92,11 @@ def add_more(context: Context, items: str) -> Answer:
     "<add> {text:items} (to|on) {name}",
     "{text:items} to <list>",
     "(the|but) {text:items} on <list>",
-    "(we need|i need|buy|get) (more|some) {text:items}",
+    "(i need [to (get|pick up)]|buy|get|pick up) (more|some) {text:items}",
     "we need {text:items}",
-    "(we are|i am|we have run|we ran) out of {text:items}",
+    "(we are|i am|we have|i have|we|i) [almost|nearly|all|getting] [run|ran|running]"
+    " (out of|low on|short (of|on)) {text:items}",
+    "(there is no|we have [got] no) [more] {text:items} left",
     in_context=True,
 )
 def add_unasked(context: Context, items: str, name: str = "") -> Answer:
@@ -151,8 +159,12 @@ def _take_back(context: Context, step: Step) -> str:
     "what [else] do (i|we) need (at|from) the (shop|shops|store|supermarket|grocery store)",
     "which <things> are (on|in) <list>",
     "remind me what is (on|in) <list>",
+    "what [else] do we need",
+    "what (am i|are we) (supposed|meant) to (buy|get|be (buying|getting))",
     manner="question",
-    overview=True,
+    gists=[
+        "(what|read|tell|show|hear|see|check|anything|how (many|long)|remind me) [on|in] [{name}] list",
+    ],
 )
 def read(context: Context, name: str = "") -> Answer:
     """Read out the list with this name."""
@@ -168,6 +180,11 @@ def read(context: Context, name: str = "") -> Answer:
     return f"Your {called(name)} has {phrasing.count(len(items), 'item')}: {phrasing.listing(items)}."
 
 
+@skill.intent("{name} list {text:items}", in_context=True)
+def add_after_name(context: Context, name: str, items: str) -> Answer:
+    return add_unasked(context, items, name) if re.search(r"list[,:]", context.text.casefold()) else None
+
+
 @skill.intent("{name} list", in_context=True)
 def read_unasked(context: Context, name: str) -> Answer:
     return (
@@ -175,7 +192,9 @@ def read_unasked(context: Context, name: str) -> Answer:
     )
 
 
-@skill.intent("do we need [any|more] {text:item}", manner="question", in_context=True)
+@skill.intent(
+    "do we need [any|more] {text:item}", "(is|are) {text:item} on there", manner="question", in_context=True
+)
 def needed(context: Context, item: str) -> Answer:
     return (
         holds(context, item, SHOPPING)
@@ -199,7 +218,11 @@ def holds(context: Context, item: str, name: str = "") -> Answer:
     )
 
 
-@skill.intent("(<read>|what|which|how many) [all] lists [are there|exist]", "[my] lists", manner="question")
+@skill.intent(
+    "(<read>|what|which|how many) [all] lists [are there|exist|(have|did) i (made|make|created|create)]",
+    "[my] lists",
+    manner="question",
+)
 def names(context: Context) -> Answer:
     found = [name for name in context.store.lists.names() if name != NOTES]
     return (
@@ -218,6 +241,7 @@ def names(context: Context) -> Answer:
     "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
     "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that)"
     " (off|from) <list>",
+    "<list> (does not|no longer) (need|needs) {text:items} [any more]",
     manner="careful",
 )
 def remove(context: Context, items: str, name: str = "", which: str = "") -> Answer:
@@ -255,17 +279,18 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
     "(i|we) (do not|no longer) need {text:items} [any more]",
     "mark {text:items} [as] (done|bought|complete|completed|off)",
     "(i|we) [have] (bought|picked up) {text:items}",
+    "{text:items} off <list>",
     in_context=True,
     manner="careful",
 )
-def remove_unasked(context: Context, items: str) -> Answer:
+def remove_unasked(context: Context, items: str, name: str = "") -> Answer:
     lists, wanted = context.store.lists, [stems(part) for part in split_items(items)]
     listed = [stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
     by_place = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S) and "item" in stems(items)
     meant = by_place or all(
         each in listed or (each and any(each < item for item in listed)) for each in wanted
     )
-    return remove(context, items) if context.addressed and meant else None
+    return remove(context, items, name) if context.addressed and meant else None
 
 
 @skill.intent("move {text:items} [from <list>] (to|onto) {name:target} list", manner="careful")
@@ -285,9 +310,13 @@ def move(context: Context, items: str, target: str, name: str = "") -> Answer:
     "<delete> [(everything|all [<things>]) (on|in|from|off)] <list>",
     "throw <list> (away|out)",
     "(put|move) <list> (in|to|into) (bin|trash)",
-    "i do not (need|want) <list> [any more]",
+    "i (do not|no longer) (need|want) <list> [any more]",
     "start <list> (over|afresh|from scratch)",
+    "(i am|we are) (done|finished) with <list>",
     manner="careful",
+    gists=[
+        "(<drop>;[everything] [{name}] list;[any more])",
+    ],
 )
 def delete(context: Context, name: str = "") -> Answer:
     """Move a whole list to the bin. The user is asked first."""

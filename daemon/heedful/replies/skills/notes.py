@@ -1,6 +1,7 @@
 """Notes."""
 
 from heedful.replies import phrasing
+from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import Answer, Ask, Context, Skill, Step
 from heedful.replies.skills import lists, scheduling
 from heedful.replies.skills.list_words import find_items
@@ -29,11 +30,19 @@ skill = Skill(
     "remember (that|this) {text:note}",
     "(add|put|save|write) {text:note} (to|in|into|as) (notes|a note)",
     "add to notes [that] {text:note}",
+    "(keep|put|pop) [down] [a] note [down] [that|saying|of] {text:note}",
     asks={"note": "What should the note say?"},
 )
 def add(context: Context, note: str) -> Answer:
     """Save a note."""
     return Step("note.add", "save the note", NOTES, {"texts": [note]})
+
+
+@skill.intent("remember {text:note}", in_context=True)
+def add_fact(context: Context, note: str) -> Answer:
+    words = words_of(note)
+    states = words[0] in ("my", "our", "the", "i", "we") and not {"is", "are", "am"}.isdisjoint(words)
+    return add(context, note) if context.addressed and states else None
 
 
 @skill.intent(
@@ -43,7 +52,10 @@ def add(context: Context, note: str) -> Answer:
     "what (did i|have i) (note|noted|write|written|ask you to remember) [down]",
     "[my] notes",
     manner="question",
-    overview=True,
+    gists=[
+        "(what|which|read|tell|show|hear|see|check|any|have i|did i) (notes|my note)",
+        "[my] notes",
+    ],
 )
 def read(context: Context, about: str = "") -> Answer:
     notes = context.store.lists.items(NOTES)
@@ -78,6 +90,7 @@ def delete_all(context: Context) -> Answer:
     "(<delete>|forget) the {text:which} note",
     "<delete> (my|that) {text:which} note",
     "<delete> {name:which} note",
+    "i (do not|no longer) need (the {text:which} note|note <about> {text:which}) [any more]",
     manner="careful",
 )
 def delete(context: Context, which: str = "") -> Answer:

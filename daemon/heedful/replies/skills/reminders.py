@@ -19,12 +19,14 @@ _UNREAD_TIME = re.compile(
 skill = Skill(
     "reminder",
     "remind you of things",
-    keywords=("remind", "reminder", "reminders"),
+    keywords=("remind", "reminder", "reminders", "reminded", "reminding"),
     subject="reminder",
     rules={
         **scheduling.RULES,
         "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
-        "|send me a reminder|be reminded|do not let (me|us) forget)",
+        "|send me a reminder|be reminded|need reminding|do not let (me|us) forget)",
+        "nudge": "(tell|nudge|prompt|alert|notify|ping|buzz|warn|poke) (me|us)",
+        "must": "((i|we) (need to|have [got] to|must|should)|[i|we] (do|must|should|can) not forget to)",
         "link": "(to|about|that|of|for|saying|called)",
         "the_reminder": "[next] [{when}|{name}] reminder [{when}] [<link> {text:name}]",
     },
@@ -35,9 +37,11 @@ skill = Skill(
     "[{when}] <remind> [{when}] [<link> {text:what} [{when}]]",
     "[{when}] <remind> {when} {text:what}",
     "<remind> {text:what} {when}",
-    "(remember|tell me|nudge me|prompt me) [{when}] to {text:what} {when}",
-    "(tell|nudge|prompt|alert|notify) me {when} to {text:what}",
-    "(i need to|i have to|do not forget to) {text:what} {when} [so] (remind me|<set> reminder)",
+    "(remember|<nudge>) [{when}] to {text:what} {when}",
+    "(<nudge>;{when}) to {text:what}",
+    "give (me|us) a (nudge|shout|prod|ping) ({when};(to|about) {text:what})",
+    "<must> {text:what} [so] (remind me|<set> reminder) {when}",
+    "<must> {text:what} {when} [so] (remind me|<set> reminder)",
     "make sure i [remember to] {text:what} {when}",
     "(add|put) {text:what} (to|on|in) reminders [{when}]",
     asks={"what": "What should I remind you about?", "when": "When should I remind you?"},
@@ -53,16 +57,20 @@ def set_reminder(context: Context, what: str, when: When) -> Answer:
 
 @skill.intent(
     "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i [got|set]) [all]"
-    " [upcoming] <the_reminder> [are|is] [set|coming up|on] [{when}]",
+    " [upcoming] <the_reminder> [are|is] [set|coming up|on] [{when}|[for] this week]",
     "when is <the_reminder>",
-    "what (did i ask you to|are you going to|will you|were you going to) remind me [about|of|to do]",
+    "what (have you got to|do you have to|did i ask you to|are you going to|will you|were you going to)"
+    " remind me [about|of|to do]",
     "[my|upcoming] reminders [list]",
     "(anything|something) to remind me (about|of)",
     "what do i (need|have) to remember [{when}]",
     "what is on my reminders [list]",
     "what (am|was) i (supposed|meant|going) to (be reminded [about|of]|remember|do) [{when}]",
     manner="question",
-    overview=True,
+    gists=[
+        "<asks> ([{when}] reminder [{when}]|(reminded|reminding) [{when}] [(about|of|to) {text:name}])",
+        "[my] reminders",
+    ],
 )
 def list_reminders(context: Context, when: When | None = None, name: str = "") -> Answer:
     chosen = select(context, coming(context, "reminder"), name, when=when)
@@ -75,8 +83,12 @@ def list_reminders(context: Context, when: When | None = None, name: str = "") -
 @skill.intent(
     "<cancel> [<all>] <the_reminder> [any more]",
     "<cancel> the {text:name} reminder",
-    "(stop reminding|do not remind|no need to remind) me <link> {text:name} [any more]",
+    "((stop reminding|do not remind|no need to remind) me|i (do not|no longer) need reminding)"
+    " <link> {text:name} [any more]",
     manner="careful",
+    gists=[
+        "(<drop>;[<all>] <the_reminder>)",
+    ],
 )
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     everything = scheduling.wants_all(which or context.text)

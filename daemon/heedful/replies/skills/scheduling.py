@@ -31,9 +31,14 @@ RULES = {
     "|book|have|kick off|fire off|set off) [up|on]",
     "cancel": "(cancel|delete|remove|clear|stop|end|kill|dismiss|scrap|drop|erase|abort|disable|deactivate"
     "|forget [about]"
-    "|get rid of|turn off|switch off|shut off|call off|unset|silence|ditch|get rid off|take off"
+    "|get rid of|turn off|switch off|shut off|call off|unset|silence|ditch|get rid off|take off|wipe|clear"
+    " out"
     "|i do not (need|want)|no more"
     "|i no longer need)",
+    "drop": "(<cancel>|lose|bin|trash|scratch|discard|not (need|needing|want|bother)|no (need|use)"
+    "|no longer (need|want|needed)|not needed|(done|finished|through) with|do without|can go)",
+    "asks": "((is|are|am|has|have|do|does|did|will) (i|you|there|the|my|any|a|an|anything)|how|what|which"
+    "|when|where|any|tell|know|check|confirm|update|status|progress|see|hear|remind me|read|list|show)",
     "all": "(all|every|both|each) [of] [the|my]",
     "tell": "(list|show|read|tell|give|check|name|review) [me|out] [about|on]",
 }
@@ -101,7 +106,7 @@ def select(
         return chosen
     if (place := place_named(words_of(which), len(chosen))) is not None:
         return [chosen[place]]
-    if ends := [_ENDS[word] for word in words_of(which) if word in _ENDS]:
+    if (ends := [_ENDS[word] for word in words_of(which) if word in _ENDS]) and len(words_of(which)) < 5:
         return [chosen[ends[0]]] if chosen else []
     core = re.sub(r"^(the|my) |(?<=\w) (one|timer|alarm|reminder)$", "", " ".join(words_of(which)))
     length, time = SLOT_TYPES["duration"].value(core), SLOT_TYPES["when"].value(core.removeprefix("one "))
@@ -293,7 +298,7 @@ def _falls(context: Context, entry: Scheduled, when: When) -> bool:
     elif when.period and (when.period in ("am", "morning")) != (due.hour < 12):
         return False
     if when.weekdays:
-        return set(when.weekdays) <= set(weekdays)
+        return set(when.weekdays) <= set(weekdays) if weekdays else due.weekday() in when.weekdays
     days = when.days(context.now.date())[:2] if when.names_day else [due.date()]
     if isinstance(entry.timing, Appointment) and (weekdays or entry.timing.month_day):
         return any(falls_on(entry.timing, day) for day in days)

@@ -37,12 +37,15 @@ def save_preferences(memory: Memory, preferences: Preferences) -> None:
 
 
 @skill.intent(
-    "[set|change|make|adjust|increase|decrease|raise|lower|reduce|<turn> [up|down]] <volume> [up|down]"
+    "[set|change|make|adjust|increase|decrease|raise|lower|reduce|drop|<turn> [up|down]] <volume> [up|down]"
     " [to|at] [level] <level>",
     "<turn> <it> (up|down) to <level>",
     "<level> volume",
     "(set|change|adjust) <volume>",
     asks={"level": "To what level, from 1 to 100?"},
+    gists=[
+        "(volume;(to|at|on) <level>)",
+    ],
 )
 def set_volume(context: Context, level: float) -> Answer:
     """Set the speaker's volume, from 0 to 100."""
@@ -58,6 +61,9 @@ def set_volume(context: Context, level: float) -> Answer:
     "[set|make|<turn>] [<it>] [up] [to|at] (max|maximum|full|highest|loudest|top) [volume|blast|level]",
     "[<turn>] <it> (all the way up|up all the way)",
     "as loud as (possible|you can|it goes)",
+    gists=[
+        "(volume;(max|maximum|full|highest))",
+    ],
 )
 def loudest(context: Context) -> Answer:
     return _volume(100) if len(words_of(context.text)) > 1 else None
@@ -87,6 +93,11 @@ def half_volume(context: Context) -> Answer:
     "[<it> is|you are] [<bit>] too (quiet|soft)",
     "<volume> is too low",
     "i can (not|barely|hardly) hear [you|that|it] [very well]",
+    "(<it> is|you are) <bit> (quiet|soft|faint)",
+    gists=[
+        "(volume;(up|higher|more|increase|raise|boost|too low))",
+        "(louder|speak up)",
+    ],
 )
 def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
     return _volume(min(100, _now(context).volume + _points(context, by)))
@@ -104,6 +115,11 @@ def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
     "(not so loud|keep (it|your voice) down|quiet down|quieten down)",
     "tone it down <bit>",
     "(stop|no need for) (shouting|yelling)",
+    "(<it> is|you are [being]) <bit> (loud|noisy|deafening)",
+    gists=[
+        "(volume;(down|lower|less|decrease|reduce|too high))",
+        "(quieter|softer|too loud|less loud)",
+    ],
 )
 def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
     volume = _now(context).volume
@@ -114,6 +130,9 @@ def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
     "(what|check|tell|current) <volume> [setting] [set] [at|to|on]",
     "how (loud|high) (are you|is <it>) [set]",
     manner="question",
+    gists=[
+        "(what|how|which|tell|know|check) volume",
+    ],
 )
 def volume(context: Context) -> Answer:
     return f"The volume is {_now(context).volume}."
@@ -124,6 +143,12 @@ def volume(context: Context) -> Answer:
     "speed [it] up [<rate>] <bit>",
     "(increase|raise|turn up) <rate>",
     "[you are] [speaking|talking|going|you (speak|talk)] [<bit>] too (slow|slowly)",
+    "(pick up|up|quicken) <rate> <bit>",
+    "hurry up <bit>",
+    gists=[
+        "((speak|talk|speaking|talking|speech|read);(faster|quicker|more quickly|speed up|too slow|too"
+        " slowly))",
+    ],
 )
 def faster(context: Context) -> Answer:
     return _rate(context, _now(context).rate + _RATE_STEP)
@@ -135,6 +160,9 @@ def faster(context: Context) -> Answer:
     "(decrease|lower|reduce|turn down) <rate>",
     "[you are|that is] [speaking|talking|going|you (speak|talk)] [<bit>] too (fast|quickly|quick)",
     "(not|do not (speak|talk)) so (fast|quickly)",
+    gists=[
+        "((speak|talk|speaking|talking|speech|read);(slower|more slowly|slow down|too (fast|quickly)))",
+    ],
 )
 def slower(context: Context) -> Answer:
     return _rate(context, _now(context).rate - _RATE_STEP)
@@ -157,6 +185,9 @@ def normal_rate(context: Context) -> Answer:
     "(stop|quit) listening",
     "go (on mute|deaf)",
     manner="careful",
+    gists=[
+        "((off|mute|disable|kill);<mic>)",
+    ],
 )
 def mute(context: Context) -> Answer:
     return Step("microphone.mute", "mute the microphone", "microphone", {"muted": True})

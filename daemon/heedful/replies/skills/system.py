@@ -25,6 +25,9 @@ skill = Skill(
     "<erase> (what|everything) you (know|remember|have stored|have recorded) [about me]",
     "<erase> history of [our] <talk>",
     manner="careful",
+    gists=[
+        "(<erase>;[<talk>] (history|conversation|conversations))",
+    ],
 )
 def forget(context: Context) -> Answer:
     today = "today" in words_of(context.text)
@@ -52,7 +55,11 @@ def _forget(context: Context, step: Step) -> str:
     "power off [<self>]",
     "(turn|switch|shut) off <self>",
     "(turn|switch|shut|power) <self> (off|down)",
+    "[it is] time [for you] to (shut down|power (off|down))",
     manner="careful",
+    gists=[
+        "((shut|power|turn|switch) (down|off);yourself)",
+    ],
 )
 def shut_down(context: Context) -> Answer:
     return _power(
@@ -68,7 +75,15 @@ def shut_down(context: Context) -> Answer:
     )
 
 
-@skill.intent("[do a] [system] (reboot|re boot) [<self>]", "restart [<self>]", manner="careful")
+@skill.intent(
+    "[do a] [system] (reboot|re boot) [<self>]",
+    "restart [<self>]",
+    "[it is] time [for you] (to|for a) (reboot|restart)",
+    manner="careful",
+    gists=[
+        "((reboot|restart);yourself)",
+    ],
+)
 def reboot(context: Context) -> Answer:
     return _power(
         context,

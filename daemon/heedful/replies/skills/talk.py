@@ -79,7 +79,7 @@ def pending(context: Context) -> Answer:
     "what [else|[kind|kinds|sort|sorts] [of] (things|stuff|questions)] can i (say|ask|do with you)",
     "[what] you can do",
     "(what|list|which) (skills|features|abilities|capabilities|commands|functions) [understand]",
-    "what are you (capable of|good (at|for))",
+    "what are you (capable of [doing]|good (at|for))",
     "how (can you help|do i use you|do you work)",
     "help",
     manner="question",

@@ -1,14 +1,20 @@
 """Timers."""
 
+import re
 from dataclasses import replace
 from math import ceil
 
 from heedful.replies import phrasing
 from heedful.replies.matching.durations import Duration
+from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Plan, Result, Skill, Step
 from heedful.replies.skills import scheduling
 from heedful.replies.skills.scheduling import MAX_COUNTDOWN_S, changed, coming, select, title
 from heedful.store.schedule import Countdown, Scheduled
+
+_ADDING = re.compile(
+    r"\b((more|extra|another|additional|further) ((?!timer)\w+ ){0,2}(second|minute|hour)|longer|timer up)"
+)
 
 skill = Skill(
     "timer",
@@ -24,6 +30,7 @@ skill = Skill(
         " [[that] i [just] (set|started)] [(for|called|named) {name}|for {duration}] [running]",
         "lasting": "[set] [for|of|to|lasting|that lasts|to go off in|to ring in|in] {duration}"
         " [from now|long]",
+        "more": "(add|added|extend|extended|increase|longer|more|extra|another|additional|further|plus)",
         "left": "(left|remaining|remains|to go|still to go)",
     },
 )
@@ -40,7 +47,8 @@ skill = Skill(
     "(count down|time) [me|from] {duration} [<named>]",
     "time {name} for {duration}",
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
-    "(let me know|tell me|alert me|notify me) (when|once) [it has been|it is been] {duration}"
+    "(let me know|tell me|alert me|notify me|(buzz|beep|ring|ping|shout) [me]) (when|once) [it has been|it"
+    " is been] {duration}"
     " [(is|are|has|have) (up|over|passed|gone [by]|elapsed)]",
     "[<set>] <timer> for {duration} (to|so) {text:purpose}",
     "[<set>] {duration} <timer> (to|so) {text:purpose}",
@@ -48,6 +56,12 @@ skill = Skill(
     "{name} (needs|need|takes|take) {duration} <set> <timer>",
     "start (counting [down]|timing|the clock) [for|from] {duration}",
     asks={"duration": "For how long?"},
+    gists=[
+        "({duration};[one more] [{name}] <timer>;[<named>];[(go|goes|going) off])",
+        "((count|counting|count down|timing|track|clock);{duration};[<named>])",
+        "(shout|nudge|buzz|ping|bell|beep|holler|yell|ring|chime|heads up|let (me|us) know|warn) (in"
+        "|after) {duration}",
+    ],
 )
 def start(context: Context, duration: Duration, name: str = "", purpose: str = "") -> Answer:
     """Start a countdown timer."""
@@ -55,6 +69,10 @@ def start(context: Context, duration: Duration, name: str = "", purpose: str = "
         return "Ask me for them one at a time, each with its length."
     if not 1 <= duration.seconds <= MAX_COUNTDOWN_S:
         return "A timer can run for between a second and 30 days."
+    said = " ".join(words_of(context.text))
+    running = any(timer.label == name.casefold() for timer in coming(context, "timer"))
+    if name and running and _ADDING.search(said):
+        return extend(context, duration, name)  # "five extra minutes on my pasta timer"
     name = (name or purpose).casefold()
     summary = f"start the {phrasing.joined(name, 'timer')} for {phrasing.length(duration.seconds)}"
     return Step("timer.start", summary, name, {"seconds": duration.seconds})
@@ -102,7 +120,11 @@ def _start(context: Context, step: Step) -> Result:
     "what is <the_timer> (at|on|down to)",
     "how (far along|close) is <the_timer>",
     manner="question",
-    overview=True,
+    gists=[
+        "<asks> <the_timer>",
+        "(<left>;<the_timer>)",
+        "[my] timers",
+    ],
 )
 def left(context: Context, name: str = "", duration: Duration | None = None) -> Answer:
     """Say which timers there are and how long each has left."""
@@ -147,6 +169,11 @@ def left_for(context: Context, name: str = "") -> Answer:
     "<the_timer> (plus|add) {duration:more}",
     "(tack|stick|throw) [on] [another] {duration:more} (on|onto|to) <the_timer>",
     "{duration:more} to the <the_timer>",
+    "<the_timer> (need|needs) [another] {duration:more} [more]",
+    gists=[
+        "(<more>;[<more>];{duration:more};<the_timer>)",
+        "({number:minutes} (more|extra) minutes;[<more>];<the_timer>)",
+    ],
 )
 def extend(
     context: Context,
@@ -174,6 +201,9 @@ def extend(
     "(take|remove|subtract|knock|cut|shave) [off|away] {duration:less} (off|from|away from) <the_timer>",
     "(shorten|reduce|decrease|cut) <the_timer> by {duration:less}",
     "make <the_timer> {duration:less} shorter",
+    gists=[
+        "((less|fewer|shorter|shorten|reduce|off|subtract|minus|cut);{duration:less};<the_timer>)",
+    ],
 )
 def shorten(
     context: Context, less: Duration, name: str = "", duration: Duration | None = None, which: str = ""
@@ -183,8 +213,13 @@ def shorten(
 
 @skill.intent(
     "(restart|reset) <the_timer>",
-    "start <the_timer> (over|from the (beginning|start))",
+    "(start|begin|run) <the_timer> [again] (over|from the (beginning|start))",
     "(change|reset|restart|update|adjust|switch) <the_timer> (to|for) {duration:new}",
+    "(set|put|take) <the_timer> back to (start|beginning|top|{duration:new})",
+    gists=[
+        "((reset|restart|from (scratch|the top|the start|the beginning)|all over again);<the_timer>;[again"
+        "|back])",
+    ],
 )
 def reset(
     context: Context,
@@ -203,6 +238,11 @@ def reset(
     "put <the_timer> on (hold|pause)",
     "<the_timer> pause",
     "stop <the_timer> for a (moment|second|minute|bit|sec|while)",
+    "(pause|hold|freeze|stop) <the_timer> a (moment|second|minute|bit|sec)",
+    "stop <the_timer> (temporarily|briefly|for now)",
+    gists=[
+        "((pause|hold|freeze|suspend|break|temporarily stop);<the_timer>)",
+    ],
 )
 def pause(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "pause", name, duration, which)
@@ -216,6 +256,10 @@ def pause(context: Context, name: str = "", duration: Duration | None = None, wh
     "(take|get) <the_timer> off (hold|pause)",
     "(let|keep) <the_timer> (run|continue|going|running)",
     "start <the_timer> back up",
+    gists=[
+        "((resume|continue|carry on|unpause|keep going|back on|(going|running|run|go|start|started) again)"
+        ";<the_timer>)",
+    ],
 )
 def resume(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "resume", name, duration, which)
@@ -246,7 +290,11 @@ def _rename(context: Context, step: Step) -> Result:
     "<the_timer> (off|cancel|stop)",
     "never mind <the_timer>",
     "i am (done|finished) with <the_timer>",
+    "no need for <the_timer> [any more]",
     manner="careful",
+    gists=[
+        "(<drop>;[<all>] <the_timer>;[any more])",
+    ],
 )
 def cancel(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     """Cancel a timer."""

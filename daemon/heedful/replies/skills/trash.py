@@ -9,6 +9,7 @@ from heedful.store.lists import NOTES, Binned, Item
 
 skill = Skill(
     "bin",
+    subject="bin",
     rules={
         **RULES,
         "bin": "([recycle|recycling|rubbish|waste] bin|trash [can|bin]|deleted (items|things|lists|stuff)"
@@ -22,7 +23,11 @@ skill = Skill(
     "(<read>|what is|what are|is there|what do i have) [anything|everything|what is] [in] <bin>",
     "is <bin> empty",
     "what (have|did) i (delete|deleted)",
+    "what (has|have|got|was|is) [been] deleted",
     manner="question",
+    gists=[
+        "(what|anything|tell|read|show|check) in <bin>",
+    ],
 )
 def read(context: Context) -> Answer:
     contents = [_named(binned) for binned in context.store.lists.bin()]
@@ -34,6 +39,9 @@ def read(context: Context) -> Answer:
     "(bring|get|put|have|want) <list> back [(from|out of) <bin>]",
     "(get|take|pull|<restore>) (<list>|{text:item}) [back] (from|out of) <bin>",
     "(restore|undelete|recover) [(from|out of)] [<bin>|what i deleted|last (thing|item) [i deleted]]",
+    gists=[
+        "((restore|recover|undelete|retrieve|back);[deleted] [{name}] list)",
+    ],
 )
 def restore(context: Context, name: str = "", item: str = "") -> Answer:
     found, words = context.store.lists.bin(), set(words_of(context.text))
@@ -64,7 +72,7 @@ def restore_item(context: Context, item: str, name: str = "") -> Answer:
 @skill.intent(
     "[permanently] (empty|clear|purge|wipe|clean|erase|delete) [out] [(everything|all [items]) (in|from)]"
     " <bin> [out] [for good|permanently]",
-    "[permanently] (remove|get rid of) everything (in|from) <bin>",
+    "[permanently] (remove|delete|get rid of) (everything|what is|all) (in|from) <bin>",
     manner="careful",
 )
 def empty(context: Context) -> Answer:

@@ -208,6 +208,10 @@ skill = Skill(
     "what (would|does) {quantity} (be|come to|make|equal) in {unit}",
     manner="question",
     asks={"quantity": "How much of what?", "unit": "Into what unit?"},
+    gists=[
+        "({quantity};(to|in|into|as) {unit})",
+        "(how (many|much) {unit};{quantity})",
+    ],
 )
 def convert(context: Context, quantity: _Quantity, unit: Unit) -> Answer:
     """Convert a quantity to another unit."""
