@@ -121,9 +121,8 @@ def _too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
 
 def _close_words(state: State, utterance: Utterance) -> bool:
     """A cough picks up the words of whoever else is talking, so the words themselves must be close."""
-    needed_s = (
-        CLOSE_OVER_TALK_S if state.loudness.room_talks else min(CLOSE_SHARE * utterance.speech_s, CLOSE_S)
-    )
+    unexplained_s = max(utterance.speech_s - utterance.explained_s, CLOSE_S)
+    needed_s = CLOSE_OVER_TALK_S if state.loudness.room_talks else min(CLOSE_SHARE * unexplained_s, CLOSE_S)
     return utterance.close_s - utterance.explained_s > needed_s
 
 

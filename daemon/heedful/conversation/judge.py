@@ -11,13 +11,15 @@ Verdict = Literal["undecided", "ignore", "stop", "hold", "adjust", "take"]
 
 _ECHO_SHARE = 0.75
 _NOISE_SHARE = 0.6
-_HARMLESS_START, _HARMLESS_WORD = 0.7, 0.97
+_HARMLESS_START, _HARMLESS_PHRASE, _HARMLESS_WORD = 0.7, 0.85, 0.97
 _SURE_WORDS = 4
 _PADDED_S = 0.3
 _SURE_SOUND = 0.95
 _SHORTEST_WORD_S = 0.25
 _KNOWN_BY_SOUND = frozenset({"stop", "wait", "hold", "no"})
+_HEARD_FOR_BACKCHANNELS = frozenset({"what", "why", "when", "where", "who", "how", "wrong", "help"})
 _ONE_WORD_S = 0.7
+_PHRASE_S = 0.6
 _WHOLE_WORD_SLACK = 0.25
 
 
@@ -70,6 +72,12 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
         return Ruling("undecided", "may be the start of a listed phrase", accounted=True)
     if not reading.others and reading.kinds:
         return _listed(evidence, reading, waiting)
+    said = int(evidence.duration_s / _SHORTEST_WORD_S)
+    cut_short = not evidence.ended and evidence.duration_s < _PHRASE_S
+    if cut_short and lexicon.may_become_backchannel(evidence.text, said):
+        return Ruling("undecided", "may be the start of a listed phrase")
+    if evidence.ended and reading.phrased_stop:
+        return Ruling("take", "a stop phrase among other words")
     return _unlisted(evidence, reading, temper, waiting)
 
 
@@ -118,7 +126,10 @@ def _command_in_sound(evidence: Evidence, reading: Reading, temper: Temper) -> R
 
 
 def _listed(evidence: Evidence, reading: Reading, waiting: Verdict) -> Ruling:
-    if evidence.ended and "take" in reading.kinds and not _sounds_harmless(evidence.sound, _HARMLESS_WORD):
+    misheard = _sounds_harmless(evidence.sound, _HARMLESS_WORD) and _HEARD_FOR_BACKCHANNELS.intersection(
+        tokens(evidence.text)
+    )
+    if evidence.ended and "take" in reading.kinds and not misheard:
         return Ruling("take", "a request of one word")
     return Ruling(waiting, "a backchannel", accounted=True)
 
@@ -138,6 +149,10 @@ def _unlisted(evidence: Evidence, reading: Reading, temper: Temper, waiting: Ver
         many = words >= max(_SURE_WORDS, temper.take_words) and evidence.duration_s >= 2 * needed_s
         if many and not _sounds_harmless(sound, _HARMLESS_START):
             return Ruling("take", "many words outside the lists", debatable=True)
+        # The sound judge goes by the whole, so after "okay" it is slow to hear the request.
+        whole = evidence.ended and evidence.duration_s >= max(_PHRASE_S, needed_s) and reading.kinds
+        if whole and words >= temper.take_words and not _sounds_harmless(sound, _HARMLESS_PHRASE):
+            return Ruling("take", "a backchannel and more", debatable=True)
     if not words:
         return Ruling(waiting, "no words")
     return Ruling(waiting, "too little to be a request", debatable=evidence.ended)

@@ -26,6 +26,7 @@ class Reading:
     others: Tokens  # what no entry covers
     leads: Kind | None  # the first stop or hold entry, if only list entries come before it
     unfinished: bool  # it is made of entries and ends with the first part of one to be talked through
+    phrased_stop: bool = False  # it holds a stop entry of several words, which is no accident anywhere
 
     @property
     def other_words(self) -> float:
@@ -51,30 +52,36 @@ class Lexicon:
         }
         self._entries = {**stems, **self._entries}
         self._longest = max(map(len, self._entries))
-        self._openings = {
-            entry[:length]
-            for entry, kind in self._entries.items()
-            if kind in ("backchannel", "resume", "louder", "quieter")
-            for length in range(1, len(entry))
-        }
+        self._backchannel_openings = self._openings_of("backchannel", "resume")
+        self._openings = self._backchannel_openings | self._openings_of("louder", "quieter")
+
+    def _openings_of(self, *kinds: Kind) -> set[Tokens]:
+        entries = (entry for entry, kind in self._entries.items() if kind in kinds)
+        return {entry[:length] for entry in entries for length in range(1, len(entry))}
 
     def read(self, text: str) -> Reading:
         words = tokens(text)
         kinds: list[Kind] = []
         others: list[str] = []
         leads: Kind | None = None
-        unfinished = False
-        for start, kind in self._cover(words):
+        unfinished = phrased_stop = False
+        for start, end, kind in self._cover(words):
             unfinished |= not others and words[start:] in self._openings
             if kind is None:
                 others.append(words[start])
                 continue
             kinds.append(kind)
+            phrased_stop |= kind == "stop" and end - start > 1
             if kind in ("stop", "hold") and not others:
                 leads = leads or kind
-        return Reading(tuple(kinds), tuple(others), leads, unfinished)
+        return Reading(tuple(kinds), tuple(others), leads, unfinished, phrased_stop)
 
-    def _cover(self, words: Tokens) -> list[tuple[int, Kind | None]]:
+    def may_become_backchannel(self, text: str, said: int) -> bool:
+        """For speech that is cut off after at most `said` words, so that the last and any more are guesses:
+        "keep the" for "keep going"."""
+        return tokens(text)[:-1][:said] in self._backchannel_openings
+
+    def _cover(self, words: Tokens) -> list[tuple[int, int, Kind | None]]:
         """The split into entries that leaves the fewest words over, and then has the fewest entries:
         "don't stop" is one backchannel, not a word and a stop."""
         best: list[tuple[int, int, int, Kind | None]] = [(0, 0, 0, None)] * (len(words) + 1)
@@ -87,6 +94,6 @@ class Lexicon:
                     best[start] = (best[end][0], best[end][1] + 1, end, kind)
         cover, start = [], 0
         while start < len(words):
-            cover.append((start, best[start][3]))
+            cover.append((start, *best[start][2:]))
             start = best[start][2]
         return cover

@@ -19,6 +19,8 @@ LEAD_IN_MAX_S = 2.0
 
 FIRST_PARTIAL_S = 0.24
 PARTIAL_EVERY_S = 0.155
+EARLY_LOOK_S = 0.03
+SOUNDS_LIKE_REQUEST = 0.97
 PAUSE_S = 0.12  # of silence, after which a result is forced
 TURN_PAUSE_S = 0.11
 RECOGNISER_PATIENCE_S = 10.0
@@ -134,6 +136,10 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
     else:
         age = state.t - utterance.began
         spacing = max(PARTIAL_EVERY_S, age / 4)  # each pass costs more as the audio grows
+        heard = utterance.transcript and utterance.transcript.sound
+        ripe_at = utterance.began + state.policy.temper.take_after_s + EARLY_LOOK_S
+        if heard and heard.request >= SOUNDS_LIKE_REQUEST and utterance.sent_through < ripe_at <= state.t:
+            spacing = 0.0  # its words can count from now on
         due = (
             age >= FIRST_PARTIAL_S + NOTICE_LAG_S
             and state.t - utterance.sent_through >= spacing

@@ -2,12 +2,13 @@
 
 import difflib
 from collections.abc import Callable
+from functools import partial
 
 from heedful.audio.samples import RATE, Samples
 from heedful.conversation.actions import Recognise
 from heedful.conversation.events import Sound, Transcript
 from heedful.conversation.exchange import Fit, Strain
-from heedful.conversation.lexicon import tokens
+from heedful.conversation.lexicon import Lexicon, tokens
 from heedful.hearing.recognisers import Recogniser
 from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.tape import Tape
@@ -16,7 +17,9 @@ _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8
-_SURE = 0.9
+_SURE, _FAINT = 0.9, 0.02
+_TOO_SHORT_S = 0.6  # with the quiet before it
+_UNLISTED_STRAIN = 1.25
 _HURRY_AFTER_S = 0.65
 
 
@@ -40,7 +43,7 @@ class Transcriber:
         judge_sound: Callable[[Samples], Sound] | None,
         remote: Callable[[Samples], str | None] | None,
         fit: Callable[[str], Fit],
-        wake_word: str,
+        lexicon: Lexicon,
         strain: Callable[[str], Strain] | None = None,
     ) -> None:
         self._tape = tape
@@ -49,7 +52,8 @@ class Transcriber:
         self._remote = remote
         self._fit = fit
         self._strain = strain
-        self._wake_word = wake_word
+        self._lexicon = lexicon
+        self._wake_word = lexicon.wake_word
         self._hurried = 0
 
     def handle(self, job: Recognise) -> Transcript:
@@ -95,13 +99,25 @@ class Transcriber:
         lags = self._recogniser.streaming and not job.final
         if sound.noise >= _SURE or (lags and sound.stop >= _SURE):
             return ""  # words would be invented, or come too late to matter, and they are most of the cost
+        if not (job.final or lags) and len(audio) < _TOO_SHORT_S * RATE and sound.stop + sound.hold < _FAINT:
+            return ""  # so little of a word is mostly guessed, and only a command could count yet
         # Once it sounds like a request, lagging words are forced out. That may split one, so the stream
         # then starts again.
         hurried = self._hurried == job.utterance
         hurry = lags and not hurried and sound.request >= _SURE and len(audio) >= _HURRY_AFTER_S * RATE
         if hurry:
             self._hurried = job.utterance
-        return self._recogniser.transcribe((self, job.utterance, hurried), audio, job.final or hurry)
+        text = self._recogniser.transcribe((self, job.utterance, hurried), audio, job.final or hurry)
+        if job.final and len(audio) <= _SHORT_TURN_S * RATE and self._lexicon.read(text).others:
+            rivals = partial(self._recogniser.other_hearings, audio)
+            return best_hearing(text, rivals, self._strain_as_listed, hurry=False)
+        return text
+
+    def _strain_as_listed(self, text: str) -> Strain:
+        """A short sound over a reply is most often one of the listed phrases."""
+        reading = self._lexicon.read(text)
+        listed = not reading.others and not reading.only("filler")
+        return Strain(0.0 if listed else _UNLISTED_STRAIN, destroys=reading.leads is not None)
 
     def _to_answer(self, job: Recognise) -> tuple[str, Samples]:
         start = job.start

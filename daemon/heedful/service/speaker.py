@@ -53,7 +53,7 @@ class Speaker:
             engines.judge_sound,
             engines.remote,
             responder.fit,
-            self.state.policy.lexicon.wake_word,
+            self.state.policy.lexicon,
             responder.strain,
         )
         self._cancellation = Cancellation()  # the current reply's
