@@ -59,3 +59,12 @@ def test_dropping_a_reply_leaves_the_ring_and_a_newer_reply_alone():
     assert mixer.render(1600, 0.01).any()
     mixer.ring(False)
     assert not mixer.render(1600, 0.11).any()
+
+
+def test_audio_that_goes_on_is_resampled_without_a_seam():
+    mixer = Mixer()
+    mixer.attach(48_000)
+    mixer.play(1, steady(0.3, 22_050), 22_050, goes_on=True)
+    mixer.play(1, steady(0.3, 22_050), 22_050)
+    played = mixer.render(28_800, heard_at=0.0)
+    assert played[1000:-1000] == pytest.approx(0.5, abs=1e-3)

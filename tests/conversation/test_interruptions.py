@@ -4,8 +4,9 @@ import pytest
 
 from heedful.conversation import events as e
 from heedful.conversation.exchange import Preferences, Question, Request, Resume, Turn
+from heedful.conversation.judge import Evidence, judge
 from heedful.conversation.policy import PRESETS
-from tests.conversation.world import COUNTING, Said, World
+from tests.conversation.world import COUNTING, POLICY, Said, World
 
 COUGH = e.Sound(noise=0.95, request=0.05)
 
@@ -333,3 +334,28 @@ def test_only_its_own_stop_hides_a_sound_like_stop(world, own_word, stops):
     world.hear_reply(f"one two three four five {own_word} {COUNTING}", until_s=1.5)
     world.say("stuff", sound=e.Sound(stop=1), then=1)
     assert world.count("stopped") == stops
+
+
+@pytest.mark.parametrize("words", ["okay anything else", "great book it", "would you be quiet"])
+def test_words_after_a_backchannel_count_though_the_whole_sounds_like_one(world, words):
+    world.hear_reply()
+    world.say(words, sound=e.Sound(backchannel=0.7, request=0.3), then=1)
+    assert world.count("stopped") == 1
+
+
+@pytest.mark.parametrize(("words", "stops"), [("Sorry?", 1), ("Next.", 1), ("What?", 0)])
+def test_the_sound_overrules_only_the_one_word_requests_that_backchannels_are_misheard_as(
+    world, words, stops
+):
+    world.hear_reply()
+    world.say(words, seconds=0.4, sound=e.Sound(backchannel=0.99, request=0.01), then=1)
+    assert world.count("stopped") == stops
+
+
+@pytest.mark.parametrize(
+    ("words", "duration_s", "verdict"),
+    [("Keep the kids", 0.45, "undecided"), ("Keep the kids", 0.65, "take"), ("Bring the", 0.45, "take")],
+)
+def test_the_guessed_end_of_a_cut_off_backchannel_is_no_request(words, duration_s, verdict):
+    evidence = Evidence(words, e.Sound(request=1.0), duration_s, ended=False)
+    assert judge(evidence, POLICY.lexicon, POLICY.temper).verdict == verdict

@@ -8,6 +8,7 @@ from heedful.bench.scene import at_level, spoken
 from heedful.config.hearing import HearingSettings, WakeSettings
 from heedful.config.settings import Settings
 from heedful.config.voice import ModelSettings
+from heedful.conversation.lexicon import tokens
 from heedful.errors import HeedfulError
 from heedful.hearing import wake_word
 from heedful.hearing.recognisers import MOONSHINE, load_recogniser
@@ -84,3 +85,21 @@ def test_the_tape_keeps_the_newest_audio_and_is_silent_over_a_gap():
     tape.write(np.full(RATE, 99, np.float32), SECONDS + 8)
     assert list(tape.read(SECONDS + 4, 999)[::RATE]) == [SECONDS + 5, 0, 0, 99]
     assert list(tape.read(0, 10)[::RATE]) == [9, 10]
+
+
+def test_a_draft_from_other_audio_changes_no_word(said):
+    recogniser = load_recogniser(Settings(hearing=HearingSettings("moonshine")))
+    recogniser.transcribe("stream", said("Add bread to the list."), final=False)
+    text = recogniser.transcribe("stream", said("Add some apples as well."), final=True)
+    assert tokens(text)[1:] == ("some", "apples", "as", "well")
+
+
+def test_other_hearings_begin_with_the_best_and_stay_within_reach(said):
+    recogniser = load_recogniser(Settings(hearing=HearingSettings("moonshine")))
+    audio = said("Set a pasta timer tomorrow.")
+    assert "tomorrow" in recogniser.transcribe(None, audio, final=True)
+    texts, behind = zip(*recogniser.other_hearings(audio, 4.0), strict=True)
+    assert len({tokens(text) for text in texts}) > 1
+    assert behind[0] == 0
+    assert list(behind) == sorted(behind)
+    assert behind[-1] <= 4

@@ -1,7 +1,8 @@
 import json
 import shutil
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnxruntime
@@ -14,8 +15,10 @@ from heedful.conversation.heard import written
 from heedful.errors import HeedfulError
 from heedful.models.catalogue import locate
 from heedful.models.voice_halves import half_paths
+from heedful.speaking import piece
 from heedful.speaking.network import Network
 from heedful.speaking.piper_voice import load_voice
+from heedful.speaking.speech import joined
 
 NAME = "en_US-ljspeech-medium"
 
@@ -114,3 +117,41 @@ def test_other_scripts_get_word_times(voice_file, tmp_path, language, text):
     assert written(words) == text
     assert len(words) >= 3
     assert all(word.end - word.start > 0.03 for word in words)
+
+
+@pytest.fixture
+def quick_machine(monkeypatch):
+    """The opening's length goes by the clock."""
+    monkeypatch.setattr(piece, "time", SimpleNamespace(monotonic=lambda: 0.0))
+
+
+LONG = "Your order of 12 apples will arrive on Friday."
+
+
+def test_an_opening_comes_first_and_the_rest_follows_without_a_seam(quick_machine):
+    voice = load_voice(Settings())
+    opening, rest = voice.speak_promptly(LONG)
+    assert opening.duration_s < 0.4 * rest.duration_s
+    assert f"{written(opening.words)} {opening.rest}".strip() == LONG
+    assert all(word.end <= opening.duration_s for word in opening.words)
+    whole = joined([opening, rest])
+    assert written(whole.words) == LONG
+    assert all(a.end < b.end for a, b in pairwise(whole.words))
+    assert active_level_db(whole.audio, whole.rate) == pytest.approx(-16, abs=1.5)
+    seam = len(opening.audio)
+    bends = np.abs(np.diff(whole.audio[seam - 200 : seam + 200], 2))
+    assert bends[198:200].max() <= 2 * np.delete(bends, [198, 199]).max()
+
+
+def test_a_phrase_that_came_in_parts_is_cached_whole(quick_machine):
+    voice = load_voice(Settings())
+    parts = list(voice.speak_promptly("It is on its way."))
+    (again,) = voice.speak_promptly("It is on its way.")
+    assert np.array_equal(again.audio, joined(parts).audio)
+
+
+def test_a_machine_too_slow_to_keep_ahead_gets_the_piece_whole(monkeypatch):
+    voice = load_voice(Settings())
+    monkeypatch.setattr(piece, "time", SimpleNamespace(monotonic=count(step=5).__next__))
+    (speech,) = voice.speak_promptly(LONG)
+    assert written(speech.words) == LONG

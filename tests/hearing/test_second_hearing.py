@@ -1,0 +1,48 @@
+import pytest
+
+from heedful.conversation.exchange import Strain
+from heedful.hearing.second_hearing import best_hearing
+
+REQUESTS = {
+    "list my timers": Strain(0.0),
+    "what is one": Strain(0.0),
+    "set the alarm": Strain(0.0),
+    "turn off the alarm": Strain(0.0, destroys=True),
+    "sat the alarm": Strain(0.9),
+}
+
+
+def hear(first, *rivals, hurry=False):
+    def within(reach):
+        return [hearing for hearing in ((first, 0.0), *rivals) if hearing[1] <= reach]
+
+    return best_hearing(first, within, lambda text: REQUESTS.get(text, Strain()), hurry)
+
+
+def test_a_close_rival_that_is_a_request_beats_words_that_are_none():
+    assert hear("this my time risk", ("this my time", 0.4), ("list my timers", 3.0)) == "list my timers"
+
+
+def test_a_rival_that_sounds_quite_different_does_not():
+    assert hear("this my time risk", ("list my timers", 7.0)) == "this my time risk"
+
+
+def test_a_plain_request_is_left_alone():
+    assert hear("set the alarm", ("list my timers", 0.3)) == "set the alarm"
+
+
+def test_an_awkward_request_gives_way_less_readily_while_the_user_waits():
+    assert hear("sat the alarm", ("set the alarm", 1.5)) == "set the alarm"
+    assert hear("sat the alarm", ("set the alarm", 1.5), hurry=True) == "sat the alarm"
+
+
+@pytest.mark.parametrize(
+    ("first", "rival"),
+    [
+        ("turn off the lamp", ("turn off the alarm", 2.0)),
+        ("dont set the alarm", ("set the alarm", 1.0)),
+        ("what is one hundred of those", ("what is one", 1.0)),
+    ],
+)
+def test_a_rival_adds_no_destruction_and_drops_no_negation_or_ending(first, rival):
+    assert hear(first, rival) == first
