@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _STRETCHES = (0.88, 1.11)
 _RUN_UP_BLOCKS = round(0.5 / BLOCK_S)  # voice activity notices a word only after it has begun
+_BATCH_BLOCKS = 4  # an engine that has just run is much quicker
 _ONE_CALL = RATE  # samples within which all three report the same word
 
 
@@ -34,7 +35,7 @@ class AtThreePaces:
     def hear(self, audio: Samples, opening: bool = True) -> bool:
         woke = self._engine.hear(audio)
         self._run_up.append(audio)
-        if opening:
+        if opening and len(self._run_up) >= _BATCH_BLOCKS:
             unheard = np.concatenate(self._run_up)
             self._run_up.clear()
             for engine, stretcher in self._others:

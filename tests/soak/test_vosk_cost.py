@@ -1,0 +1,45 @@
+"""What Vosk costs by itself. Its Korean model stands in for the English one, which is half the size.
+
+The corpus has no Korean, so it hears English, on which its search is wider than on words that it knows.
+"""
+
+import os
+import time
+from statistics import median
+
+import pytest
+
+from heedful.audio.files import read_audio
+from heedful.audio.samples import RATE
+from heedful.bench.barge_in.corpus import read_corpus
+from heedful.bench.scene import at_level
+from heedful.bench.speed.process import memory_mb
+from heedful.config.voice import ModelSettings
+from heedful.hearing.vosk import Vosk
+from heedful.models.catalogue import locate
+
+FEED = round(0.31 * RATE)  # as the daemon does during a request
+
+
+@pytest.mark.long
+def test_vosks_own_cost(corpus):
+    clips = read_corpus(corpus, "en", "all").of_kind("request")[::5]
+    recordings = [at_level(read_audio(clip.file), -26) for clip in clips]
+    before_mb, began = memory_mb(os.getpid()), time.monotonic()
+    vosk = Vosk(locate("vosk-ko-test", ModelSettings()))
+    load_s, began = time.monotonic() - began, time.thread_time()
+    forced_s, texts = [], []
+    for number, audio in enumerate(recordings):
+        for end in range(FEED, len(audio), FEED):
+            vosk.transcribe(number, audio[:end], final=False)
+        forced_at = time.thread_time()
+        texts.append(vosk.transcribe(number, audio, final=True))
+        forced_s.append(time.thread_time() - forced_at)
+    seconds = sum(map(len, recordings)) / RATE
+    share = (time.thread_time() - began) / seconds
+    print(
+        f"\n{len(clips)} clips, {seconds:.0f} s: {100 * share:.0f} % of a core; "
+        f"a forced result {1000 * median(forced_s):.0f} ms; loads in {load_s:.1f} s; "
+        f"{memory_mb(os.getpid()) - before_mb:.0f} MB"
+    )
+    assert sum(map(bool, texts)) >= 0.8 * len(texts)
