@@ -9,6 +9,7 @@ from heedful.audio.acoustics import convolve, with_direct_sound
 from heedful.audio.room import Acoustics
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, level_db, silence
 from heedful.bench.barge_in.transcripts import word_errors
+from heedful.bench.scene import lay
 from heedful.config.settings import Settings
 from heedful.hearing.moonshine import Moonshine
 from heedful.hearing.voice_activity import VoiceActivity
@@ -16,7 +17,7 @@ from heedful.hearing.wake_word import Porcupine
 from heedful.models.catalogue import locate
 from training.echo.listening import Heard, capture, clean, talk
 from training.echo.material import Clip, Material
-from training.echo.sounds import lay, pick
+from training.echo.sounds import pick
 
 CONDITIONS = ("normal", "loud", "noisy", "far")
 _DUCK_AFTER = RATE // 10
@@ -56,7 +57,7 @@ def trials(
         lay(
             user,
             speech * gain((-32 if condition == "far" else -26) - active_level_db(speech)),
-            onset - clip.onset,
+            (onset - clip.onset) / RATE,
         )
         sounds = user
         if condition == "noisy":

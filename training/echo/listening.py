@@ -12,8 +12,9 @@ from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.room import Acoustics, RoomCard
 from heedful.audio.samples import BLOCK, RATE, Samples, silence
+from heedful.bench.scene import lay
 from heedful.config.echo import EchoSettings
-from training.echo.sounds import lay, pick
+from training.echo.sounds import pick
 
 THRESHOLD, RUN = 0.6, 2
 """An onset is this many blocks in a row with `near_voice` at the threshold or above."""
@@ -70,6 +71,6 @@ def talk(random: Generator, sentences: list[Samples], count: int) -> Samples:
     reply, at = silence(count), 0
     while at < count:
         sentence = pick(random, sentences)
-        lay(reply, sentence, at)
+        lay(reply, sentence, at / RATE)
         at += len(sentence) + RATE // 10
     return reply

@@ -1,12 +1,12 @@
 """The recordings that scenes are made of, split so that measuring never meets what training has seen."""
 
 import csv
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE, Samples
+from heedful.bench.barge_in.corpus import Clip as ListedClip
 from training.echo.voices import PIPER_VOICES, piper_speech
 
 RESTRICTED_SOURCES = ("spokenwoz", "noise-of-life", "aec-challenge")
@@ -32,8 +32,7 @@ class Material:
 
 
 def is_tuning(row: dict[str, str]) -> bool:
-    key = row["path"] if row["speaker"] in ("", "unknown") else row["speaker"]
-    return zlib.crc32(key.encode()) % 2 == 0
+    return ListedClip(row["path"], Path(row["path"]), row["kind"], speaker=row["speaker"]).half == "tune"
 
 
 def load_material(corpus: Path, models: Path, cache: Path, *, tuning: bool) -> Material:

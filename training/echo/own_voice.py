@@ -13,10 +13,11 @@ from heedful.audio.card import Captured
 from heedful.audio.files import read_audio
 from heedful.audio.room import Acoustics
 from heedful.audio.samples import BLOCK, RATE, Samples, gain, level_db, silence
+from heedful.bench.scene import lay
 from heedful.config.echo import EchoSettings
 from training.echo.listening import Heard, capture, clean, talk
 from training.echo.material import Material
-from training.echo.sounds import lay, pick
+from training.echo.sounds import pick
 
 _RULES = [(threshold, run) for run in (1, 2, 3) for threshold in (0.5, 0.6, 0.8, 0.9)]
 _SCENE = 120 * RATE
@@ -85,11 +86,11 @@ def _programme(random: Generator, sentences: list[Samples]) -> tuple[Samples, Sa
                 volume[span] = 0
             case "chime":
                 reply[span] = 0
-                lay(reply, tones.chime(RATE), at)
+                lay(reply, tones.chime(RATE), at / RATE)
             case "ring":
                 ring = tones.ring(RATE)
                 reply[at : at + len(ring)] = 0
-                lay(reply, ring, at)
+                lay(reply, ring, at / RATE)
             case "volume":
                 volume[at:] = gain(pick(random, [0, 0, -6, -12]))
     return reply, volume

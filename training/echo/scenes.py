@@ -8,9 +8,10 @@ from numpy.random import Generator
 from heedful.audio.acoustics import convolve, distort
 from heedful.audio.card import Reference
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, resample, silence
+from heedful.bench.scene import lay
 from training.echo import sounds
 from training.echo.material import SPEECH_KINDS, Material
-from training.echo.sounds import coloured, lay, log_uniform, pick, sped, wander
+from training.echo.sounds import coloured, log_uniform, pick, sped, wander
 from training.echo.voices import espeak_speech
 
 
@@ -70,8 +71,8 @@ class SceneMaker:
             audio = coloured(random, sped(random, audio, 1.2), 3, random.uniform(-8, 8))
             ends = np.arange(len(audio), dtype=np.float32)
             audio *= np.minimum(1, np.minimum(ends / 160, ends[::-1] / 480)) * gain(-active_level_db(audio))
-            lay(dry, audio, at)
-            lay(track, audio * gain(level + random.uniform(-6, 4)), at)
+            lay(dry, audio, at / RATE)
+            lay(track, audio * gain(level + random.uniform(-6, 4)), at / RATE)
             turns.append(range(at, at + len(audio)))
             at += len(audio) + int(log_uniform(random, 0.5, 5) * RATE)
         if random.random() < 0.55:
@@ -90,7 +91,7 @@ class SceneMaker:
                 audio = pick(random, voice)[: 8 * RATE]
                 audio = coloured(random, sped(random, audio, 1.25), 2) if random.random() < 0.6 else audio
                 audio = audio / np.abs(audio).max()
-            lay(track, audio, at)
+            lay(track, audio, at / RATE)
             rests = random.random() < (0.6 if chime else 0.1)
             at += len(audio) + int((random.uniform(1, 2.5) if rests else random.uniform(0, 0.4)) * RATE)
             chime, ringing = random.random() < 0.06, ringing and random.random() < 0.7
@@ -128,7 +129,7 @@ class SceneMaker:
         if random.random() < 0.3:
             knocks = silence(count)
             for at in random.integers(count, size=random.integers(1, 2 + count // RATE)):
-                lay(knocks, sounds.knock(random) * gain(user_db + random.uniform(-12, 16)), at)
+                lay(knocks, sounds.knock(random) * gain(user_db + random.uniform(-12, 16)), at / RATE)
             noise += convolve(knocks, sounds.room(random, self._rooms, random.uniform(-15, 5)))[:count]
         return noise
 

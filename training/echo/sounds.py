@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from heedful.audio.acoustics import convolve, synthetic_room, with_direct_sound
 from heedful.audio.samples import RATE, Samples, gain, level_db, resample, silence
+from heedful.bench.scene import lay
 
 T = TypeVar("T")
 
@@ -17,10 +18,6 @@ def pick(random: Generator, choices: list[T]) -> T:
 
 def log_uniform(random: Generator, low: float, high: float) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
-
-
-def lay(track: Samples, sound: Samples, at: int) -> None:
-    track[at : at + len(sound)] += sound[: max(0, len(track) - at)]
 
 
 def wander(random: Generator, count: int, hertz: float) -> Samples:
@@ -65,7 +62,9 @@ def tune(random: Generator, count: int) -> Samples:
         phase = 2 * np.pi * base * 2 ** (random.integers(12) / 12) * time
         note = sum(np.sin(phase * k) / k**2 for k in range(1, partials + 1) if base * k < 3800)
         fade = np.minimum(1, np.minimum(time, time[::-1]) / 0.005)
-        lay(track, (note * fade * np.exp(-time / time[-1] * (0 if held else 4))).astype(np.float32), at)
+        lay(
+            track, (note * fade * np.exp(-time / time[-1] * (0 if held else 4))).astype(np.float32), at / RATE
+        )
         at += int(len(time) * random.uniform(0.5, 1.1)) + RATE * (random.random() < 0.1)
     return track / np.abs(track).max()
 

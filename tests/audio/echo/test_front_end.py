@@ -14,10 +14,10 @@ from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.echo.subtraction import MICROPHONE_DELAY
 from heedful.audio.room import Acoustics
 from heedful.audio.samples import BLOCK, RATE, active_level_db, gain, level_db, silence
+from heedful.bench.scene import lay
 from heedful.config.echo import EchoSettings
 from training.echo.listening import capture, clean
 from training.echo.own_voice import on_a_device
-from training.echo.sounds import lay
 from training.echo.voices import espeak
 
 REPLY = (
@@ -44,7 +44,7 @@ def user(words, at_s, seconds):
     speech = espeak(words, "en-us+m1")
     speech = speech[np.argmax(np.abs(speech) > 0.01) :]
     track = silence(int(seconds * RATE))
-    lay(track, speech * gain(-26 - active_level_db(speech)), int(at_s * RATE))
+    lay(track, speech * gain(-26 - active_level_db(speech)), at_s)
     return track
 
 
