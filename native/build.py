@@ -16,6 +16,7 @@ FLAGS = [
     *("-std=c11", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"),
     *("-D_GNU_SOURCE", "-DPy_LIMITED_API=0x030b0000"),
     *("-O3", "-fno-math-errno", "-fno-trapping-math"),  # lets loops with a root or a choice be vectorised
+    "-ffp-contract=fast",  # a Pi multiplies and adds in one step
     *("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wdouble-promotion", "-Wstrict-prototypes"),
 ]
 

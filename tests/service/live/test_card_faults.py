@@ -1,14 +1,17 @@
 """Faults of the sound card, injected into the real daemon."""
 
 import contextlib
+import os
 import signal
 import socket
+import subprocess
 import threading
 import time
 
 import pytest
 
 from heedful.audio.alsa.portaudio import user_name
+from tests.rig import service
 from tests.rig.service import Daemon, user_saying
 from tests.rig.virtual_card import VirtualCard, wait_for
 
@@ -130,6 +133,50 @@ def test_a4_xruns_are_counted_and_repeated_underruns_lengthen_the_buffer(card, d
     wait_for(starved_enough, "a longer buffer")
     assert "keeps running dry" in daemon.log()
     assert speaks(daemon, card)
+
+
+def test_the_output_sleeps_while_nobody_speaks_and_wakes_to_a_whole_reply(card, daemon):
+    wait_for(lambda: daemon.status()["card"]["output_asleep"], "the output to sleep")
+    mark = daemon.mark()
+    assert speaks(daemon, card)
+    assert daemon.notes("stopped", mark) == []
+
+
+def test_a_server_lost_while_the_output_sleeps_is_noticed(card, daemon):
+    wait_for(lambda: daemon.status()["card"]["output_asleep"], "the output to sleep")
+    card.unplug()
+    try:
+        assert "sound" in daemon.wait_until("fault")["fault"]
+    finally:
+        card.plug()
+    daemon.wait_until("idle")
+    assert speaks(daemon, card)
+    wait_for(lambda: daemon.status()["card"]["output_asleep"], "the output to sleep again")
+
+
+@contextlib.contextmanager
+def every_core_busy():
+    loops = [subprocess.Popen(["sha256sum", "/dev/zero"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path, monkeypatch):
+    if subprocess.run(["chrt", "--fifo", "10", "true"], capture_output=True).returncode:
+        pytest.skip("the unit's right to real-time priority cannot be had here")
+    # Only the streams' threads are ahead of the other work. A virtual machine may itself pause for 30 ms.
+    monkeypatch.setattr(service, "_first_in_line", lambda: None)
+    with VirtualCard() as card, Daemon(card, tmp_path, "audio.buffer_ms = 120") as daemon:
+        daemon.wait_until("idle")
+        with every_core_busy():
+            daemon.call("say", text="One potato, two potato, three potato, four. " * 2)
+            wait_for(lambda: daemon.notes("reply_finished") or daemon.notes("stopped"), "the reply's end")
+        assert daemon.notes("stopped") == []
+        assert daemon.status()["card"]["underruns"] == 0
 
 
 def test_s1_s3_a_service_waits_for_its_card_then_reloads_mutes_and_stops_cleanly(tmp_path):
