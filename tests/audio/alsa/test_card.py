@@ -110,7 +110,7 @@ def test_the_first_sound_after_a_sleep_is_whole_and_has_its_reference(virtual):
     assert 0 <= lead < 0.06
 
 
-@pytest.mark.parametrize("settings", [{"keep_awake": True}, {"flush": "keep"}])
+@pytest.mark.parametrize("settings", [{"keep_awake": True}, {"flush": "keep"}, {"reference": "none"}])
 def test_an_output_that_must_keep_running_never_sleeps(virtual, settings):
     with opened(**settings) as probe:
         assert not dozed(probe)

@@ -164,7 +164,8 @@ class _Opening:
         self.zeros_s = 0.0
         # A card's own output may click as it stops and starts, or be unplugged unseen, and costs little to
         # keep running. A sound server's costs much, and the loss of the server shows on the input.
-        self._can_sleep = not (wiring.keep_awake or wiring.flush == "keep" or holds_hardware())
+        must_run = wiring.keep_awake or wiring.flush == "keep" or wiring.reference != "software"
+        self._can_sleep = not (must_run or holds_hardware())
         self._sleep_at = math.inf
 
     def doze(self, dozing: bool) -> None:
