@@ -7,7 +7,8 @@ import pytest
 
 from heedful.errors import ConfigError
 from heedful.network import Address, Link, Untrusted
-from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, eventually, self_signed
+from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, self_signed
+from tests.rig.waiting import wait_for
 
 NEVER_S = 10 * PATIENCE_S  # a wait that only an abort can end in time
 
@@ -19,7 +20,7 @@ def at(port, secure=False):
 def assert_abort_ends(link, wait, begun):
     with ThreadPoolExecutor(1) as pool, link:
         waiting = pool.submit(wait)
-        eventually(begun)
+        wait_for(begun)
         link.abort()
         assert isinstance(waiting.exception(PATIENCE_S), OSError | None)
         with pytest.raises(OSError):

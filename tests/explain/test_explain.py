@@ -15,7 +15,8 @@ from heedful.config.places import socket_path
 from heedful.explain.account import gather
 from heedful.explain.narration import narrate
 from heedful.service.client import call
-from tests.rig.virtual_card import VirtualCard, wait_for
+from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 SCENE = """
 duration_s = 9

@@ -6,18 +6,9 @@ import socket
 import ssl
 import subprocess
 import threading
-import time
 from contextlib import contextmanager, suppress
 
 PATIENCE_S = 60.0
-
-
-def eventually(condition, timeout_s=PATIENCE_S):
-    deadline = time.monotonic() + timeout_s
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
 
 
 def free_port():

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.rig.service import user_saying
-from tests.rig.virtual_card import wait_for
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
 

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from tests.rig.service import ROOT
-from tests.rig.virtual_card import wait_for
+from tests.rig.waiting import wait_for
 
 CACHE = Path(os.environ.get("HEEDFUL_MACHINES") or "/var/tmp/heedful-machines")
 OWNER = "owner"

@@ -8,7 +8,8 @@ import pytest
 
 from tests.machines.container import CACHE, INSTALL, Container
 from tests.rig.service import user_saying
-from tests.rig.virtual_card import VirtualCard, wait_for
+from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.long
 

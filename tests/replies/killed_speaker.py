@@ -4,7 +4,6 @@ each leaves a line in a file when it runs."""
 import os
 import signal
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -67,22 +66,16 @@ def live(folder):
     say_yes(talk)
 
 
-def main(root, delays):
-    """Forks a victim for each delay or, without any, for each moment until one survives."""
-    started = time.monotonic()
-    live(root / "whole")
-    life_s = time.monotonic() - started
-    for number in range(1, len(delays) + 1 if delays else 1000):
+def main(root):
+    """Forks a victim for each moment, until one survives."""
+    for moment in range(1, 1000):
         if not (victim := os.fork()):
-            die_at(0 if delays else number)
-            live(root / str(number))
+            die_at(moment)
+            live(root / str(moment))
             os._exit(0)
-        if delays:
-            time.sleep(delays[number - 1] * life_s)
-            os.kill(victim, signal.SIGKILL)
-        if os.waitpid(victim, 0)[1] == 0 and not delays:
+        if os.waitpid(victim, 0)[1] == 0:
             break
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [float(share) for share in sys.argv[2:]])
+    main(Path(sys.argv[1]))

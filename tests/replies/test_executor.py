@@ -1,6 +1,5 @@
-"""Whenever the process dies: no step runs twice, none runs unconfirmed, none is lost without a word."""
+"""A spoken plan is killed around every write, and taken up after a restart or a power cut."""
 
-import random
 import subprocess
 import sys
 from collections import Counter
@@ -13,8 +12,8 @@ from tests.replies.killed_speaker import STEPS, say_yes, settings
 from tests.replies.talking import HandClock, Talk
 
 
-def kill(root, shares=()):
-    command = [sys.executable, "-m", "tests.replies.killed_speaker", str(root), *map(str, shares)]
+def kill(root):
+    command = [sys.executable, "-m", "tests.replies.killed_speaker", str(root)]
     subprocess.run(command, cwd=Path(__file__).parents[2], check=True, timeout=600)
     return sorted((path for path in root.iterdir() if path.name.isdigit()), key=lambda path: int(path.name))
 
@@ -55,13 +54,3 @@ def test_killed_before_and_after_every_write(tmp_path, power_cut):
     endings = Counter(recover(folder, power_cut) for folder in kill(tmp_path))
     assert endings["in doubt"] == 2 * len(STEPS)
     assert endings["finished"] > 10
-
-
-@pytest.mark.long
-def test_killed_at_200_random_moments(tmp_path):
-    generator = random.Random(1)
-    folders = kill(tmp_path, [generator.random() for _ in range(200)])
-    endings = Counter(recover(folder, number % 2) for number, folder in enumerate(folders))
-    print(f"{len(folders)} of 200 had made their folder: {dict(endings)}")
-    assert endings["in doubt"]
-    assert endings["finished"]

@@ -16,7 +16,7 @@ from heedful.config.settings import Settings
 from heedful.models.catalogue import SCENE_VOICE
 from heedful.service.client import NotRunning, call
 from heedful.speaking.piper_voice import load_voice
-from tests.rig.virtual_card import wait_for
+from tests.rig.waiting import wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -66,6 +66,9 @@ class Service:
         with mock.patch.dict(os.environ, HEEDFUL_STATE_DIR=str(self.state)):
             return call(command, timeout_s=60, **arguments)
 
+    def ask(self, text):
+        return self.call("ask", text=text)["reply"]
+
     def status(self):
         try:
             return self.call("status")
@@ -113,7 +116,8 @@ class Daemon(Service):
     def __exit__(self, failure, *_):
         self.process.send_signal(signal.SIGABRT if failure else signal.SIGKILL)  # which logs every stack
         self.process.wait()
-        print(self.log())  # pytest shows it if the test failed
+        if failure:
+            print(self.log())
 
     def start(self):
         with self._log.open("a") as log:
@@ -132,3 +136,22 @@ class Daemon(Service):
 
     def log(self):
         return self._log.read_text()
+
+
+class Sabotaged(Daemon):
+    """With the faults of `tests.rig.sabotaged` to hand."""
+
+    def __init__(self, card, folder, config="", **environment):
+        self._faults = folder / "faults"
+        self._faults.mkdir()
+        super().__init__(card, folder, config, "tests.rig.sabotaged", FAULTS=str(self._faults), **environment)
+
+    @contextlib.contextmanager
+    def fault(self, name, value=""):
+        draft = self._faults / "draft"
+        draft.write_text(str(value))
+        path = draft.rename(self._faults / name)
+        try:
+            yield
+        finally:
+            path.unlink(missing_ok=True)

@@ -13,12 +13,12 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 from heedful.audio.samples import RATE, gain, to_pcm16
+from tests.rig.waiting import wait_for
 
 LAYOUTS = {
     "microphone": "m",
@@ -37,15 +37,6 @@ _ALSA_ORDER = [
     "side-right",
 ]
 _RAW = ["--raw", "--format=s16le", f"--rate={RATE}", "--no-remix"]
-
-
-def wait_for(condition, what, timeout_s=60.0):
-    """The condition's first true value. The time allowed is long, since only a failure ever uses it."""
-    deadline = time.monotonic() + timeout_s
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
-    return value
 
 
 def _volume(decibels):

@@ -8,7 +8,8 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from tests.fakes.servers import eventually, free_port
+from tests.fakes.servers import free_port
+from tests.rig.waiting import wait_for
 
 HERE = Path(__file__).parent
 INSTALLED = Path(os.environ.get("HEEDFUL_SERVERS") or HERE.parent.parent / ".servers")
@@ -36,7 +37,7 @@ class Server:
         with (self.folder / "log").open("a") as log:
             command = [str(word) for word in self.command()]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | ENVIRONMENT)
-        eventually(self._came_up, timeout_s=300)
+        wait_for(self._came_up, timeout_s=300)
 
     def stop(self, kill=False):
         if self.process:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes.servers import eventually
 from tests.rig.service import Daemon, user_saying
 from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.realtime]
 
@@ -47,7 +47,7 @@ def test_the_whole_speaker_in_a_smart_home(tmp_path, llama, home, broker):
     """
     with VirtualCard() as card, Daemon(card, tmp_path, config, CREDENTIALS_DIRECTORY=str(tmp_path)) as daemon:
         daemon.wait_until("idle")
-        eventually(lambda: state("sensor.lounge_state") == "idle")
+        wait_for(lambda: state("sensor.lounge_state") == "idle")
         card.say(user_saying("Hey Jarvis, turn off the kitchen light."))
         heard = daemon.wait_for_note("request")["text"]
         daemon.wait_for_note("reply_started")
@@ -58,16 +58,16 @@ def test_the_whole_speaker_in_a_smart_home(tmp_path, llama, home, broker):
         card.say(user_saying("Hey Jarvis, tell me a story about a rabbit."))
         daemon.wait_for_note("reply_started", mark)
         assert llama.busy()  # it speaks while the rest is generated
-        eventually(lambda: state("sensor.lounge_state") == "speaking")
+        wait_for(lambda: state("sensor.lounge_state") == "speaking")
         home.api("services/button/press", {"entity_id": "button.lounge_stop"})
         daemon.wait_for_note("stopped", mark)
-        eventually(lambda: not llama.busy())
+        wait_for(lambda: not llama.busy())
 
         daemon.process.send_signal(signal.SIGHUP)
-        eventually(lambda: daemon.log().count("connected to the MQTT broker") == 2)
+        wait_for(lambda: daemon.log().count("connected to the MQTT broker") == 2)
         daemon.wait_until("idle")
         daemon.run("ask", "set a timer for one second")
-        eventually(lambda: home.api("states/event.lounge_timer")["attributes"].get("event_type") == "timer")
+        wait_for(lambda: home.api("states/event.lounge_timer")["attributes"].get("event_type") == "timer")
         home.api("services/button/press", {"entity_id": "button.lounge_stop"})
         home.api("services/switch/turn_on", {"entity_id": "switch.lounge_mute"})
         daemon.wait_until("muted")
@@ -77,4 +77,4 @@ def test_the_whole_speaker_in_a_smart_home(tmp_path, llama, home, broker):
         shown = daemon.run("status", "--json") + daemon.run("doctor", check=False) + daemon.run("history")
         daemon.stop()
         assert not any(secret in shown + daemon.log() for secret in secrets.values())
-        eventually(lambda: state("sensor.lounge_state") == "unavailable")
+        wait_for(lambda: state("sensor.lounge_state") == "unavailable")

@@ -9,8 +9,9 @@ from heedful.config.settings import Settings
 from heedful.network import Link
 from heedful.replies.home_assistant.client import Session
 from heedful.service.connections import check_connections
-from tests.fakes.servers import PATIENCE_S, eventually
+from tests.fakes.servers import PATIENCE_S
 from tests.replies.talking import Talk
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.long
 
@@ -47,7 +48,7 @@ def talk(tmp_path, settings):
 )
 def test_a_harmless_command_runs_once_with_no_question(talk, home, text, reply, call):
     assert talk.say(text) == reply
-    assert eventually(home.take_calls) == [call]
+    assert wait_for(home.take_calls) == [call]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_a_dangerous_command_runs_only_after_a_yes(talk, home, text, question, c
     assert home.take_calls() == []
     talk.say("yes")
     talk.say("yes")
-    assert eventually(home.take_calls) == [call]
+    assert wait_for(home.take_calls) == [call]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_text_that_the_dry_run_does_not_pin_down_is_never_sent(talk, home, text)
 def test_the_lights_are_those_of_the_speakers_room(tmp_path, settings, home):
     placed = replace(settings.home_assistant, device_id=(home.folder / "device").read_text())
     Talk(tmp_path, Settings(home_assistant=placed)).say("turn on the lights")
-    assert eventually(home.take_calls) == [("light.turn_on", "light.kitchen")]
+    assert wait_for(home.take_calls) == [("light.turn_on", "light.kitchen")]
 
 
 def test_danger_is_judged_the_same_in_another_language(tmp_path, settings, home):
@@ -117,7 +118,7 @@ def test_danger_is_judged_the_same_in_another_language(tmp_path, settings, home)
 def test_the_fuzzy_matcher_that_we_guard_against_is_really_there(settings, home):
     with Link(PATIENCE_S) as link:
         Session(settings, link).process("don't unlock the front door")
-    assert eventually(home.take_calls) == [("lock.unlock", "lock.front_door")]
+    assert wait_for(home.take_calls) == [("lock.unlock", "lock.front_door")]
 
 
 def test_of_two_commands_only_the_dangerous_one_waits(talk, home):

@@ -19,8 +19,9 @@ from heedful.replies.llm.judge import load_judge
 from heedful.service.connections import check_connections
 from tests.conftest import ROOT
 from tests.fakes.queries import assistant, query, spoken, user
-from tests.fakes.servers import Tap, eventually, self_signed
+from tests.fakes.servers import Tap, self_signed
 from tests.replies.talking import Talk
+from tests.rig.waiting import wait_for
 from tests.servers.processes import HERE, INSTALLED, Llama
 
 pytestmark = pytest.mark.long
@@ -53,7 +54,7 @@ def test_a_stop_really_stops_the_server(llama):
         assert llama.busy()
         before, began = metric(llama, "n_decode_total"), time.monotonic()
         cancellation.cancel()  # with the generator suspended, as it is while a sentence is handed on
-        eventually(lambda: not llama.busy())
+        wait_for(lambda: not llama.busy())
         delays.append(time.monotonic() - began)
         extra.append(metric(llama, "n_decode_total") - before)
         assert list(answer) == []
@@ -66,12 +67,12 @@ def test_a_stop_while_the_prompt_is_being_read(llama):
     before = metric(llama, "n_decode_total")
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(list, model.answer(query("Sum up: " + "the tide came in, " * 200), cancellation))
-        eventually(llama.busy)
+        wait_for(llama.busy)
         began = time.monotonic()
         cancellation.cancel()
         answer.result()
         freed = time.monotonic()
-    eventually(lambda: not llama.busy())
+    wait_for(lambda: not llama.busy())
     print(f"client free after {(freed - began) * 1000:.1f} ms, server after {time.monotonic() - began:.2f} s")
     assert metric(llama, "n_decode_total") - before < 1000
 

@@ -13,7 +13,8 @@ from heedful.config.settings import Settings
 from heedful.service.connections import check_connections
 from heedful.service.mqtt.attachment import attach_mqtt
 from tests.fakes.handle import RecordingHandle
-from tests.fakes.servers import eventually, self_signed
+from tests.fakes.servers import self_signed
+from tests.rig.waiting import wait_for
 from tests.servers.processes import INSTALLED, Mosquitto
 
 pytestmark = pytest.mark.long
@@ -24,7 +25,7 @@ def state(home, entity):
 
 
 def shows(home, entity, value):
-    eventually(lambda: state(home, entity) == value)
+    wait_for(lambda: state(home, entity) == value)
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def eavesdropping(broker):
     client.connect("127.0.0.1", broker.port)
     client.subscribe("#")
     client.loop_start()
-    eventually(lambda: messages)
+    wait_for(lambda: messages)
     yield messages
     client.disconnect()
     client.loop_stop()
@@ -67,7 +68,7 @@ def test_every_control_works_from_home_assistant(home):
         shows(home, "number.den_volume", "35")
         home.api("services/button/press", {"entity_id": "button.den_stop"})
         home.api("services/notify/send_message", {"entity_id": "notify.den_announce", "message": "Dîner!"})
-        eventually(lambda: handle.commands == [("stop",), ("say", "Dîner!")])
+        wait_for(lambda: handle.commands == [("stop",), ("say", "Dîner!")])
         assert (handle.status().muted, handle.status().volume) == (True, 35)
     shows(home, "sensor.den_state", "unavailable")
 
@@ -79,9 +80,9 @@ def test_a_ring_and_its_end_are_events(home):
 
     with speaker(home, "Study") as handle:
         shows(home, "event.study_timer", "unknown")
-        eventually(lambda: handle.note("ring_started", id="alarm-3") or last_event() == ("alarm", "alarm"))
+        wait_for(lambda: handle.note("ring_started", id="alarm-3") or last_event() == ("alarm", "alarm"))
         handle.note("ring_ended", id="timer-4", why="dismissed")
-        eventually(lambda: last_event() == ("dismissed", "timer"))
+        wait_for(lambda: last_event() == ("dismissed", "timer"))
 
 
 def test_one_message_drives_a_group_of_speakers(home):
@@ -91,13 +92,13 @@ def test_one_message_drives_a_group_of_speakers(home):
     ):
         for group in ("upstairs", "all"):
             home.api("services/mqtt/publish", {"topic": f"heedful/{group}/say", "payload": group})
-        eventually(lambda: len(attic.commands) == 2 and larder.commands)
+        wait_for(lambda: len(attic.commands) == 2 and larder.commands)
         assert larder.commands == [("say", "all")]
 
 
 def test_transcripts_are_published_only_while_the_owner_wants_them(home, broker):
     with speaker(home, "Office", transcripts=True) as handle:
-        eventually(
+        wait_for(
             lambda: (
                 handle.note("request", text="hello") or state(home, "sensor.office_last_request") == "hello"
             )
@@ -107,7 +108,7 @@ def test_transcripts_are_published_only_while_the_owner_wants_them(home, broker)
         handle.note("request", text="my diary")
         handle.note("reply_finished", words=[("diary", 0, 1)])
         handle.change(phase="waiting")
-        eventually(lambda: "waiting" in messages)
+        wait_for(lambda: "waiting" in messages)
         assert not any("diary" in message or "hello" in message for message in messages)
 
 
@@ -130,7 +131,7 @@ def test_it_comes_back_after_the_broker_or_home_assistant_restarts(home, broker)
         home.start()
         shows(home, "number.hall_volume", "30")
         home.api("services/button/press", {"entity_id": "button.hall_stop"})
-        eventually(lambda: handle.commands == [("stop",)])
+        wait_for(lambda: handle.commands == [("stop",)])
 
 
 def test_tls_and_a_password_are_both_checked(tmp_path, caplog):
@@ -148,7 +149,7 @@ def test_tls_and_a_password_are_both_checked(tmp_path, caplog):
                 mqtt=MqttSettings(f"mqtts://127.0.0.1:{broker.port}", "me", password, ca_file)
             )
             with closing(attach_mqtt(RecordingHandle(), settings)):
-                eventually(lambda: logged in caplog.text)
+                wait_for(lambda: logged in caplog.text)
             return next(check_connections(settings))
 
         assert "not trusted" in attempt("hunter2", None, "cannot connect").detail

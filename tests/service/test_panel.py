@@ -9,7 +9,7 @@ from heedful.service import panel
 from heedful.service.panel import Panel
 from tests.fakes.handle import RecordingHandle
 from tests.rig import fake_gpio
-from tests.rig.virtual_card import wait_for
+from tests.rig.waiting import wait_for
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from heedful.service.systemd import Notifier
 from tests.fakes.handle import RecordingHandle
-from tests.rig.virtual_card import wait_for
+from tests.rig.waiting import wait_for
 
 UNIT = Path(__file__).parents[2] / "systemd/heedful.service"
 

@@ -1,5 +1,6 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
+import logging
 import math
 import threading
 from collections.abc import Generator
@@ -39,10 +40,13 @@ from heedful.store.store import Store
 
 _MEND_EVERY_S = 10.0
 _PRUNE_EVERY_S = 3600.0
+_JUMP_S = 10.0
 _FALLBACK_STRAIN = 0.75  # it takes any words, so it must not explain away a command that was nearly heard
 _SET_ASIDE = (
     "My database was damaged, so I set it aside and saved what I could. Please check your alarms and lists."
 )
+
+log = logging.getLogger(__name__)
 
 
 def open_responder(
@@ -73,6 +77,7 @@ class _Responder:
         self._preferences = self._current_preferences()  # as the core last knew them
         self._mend_at = self._prune_at = 0.0
         self._booted_at = float("inf")
+        self._clock_offset = clock.now().timestamp() - clock.monotonic()
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         with closing(self._respond(prompt, cancellation)) as outputs:
@@ -169,6 +174,9 @@ class _Responder:
 
     def _keep_house(self) -> None:
         database, now = self._store.database, self._clock.monotonic()
+        known, self._clock_offset = self._clock_offset, self._clock.now().timestamp() - now
+        if abs(self._clock_offset - known) > _JUMP_S:
+            log.info("the clock has jumped by %+.0f s", self._clock_offset - known)
         with suppress(StoreError):
             if database.fault and now >= self._mend_at:
                 self._mend_at = now + _MEND_EVERY_S

@@ -28,7 +28,7 @@ def with_noun(tokens: Sequence[Token], names: Collection[str], noun: str) -> lis
     words = [token.word for token in tokens]
     for at, word in enumerate(words):
         following = word_at(words, at + 1)
-        alone = following in SOFT or following in ("", "one", "is", "have", "has", "got", "needs")
+        alone = following in SOFT or following in ("", "one", "by", "is", "have", "has", "got", "needs")
         if word in names and word_at(words, at - 1) in ("the", "my") and alone and noun not in words:
             return [*tokens[:at], *tokenise(f"{word} {noun} "), *tokens[at + 1 + (following == "one") :]]
     return None

@@ -20,7 +20,8 @@ from heedful.config.audio import AudioSettings
 from heedful.config.settings import Settings
 from heedful.doctor.probe import Probe, noise
 from heedful.service.sound import make_card
-from tests.rig.virtual_card import VirtualCard, wait_for
+from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
 

@@ -11,7 +11,8 @@ from heedful.replies.integrations import open_integrations
 from heedful.replies.plan import ActionFailed, ActionInDoubt
 from tests.fakes.home_assistant import TOKEN, FlakyHome, matched
 from tests.fakes.queries import outputs, query, spoken
-from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, eventually, self_signed
+from tests.fakes.servers import PATIENCE_S, TcpServer, closed_port, self_signed
+from tests.rig.waiting import wait_for
 
 DRY_RUN = "conversation/agent/homeassistant/debug"
 
@@ -51,7 +52,7 @@ def test_a_command_that_may_have_run_is_in_doubt_and_sent_once(home, text, comma
         if raised.type is ActionInDoubt:
             break
     assert raised.type is ActionInDoubt
-    assert len(eventually(home.acts)) == 1
+    assert len(wait_for(home.acts)) == 1
 
 
 def test_a_connection_lost_before_the_command_is_a_plain_failure(home):
@@ -109,7 +110,7 @@ def test_a_stop_ends_the_wait(home):
             query("turn off the lamp"), cancellation
         )
         waiting = pool.submit(list, answer)
-        eventually(lambda: home.commands)
+        wait_for(lambda: home.commands)
         cancellation.cancel()
         assert waiting.result(PATIENCE_S) == []
 

@@ -19,11 +19,11 @@ from tests.fakes.servers import (
     calls,
     closed_port,
     event,
-    eventually,
     refuses,
     says,
     self_signed,
 )
+from tests.rig.waiting import wait_for
 
 TOOLS = [Tool("timer", "Set a timer.", {"type": "object"}, lambda arguments: Plan(say=str(arguments)))]
 
@@ -51,7 +51,7 @@ def test_a_stop_from_another_thread_hangs_up_and_says_nothing(script, caplog):
     with ChatServer(script) as server, ThreadPoolExecutor(1) as pool:
         cancellation = Cancellation()
         answer = pool.submit(list, model(server).answer(query("Capital?"), cancellation))
-        eventually(lambda: server.requests)
+        wait_for(lambda: server.requests)
         cancellation.cancel()
         assert answer.result(PATIENCE_S) == []
         assert server.hung_up.wait(PATIENCE_S)

@@ -20,11 +20,11 @@ from tests.fakes.servers import (
     ChatServer,
     calls,
     event,
-    eventually,
     refuses,
     says,
 )
 from tests.replies.talking import Talk
+from tests.rig.waiting import wait_for
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_t1_a_timer_comes_due_while_the_model_is_silent(talk, server):
     talk.say("set a tea timer for a minute")
     with ThreadPoolExecutor() as pool:
         reply = pool.submit(list, talk.responder.respond(Request("tell me about owls"), cancellation))
-        eventually(lambda: server.requests)
+        wait_for(lambda: server.requests)
         rings, still_waiting = talk.wait(60), not reply.done()
         cancellation.cancel()
     assert ([ring.text for ring in rings], still_waiting) == (["Your tea timer is done."], True)
@@ -103,7 +103,7 @@ def test_the_warm_up_waits_for_the_server_and_begins_like_a_real_prompt(tmp_path
     server.scripts = [refuses(503, "Loading model"), [STALL], says("Fine.")]
     talk = Talk(tmp_path, Settings(llm=LlmSettings(server.url, timeout_s=PATIENCE_S, warm_up=True)))
     talk.wait(1)
-    eventually(lambda: len(server.requests) == 2 and len(server.scripts) == 1)
+    wait_for(lambda: len(server.requests) == 2 and len(server.scripts) == 1)
     assert talk.say("tell me about owls") == "Fine."
     assert server.hung_up.wait(PATIENCE_S)  # a real request takes the warm-up's place
     _, warm, real = server.requests

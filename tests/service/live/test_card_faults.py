@@ -13,7 +13,8 @@ import pytest
 from heedful.audio.alsa.portaudio import user_name
 from tests.rig import service
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard, wait_for
+from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
 

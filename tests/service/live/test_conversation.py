@@ -9,7 +9,8 @@ from heedful.config.hearing import HearingSettings
 from heedful.config.settings import Settings
 from heedful.hearing.recognisers import load_recogniser
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard, wait_for
+from tests.rig.virtual_card import VirtualCard
+from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
 

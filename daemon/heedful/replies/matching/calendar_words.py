@@ -108,7 +108,7 @@ def read_when(words: Words, at: int) -> _Readings:
             yield last or end, days, cost
             yield from _continue(words, last or end, days, cost)
         elif clear or duration.unit_s:
-            yield last or end, When(after_s=duration.seconds), cost + (0 if clear else 0.4)
+            yield last or end, When(after_s=duration.seconds), cost + (0.05 * bool(last) if clear else 0.4)
 
 
 def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:

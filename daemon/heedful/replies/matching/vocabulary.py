@@ -28,7 +28,8 @@ LEAD_IN_PHRASES = (
     "wait a sec", "wait a moment", "just a second", "just a moment", "never mind", "by the way", "excuse me",
     "one more thing", "quick question", "good morning", "good evening", "do me a favor", "do me a favour",
     "i was wondering", "i wonder", "i was wondering if", "i wonder if", "is it possible to", "thank you",
-    "do you think", "before that", "first", "stop", "i mean", "i said", "i meant", "do you mind", "a second",
+    "do you think", "before that", "first", "stop", "i mean", "i said", "i"
+    " meant", "do you mind", "a second",
     "do not forget to", "remember to", "make sure to", "make sure you", "i am", "i think", "i guess",
     "you know", "you know what", "why do not you", "while you are at it", "be so kind", "be a dear",
     "any chance", "is there any way", "one other thing", "if you could",
@@ -44,7 +45,8 @@ SOFT = word_set(
     "a an the my our your this that these those it me us i we you can could would will shall may might want"
     " like need to for of on in at with up just now then and also too so okay well right really very quick"
     " quickly go ahead let maybe perhaps possibly mind another new some little bit only here again today"
-    " actually currently current exactly exact about as be stupid damn bloody shh please instead straight"
+    " actually currently current exactly exact about as be stupid damn bloody nearly almost shh please"
+    " instead straight"
     " away"
     " immediately completely whole entire already still yet real simply basically gonna trying try able"
 )
@@ -127,6 +129,7 @@ _PARAPHRASES = {
     "want": "need, would like, would love, fancy",
     "i": "we",
     "my": "our",
+    "what": "whatever",
     "me": "us",
     "remove": "take away, take out, lose",
     "left": "remaining, to go, to run",

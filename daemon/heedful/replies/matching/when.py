@@ -126,7 +126,7 @@ class When:
     def _hours(self, lean: Lean) -> list[int]:
         if self.hour is None:
             return []
-        if self.full_hour:
+        if self.full_hour and not (1 <= self.hour < 12 and self.period in ("pm", "afternoon", "evening")):
             return [self.hour]
         hour = self.hour % 12
         if self.period in ("am", "morning") or (self.period == "night" and hour < 5):

@@ -114,6 +114,8 @@ def list_alarms(context: Context, when: When | None = None, name: str = "") -> A
     "do not wake me [up] {when}",
     "no [need for] <the_alarm>",
     "(no need to|do not [bother|need to|have to]) (wake|waking|get) (me|us) [up] {when}",
+    "(stop|prevent|keep) <the_alarm> [from] (going off|ringing|sounding) [{when}]",
+    "<cancel> [{when}] wake up [{when}]",
     manner="careful",
     gists=[
         "(<drop>;[<all>] <the_alarm>;[any more])",
@@ -134,7 +136,7 @@ def cancel(context: Context, when: When | None = None, name: str = "", which: st
 
 @skill.intent(
     "(change|move|reschedule|switch|shift|push|update|reset|adjust) <the_alarm> [back|forward]"
-    " [from {when}] (to|until) {when:new}",
+    " [from {when}] (to|until|for) {when:new}",
     "(make|set|put) (my|the) <the_alarm> [to] {when:new} instead",
     manner="careful",
     gists=[

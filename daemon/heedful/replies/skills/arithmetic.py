@@ -110,7 +110,7 @@ skill = Skill(
     "do sums",
     keywords=("calculate", "plus", "divided", "multiplied"),
     rules={
-        "what": "[what [is|does|do you get (for|if you|when you)|would]|how much (is|does)|calculate"
+        "what": "[what [is|does|do (you|i) get (for|(if|when) (you|i))|would]|how much (is|does|do)|calculate"
         "|compute|work out|figure out|solve|do the math] [(the answer to|the result of|the value of)]",
         "equals": "[equal|equals|make|makes|come to|be|is [what]|equals what]",
     },

@@ -53,7 +53,7 @@ skill = Skill(
     "[<ask>|any idea] [what] [local|correct] time [of day] [is it|it is|do you make it]"
     " [(in|over in) {place}]",
     "what (hour is it|does the clock say)",
-    "how late is it",
+    "how late is it [in {place}]",
     "time check",
     manner="question",
     gists=[
@@ -128,7 +128,8 @@ def month(context: Context) -> Answer:
 
 
 @skill.intent(
-    "how (long|many (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until|to"
+    "how (long|many [more] (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until"
+    "|to"
     "|before)"
     " {when}",
     manner="question",

@@ -52,7 +52,7 @@ skill = Skill(
     "(i|we) (need|want) {text:items} (on|added to|adding to) <list>",
     "[on|to|for] <list> add {text:items}",
     "update <list> with {text:items}",
-    "(i|we) (need|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
+    "(i|we) (need|forgot|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
     " (it|that|them|some) (to|on) <list>",
     "(get {text:items} (on|onto)|(get|have) {text:items} (added to|put on)) <list>",
     "(i|we) (need|have) to buy [some|more] {text:items}",
@@ -161,6 +161,8 @@ def _take_back(context: Context, step: Step) -> str:
     "remind me what is (on|in) <list>",
     "what [else] do we need",
     "what (am i|are we) (supposed|meant) to (buy|get|be (buying|getting))",
+    "what [else] is [left] to (buy|get)",
+    "what i (need|have) to (buy|get)",
     manner="question",
     gists=[
         "(what|read|tell|show|hear|see|check|anything|how (many|long)|remind me) [on|in] [{name}] list",

@@ -63,7 +63,7 @@ def set_reminder(context: Context, what: str, when: When) -> Answer:
     " remind me [about|of|to do]",
     "[my|upcoming] reminders [list]",
     "(anything|something) to remind me (about|of)",
-    "what do i (need|have) to remember [{when}]",
+    "(what|anything) [do] i (need to|have to|should|must) (remember|be remembering) [{when}]",
     "what is on my reminders [list]",
     "what (am|was) i (supposed|meant|going) to (be reminded [about|of]|remember|do) [{when}]",
     manner="question",

@@ -145,6 +145,7 @@ def volume(context: Context) -> Answer:
     "[you are] [speaking|talking|going|you (speak|talk)] [<bit>] too (slow|slowly)",
     "(pick up|up|quicken) <rate> <bit>",
     "hurry up <bit>",
+    "you are (speaking|talking|going) <bit> (slow|slowly)",
     gists=[
         "((speak|talk|speaking|talking|speech|read);(faster|quicker|more quickly|speed up|too slow|too"
         " slowly))",
@@ -160,6 +161,7 @@ def faster(context: Context) -> Answer:
     "(decrease|lower|reduce|turn down) <rate>",
     "[you are|that is] [speaking|talking|going|you (speak|talk)] [<bit>] too (fast|quickly|quick)",
     "(not|do not (speak|talk)) so (fast|quickly)",
+    "you are (speaking|talking|going) <bit> (fast|quickly|quick)",
     gists=[
         "((speak|talk|speaking|talking|speech|read);(slower|more slowly|slow down|too (fast|quickly)))",
     ],

@@ -77,7 +77,7 @@ def shut_down(context: Context) -> Answer:
 
 @skill.intent(
     "[do a] [system] (reboot|re boot) [<self>]",
-    "restart [<self>]",
+    "[do a] restart [<self>]",
     "[it is] time [for you] (to|for a) (reboot|restart)",
     manner="careful",
     gists=[

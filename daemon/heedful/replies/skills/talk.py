@@ -76,7 +76,8 @@ def pending(context: Context) -> Answer:
 @skill.intent(
     "what [else|all|[kind|kinds|sort|sorts] [of] (things|stuff)]"
     " (can you|are you able to|do you [know how to]) (do|help [me] with)",
-    "what [else|[kind|kinds|sort|sorts] [of] (things|stuff|questions)] can i (say|ask|do with you)",
+    "what [else|[kind|kinds|sort|sorts] [of] (things|stuff|questions)] can i (say|ask|do with you|use you"
+    " for)",
     "[what] you can do",
     "(what|list|which) (skills|features|abilities|capabilities|commands|functions) [understand]",
     "what are you (capable of [doing]|good (at|for))",

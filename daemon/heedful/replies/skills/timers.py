@@ -28,7 +28,7 @@ skill = Skill(
         " {name}",
         "the_timer": "[paused|running|active|last] [{duration}] [{name}] <timer>"
         " [[that] i [just] (set|started)] [(for|called|named) {name}|for {duration}] [running]",
-        "lasting": "[set] [for|of|to|lasting|that lasts|to go off in|to ring in|in] {duration}"
+        "lasting": "[set] [for|of|to|lasting|that lasts|to (go off|ring) (in|after)|in] {duration}"
         " [from now|long]",
         "more": "(add|added|extend|extended|increase|longer|more|extra|another|additional|further|plus)",
         "left": "(left|remaining|remains|to go|still to go)",
@@ -55,6 +55,7 @@ skill = Skill(
     "[<set>] <timer> (for|on) the {name} [for] {duration}",
     "{name} (needs|need|takes|take) {duration} <set> <timer>",
     "start (counting [down]|timing|the clock) [for|from] {duration}",
+    "(how|what) about {duration} [{name}] <timer>",
     asks={"duration": "For how long?"},
     gists=[
         "({duration};[one more] [{name}] <timer>;[<named>];[(go|goes|going) off])",
@@ -212,10 +213,11 @@ def shorten(
 
 
 @skill.intent(
-    "(restart|reset) <the_timer>",
+    "(restart|reset) <the_timer> [from the (top|start|beginning)]",
     "(start|begin|run) <the_timer> [again] (over|from the (beginning|start))",
     "(change|reset|restart|update|adjust|switch) <the_timer> (to|for) {duration:new}",
     "(set|put|take) <the_timer> back to (start|beginning|top|{duration:new})",
+    "(make|set) <the_timer> [to|for] {duration:new} instead",
     gists=[
         "((reset|restart|from (scratch|the top|the start|the beginning)|all over again);<the_timer>;[again"
         "|back])",

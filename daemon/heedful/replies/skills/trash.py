@@ -40,7 +40,7 @@ def read(context: Context) -> Answer:
     "(get|take|pull|<restore>) (<list>|{text:item}) [back] (from|out of) <bin>",
     "(restore|undelete|recover) [(from|out of)] [<bin>|what i deleted|last (thing|item) [i deleted]]",
     gists=[
-        "((restore|recover|undelete|retrieve|back);[deleted] [{name}] list)",
+        "((restore|restored|recover|recovered|undelete|retrieve|back);[deleted] [{name}] list)",
     ],
 )
 def restore(context: Context, name: str = "", item: str = "") -> Answer:
@@ -70,9 +70,10 @@ def restore_item(context: Context, item: str, name: str = "") -> Answer:
 
 
 @skill.intent(
-    "[permanently] (empty|clear|purge|wipe|clean|erase|delete) [out] [(everything|all [items]) (in|from)]"
+    "[permanently] (empty|clear|purge|wipe|clean|erase|delete) [out] [(everything|all [items]) (in|from|out"
+    " of)]"
     " <bin> [out] [for good|permanently]",
-    "[permanently] (remove|delete|get rid of) (everything|what is|all) (in|from) <bin>",
+    "[permanently] (remove|delete|get rid of) (everything|what [ever] [is]|all) (in|from) <bin>",
     manner="careful",
 )
 def empty(context: Context) -> Answer:
