@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from heedful.conversation import actions as a
 from heedful.conversation import events as e
 from heedful.conversation.exchange import Preferences, Question, Request, Resume, Turn
 from heedful.conversation.judge import Evidence, judge
@@ -214,6 +215,17 @@ def test_c5_a_turn_ends_at_the_cap(world):
     world.say("talk " * 60)
     assert len(world.requests) >= 1
     assert len(world.requests[0].text.split()) <= 51
+
+
+def test_someone_who_never_stops_talking_grows_neither_the_state_nor_a_job(world):
+    sizes = []
+    for _ in range(12):
+        world.send(e.Woke())
+        world.say("talk " * 100)
+        sizes.append(len(repr(world.state)))
+    spans = [job.through - job.start for job in world.actions if isinstance(job, a.Recognise)]
+    assert max(sizes[6:]) < 1.5 * max(sizes[:6])
+    assert max(spans) < world.state.policy.max_utterance_s + 2
 
 
 def test_a_distant_television_stops_nothing_and_soon_ducks_nothing(world):

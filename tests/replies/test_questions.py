@@ -98,6 +98,14 @@ def test_c2_a_yes_that_began_too_early_gets_a_short_second_question(asked):
     assert deletion(asked) == ("done", "confirmed")
 
 
+def test_c5_a_television_that_talks_on_confirms_nothing_and_cannot_keep_it_asking(asked):
+    for _ in range(10):
+        if asked.question:
+            asked.say("yes and now over to the weather", addressed=False, standing="doubtful")
+    assert asked.question is None
+    assert "milk" in asked.say("read the shopping list")
+
+
 def test_a_doubtful_yes_confirms_nothing(asked):
     asked.say("yes", standing="doubtful")
     assert asked.say("yes", standing="doubtful").endswith(KEPT)

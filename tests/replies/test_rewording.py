@@ -18,6 +18,7 @@ import pytest
         ("add eggs to the packing list|read it|delete it", "Delete the packing list?"),
         ("add eggs to the packing list|move eggs to the shopping list|read the shopping list", "eggs"),
         ("add eggs to the packing list|I'm done with the packing list, delete it|yes", "to the bin."),
+        ("set alarms for 6 and 7 am|cancel them", "Cancel your 2 alarms?"),
         ("what time is it|and in tokyo|what about paris", "3 PM in Paris"),
         ("I can't hear you, turn it up|what's the volume", "80"),
     ],
@@ -38,6 +39,8 @@ def test_the_last_reply(talk, said, expected):
         "I do not need to cancel the timer",
         "don't touch the timer, leave it",
         "that film was long, mute",
+        "forget it",
+        "stop it",
         "I usually wake at six",
     ],
 )

@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from heedful.audio.samples import RATE, Samples, active_level_db, gain, silence
+from heedful.errors import HeedfulError
 from heedful.hearing.moonshine_decoder import END, FIRST_SPECIAL, Decoder, Frames
 from heedful.hearing.runtime import open_session
 from heedful.hearing.second_hearing import Hearing
 
+_PIECES = 32_768
 _TOKENS_PER_S = 7.5
 _LEVEL_DB = -23.0
 _MAX_BOOST_DB = 30.0
@@ -44,6 +46,8 @@ class Moonshine:
     def __init__(self, folder: Path) -> None:
         self.encoder = Encoder(folder)
         self._pieces = _read_pieces((folder / "tokenizer.bin").read_bytes())
+        if len(self._pieces) != _PIECES:
+            raise HeedfulError(f"{folder}/tokenizer.bin is corrupt; run `heedful models fetch {folder.name}`")
         self._decoder = Decoder(folder / "decoder_model_merged.ort", self._pieces)
         self._last: tuple[object, list[int]] = (None, [])
         self._lead = 0.0
@@ -75,7 +79,7 @@ def _read_pieces(data: bytes) -> list[bytes]:
     pieces, at = [], 0
     while at < len(data):
         length, at = data[at], at + 1
-        if length >= 128:
+        if length >= 128 and at < len(data):
             length, at = length - 128 + 128 * data[at], at + 1
         pieces.append(data[at : at + length])
         at += length

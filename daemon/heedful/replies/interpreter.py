@@ -30,12 +30,13 @@ class Interpreter:
     def plan(self, request: Request, tokens: Sequence[Token], ask: Ask | None) -> Plan | None:
         candidates = self._router.candidates(tokens, request.addressed)
         sure = next((candidate for candidate in candidates if candidate.sure), None)
+        dismissal = bool(candidates) and candidates[0].intent.name == "talk_dismiss"  # "forget it"
         return (
             (ask and self._answer(ask, tokens, sure))
             or self._correction(tokens, sure)
             or self._second_thoughts(tokens, sure)
             or self._compound(tokens, sure)
-            or self._about_the_subject(request, tokens, sure)
+            or (None if dismissal else self._about_the_subject(request, tokens, sure))
             or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
             or (None if sure else self._first_taker(_borne_out(self._doubtful(request, tokens)), request))
         )
@@ -168,7 +169,7 @@ class Interpreter:
         if sure and (dictated or not meant or any(token.word == "that" for token in tokens)):
             return None
         name = call.words.get("new" if intent.name == "timer_rename" else "name", "")
-        return f"{name} {intent.skill.subject}"
+        return f"{name} {intent.skill.subject}" + "s" * any(token.word == "them" for token in tokens)
 
     def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         parts = self._router.parts(tokens) if not sure or sure.dictated else []

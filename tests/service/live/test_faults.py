@@ -235,6 +235,7 @@ def test_rude_clients_hold_up_nobody(daemon, monkeypatch):
     [
         ("silero-vad/*.onnx", "missing"),
         ("moonshine-tiny-en/encoder*", "zeros"),
+        ("moonshine-tiny-en/tokenizer.bin", "zeros"),
         ("*ljspeech*/*.sound.onnx", "zeros"),
     ],
 )
