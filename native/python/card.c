@@ -1,4 +1,4 @@
-/* The class CaptureClock, and what the two streams' classes share. */
+/* The class CaptureClock, and what the card's classes share. */
 #include "python/card.h"
 
 PyObject *take_run(Periods *periods) {
@@ -10,6 +10,13 @@ PyObject *take_run(Periods *periods) {
     if (!array) return NULL;
     periods_take(periods, count, samples);
     return Py_BuildValue("dLNN", stamp.time, (long long)stamp.frame, PyBool_FromLong(stamp.apart), array);
+}
+
+int to_position(PyObject *number, void *position) {
+    long long frame = PyLong_AsLongLong(number);
+    if (frame < 0 && !PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, "frames count from 0");
+    *(int64_t *)position = frame;
+    return frame >= 0;
 }
 
 bool check_format(int rate, int channels, int period) {

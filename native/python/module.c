@@ -1,6 +1,7 @@
 /* The module `heedful.audio._native`. Its stub, `_native.pyi`, describes it. */
 #include "python/binding.h"
 
+#include "card/reference.h"
 #include "dsp/between.h"
 #include "echo/excitation.h"
 #include "echo/features.h"
@@ -16,8 +17,9 @@ static const struct {
     NAMED(OVERLAP), NAMED(FEATURES), NAMED(RESIDUE), NAMED(PLAYED),
 };
 
-static Class *const classes[] = {&kalman_class, &tracker_class,  &suppressor_class, &clock_class,
-                                 &mix_class,    &recorder_class, &player_class};
+static Class *const classes[] = {&kalman_class, &tracker_class,   &suppressor_class,
+                                 &clock_class,  &mix_class,       &recorder_class,
+                                 &player_class, &converter_class, &reference_class};
 
 /* Takes over the reference to `value`, which may be a failure's NULL. */
 static bool add(PyObject *module, const char *name, PyObject *value) {
@@ -28,7 +30,9 @@ static bool add(PyObject *module, const char *name, PyObject *value) {
 
 static int fill(PyObject *module) {
     spectrum_prepare();
-    bool well = arrays_prepare() && add(module, "PLAYING_ENERGY", PyFloat_FromDouble((double)PLAYING_ENERGY));
+    bool well = arrays_prepare() &&
+                add(module, "PLAYING_ENERGY", PyFloat_FromDouble((double)PLAYING_ENERGY)) &&
+                add(module, "LEAD_S", PyFloat_FromDouble(LEAD_S));
     for (size_t i = 0; well && i < sizeof constants / sizeof *constants; i++)
         well = add(module, constants[i].name, PyLong_FromLong(constants[i].value));
     for (size_t i = 0; well && i < sizeof classes / sizeof *classes; i++) {

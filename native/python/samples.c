@@ -3,7 +3,6 @@
 
 #include "dsp/between.h"
 #include "dsp/block.h"
-#include "dsp/polyphase.h"
 
 static PyObject *energy_of(PyObject *Py_UNUSED(module), PyObject *samples) {
     Py_buffer view;
@@ -51,41 +50,10 @@ static PyObject *pcm16_bytes(PyObject *Py_UNUSED(module), PyObject *samples) {
     return bytes;
 }
 
-static PyObject *filtered(const Polyphase *filter, const Py_buffer *frames, size_t channels, size_t start,
-                          size_t count) {
-    size_t needed = polyphase_needs(filter, start, count);
-    if (needed > (size_t)float_count(frames) / channels)
-        return PyErr_Format(PyExc_ValueError, "too few frames");
-    float *out, *spare = PyMem_Malloc(needed * sizeof *spare);
-    PyObject *result = spare ? empty_array((Py_ssize_t)(count * channels), &out) : PyErr_NoMemory();
-    if (result) polyphase_filter(filter, frames->buf, channels, start, count, spare, out);
-    PyMem_Free(spare);
-    return result;
-}
-
-static PyObject *polyphase(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *audio, *table, *result = NULL;
-    Py_buffer frames, taps;
-    int channels, up, down, start, count;
-    if (!PyArg_ParseTuple(arguments, "OiOiiii", &audio, &channels, &table, &up, &down, &start, &count))
-        return NULL;
-    if (channels < 1 || up < 1 || down < 1 || start < 0 || count < 1)
-        return PyErr_Format(PyExc_ValueError, "a size is out of range");
-    if (!borrow_floats(table, &taps)) return NULL;
-    if (borrow_floats(audio, &frames)) {
-        Polyphase filter = {taps.buf, (size_t)(float_count(&taps) / up), (size_t)up, (size_t)down};
-        result = filtered(&filter, &frames, (size_t)channels, (size_t)start, (size_t)count);
-        PyBuffer_Release(&frames);
-    }
-    PyBuffer_Release(&taps);
-    return result;
-}
-
 PyMethodDef sample_functions[] = {
     {"energy", energy_of, METH_O, NULL},
     {"varying_energy", varying_energy_of, METH_O, NULL},
     {"read_between", samples_between, METH_VARARGS, NULL},
     {"pcm16_bytes", pcm16_bytes, METH_O, NULL},
-    {"polyphase", polyphase, METH_VARARGS, NULL},
     {0},
 };

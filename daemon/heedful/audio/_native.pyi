@@ -1,6 +1,6 @@
 """The work done on every block, in C. Its sources are in `native/`; `scripts/setup` builds them.
 
-An array of the wrong size raises `ValueError`. The echo's objects belong to one thread at a time.
+An array of the wrong size raises `ValueError`. Unless it says otherwise, an object belongs to one thread.
 """
 
 from heedful.audio.echo.canceller import Cancelled, Powers
@@ -10,6 +10,8 @@ REACH: int
 """Samples needed on each side of one that is read between two others."""
 PLAYING_ENERGY: float
 """A reference block with less counts as silent."""
+LEAD_S: float
+"""How much early the software reference is given."""
 PARTS: int
 """Blocks of echo path."""
 PAST: int
@@ -31,10 +33,6 @@ def read_between(audio: Samples, position: float, count: int, /) -> Samples:
     """`count` samples from a fractional `position`, by windowed-sinc interpolation."""
 
 def pcm16_bytes(samples: Samples, /) -> bytes: ...
-def polyphase(
-    frames: Samples, channels: int, taps: Samples, up: int, down: int, start: int, count: int, /
-) -> Samples:
-    """`count` interleaved frames, `down / up` apart. The first one's taps begin `start / up` frames in."""
 
 class KalmanFilter:
     hold: int
@@ -132,3 +130,23 @@ class Player:
         """As `Recorder.take`, but at once: a run of sound or of silence, and when it begins to be heard."""
     def queued_until(self) -> float: ...
     def underruns(self) -> int: ...
+
+class Polyphase:
+    """Gives `up` frames for every `down`. `taps` has a row for each of the `up` phases."""
+
+    def __init__(self, taps: Samples, up: int, down: int, /) -> None: ...
+    def restart(self, frame: int, /) -> int: ...
+    def convert(self, interleaved: Samples, channels: int, /) -> Samples: ...
+
+class SoftwareReference:
+    """What was played, laid on the capture clock by the card's timestamps."""
+
+    def __init__(self, converter: Polyphase, /) -> None: ...
+    def resting(self) -> bool:
+        """Nothing is playing or about to."""
+    def add(self, frame: int, heard_at: float, audio: Samples, /) -> None:
+        """`frame` counts from playback's last start."""
+    def cut(self, at: float, /) -> None:
+        """What was due after `at` has been dropped."""
+    def take(self, start: int, /) -> tuple[Samples, bool]:
+        """The block from this sample on, and whether the alignment has moved since the last one."""

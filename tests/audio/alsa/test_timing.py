@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import numpy as np
 import pytest
 
-from heedful.audio._native import CaptureClock, Recorder
+from heedful.audio._native import LEAD_S, CaptureClock, Recorder, SoftwareReference
 from heedful.audio.alsa.converter import Converter
-from heedful.audio.alsa.reference import LEAD_S, Played, SoftwareReference
 from heedful.audio.samples import BLOCK, BLOCK_S, RATE, level_db, silence
 
 
@@ -34,12 +33,11 @@ def test_conversion_does_not_alias():
 
 def referenced(rate, audio, error=lambda t: 0.0):
     """Plays from 1 s on, rendered 30 ms ahead. Gives the reference from 1 s on, and the count of moves."""
-    reference, period, frame, blocks, moves = SoftwareReference(rate), rate // 100, 0, [], 0
+    reference = SoftwareReference(Converter(rate).filter)
+    period, frame, blocks, moves = rate // 100, 0, [], 0
     for start in range(0, RATE + len(audio) * RATE // rate, BLOCK):
         while frame < len(audio) and 1 + frame / rate < (start + BLOCK) / RATE + 0.03:
-            reference.add(
-                Played(frame, 1 + frame / rate + error(frame / rate), audio[frame : frame + period])
-            )
+            reference.add(frame, 1 + frame / rate + error(frame / rate), audio[frame : frame + period])
             frame += period
         block, moved = reference.take(start)
         blocks.append(block)
@@ -66,8 +64,8 @@ def test_a_drifted_reference_is_moved_in_a_pause_and_says_so():
 
 
 def test_what_was_dropped_leaves_the_reference():
-    reference = SoftwareReference(RATE)
-    reference.add(Played(0, 1.0, np.ones(RATE, np.float32)))
+    reference = SoftwareReference(Converter(RATE).filter)
+    reference.add(0, 1.0, np.ones(RATE, np.float32))
     reference.cut(1.25)
     assert sum(reference.take(start)[0].sum() for start in range(0, 3 * RATE, BLOCK)) == RATE / 4
 

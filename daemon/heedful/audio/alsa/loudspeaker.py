@@ -6,9 +6,9 @@ import threading
 import time
 from collections import deque
 
-from heedful.audio._native import CaptureClock, Player
+from heedful.audio._native import CaptureClock, Player, SoftwareReference
+from heedful.audio.alsa.converter import Converter
 from heedful.audio.alsa.portaudio import Device, PortAudio
-from heedful.audio.alsa.reference import Played, SoftwareReference
 from heedful.audio.alsa.wiring import Wiring
 from heedful.audio.card import CardError
 from heedful.audio.mixer import Mixer
@@ -53,7 +53,7 @@ class Loudspeaker:
         self.asleep = False
         self._failure: OSError | None = None
         self.buffer_ms = wiring.buffer_ms
-        self._reference = SoftwareReference(rate)
+        self._reference = SoftwareReference(Converter(rate).filter)
         self._lock = threading.Lock()
         self._underrun_times: deque[float] = deque(maxlen=_UNDERRUNS_TO_GROW)
         self._open()
@@ -79,7 +79,7 @@ class Loudspeaker:
 
     @property
     def resting(self) -> bool:
-        return self._reference.resting
+        return self._reference.resting()
 
     @property
     def drains_quickly(self) -> bool:
@@ -107,7 +107,7 @@ class Loudspeaker:
     def _catch_up(self) -> None:
         while run := self._player.take():
             heard_at, frame, _, audio = run
-            self._reference.add(Played(frame, heard_at, audio))
+            self._reference.add(frame, heard_at, audio)
 
     def played(self, start: int, stall_s: float, may_sleep: bool) -> tuple[Samples, bool]:
         """As `SoftwareReference.take`; raises `CardError` if playback has failed."""

@@ -1,0 +1,76 @@
+#include "card/reference.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Any move costs the canceller what it has learned, so jitter is ignored, and drift waits for a pause. */
+static const double SLACK_IN_PAUSE_S = 0.004, SLACK_IN_SOUND_S = 0.012;
+static const double SETTLING_S = 1.5, PAUSE_S = 0.3;
+
+static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
+
+static float *place_of(Reference *self, int64_t position) { return &self->ring[(uint64_t)position % SPAN]; }
+
+static void erase(Reference *self, int64_t from, int64_t to) {
+    for (int64_t position = later(from, to - SPAN); position < to; position++) *place_of(self, position) = 0;
+}
+
+void reference_start(Reference *self, Converter *converter) {
+    self->converter = converter;
+    self->rate = (double)(RATE * converter->down / converter->up);
+    self->used_origin = (double)NAN;
+    self->pause_s = HUGE_VAL;
+}
+
+bool reference_resting(const Reference *self) {
+    return self->pause_s >= PAUSE_S && self->written <= self->taken;
+}
+
+static void write_converted(Reference *self) {
+    int64_t position = llrint((self->origin - LEAD_S) * RATE) + self->converter->next, count;
+    while ((count = converter_ready(self->converter))) {
+        float part[BLOCK];
+        if (count > BLOCK) count = BLOCK;
+        converter_take(self->converter, count, part);
+        for (int64_t i = later(self->taken - position, 0); i < count; i++)
+            *place_of(self, position + i) = part[i];
+        position += count;
+        if (position > self->taken) self->written = later(self->written, position);
+    }
+}
+
+bool reference_add(Reference *self, int64_t frame, double heard_at, const float *audio, size_t count) {
+    if (!frame) self->pause_s = HUGE_VAL;
+    bool was_paused = self->pause_s >= PAUSE_S;
+    double elapsed = (double)frame / self->rate, slack = SLACK_IN_SOUND_S;
+    if (was_paused) slack = elapsed > SETTLING_S ? SLACK_IN_PAUSE_S : 0;
+    if (fabs(heard_at - elapsed - self->origin) > slack) self->origin = heard_at - elapsed;
+    self->pause_s = energy(audio, count) > 0 ? 0 : self->pause_s + (double)count / self->rate;
+    if (self->pause_s >= PAUSE_S) return true;
+    if (was_paused) converter_restart(self->converter, frame);
+    self->moved |= !isnan(self->used_origin) && self->used_origin != self->origin;
+    self->used_origin = self->origin;
+    if (!converter_add(self->converter, audio, (int64_t)count, 1)) return false;
+    write_converted(self);
+    return true;
+}
+
+void reference_cut(Reference *self, double time) {
+    erase(self, later(llrint((time - LEAD_S) * RATE), self->taken), self->written);
+}
+
+bool reference_take(Reference *self, int64_t start, float block[BLOCK]) {
+    int64_t skipped_from = self->taken;
+    self->taken = start + BLOCK;
+    memset(block, 0, BLOCK * sizeof *block);
+    if (self->written <= skipped_from) return false;
+    if (start >= self->written || self->written - start > SPAN) {
+        memset(self->ring, 0, sizeof self->ring);
+    } else {
+        for (int i = 0; i < BLOCK; i++) block[i] = *place_of(self, start + i);
+        erase(self, later(skipped_from, self->written - SPAN), self->taken);
+    }
+    bool moved = self->moved;
+    self->moved = false;
+    return moved;
+}
