@@ -16,7 +16,7 @@ from heedful.service.engines import load_engines
 from heedful.service.scheduler import STEADY
 from heedful.speaking.piper_voice import load_voice
 from tests.replies.talking import Talk
-from tests.replies.wording_trial import Trial, read_wordings, triggering, unrelated_speech
+from tests.replies.wording_trial import WORDINGS, Trial, read_wordings, triggering, unrelated_speech
 
 VOICES = (SCENE_VOICE, "en_US-ljspeech-medium")
 
@@ -50,7 +50,7 @@ def request_heard(text, voice):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["first.txt", "second.txt", "third.txt"])
+@pytest.mark.parametrize("name", sorted(path.name for path in WORDINGS.iterdir()))
 def test_spoken_wordings_get_the_right_action(name, tmp_path):
     trial, wordings, outcomes = Trial(tmp_path), read_wordings(name), []
     for wording, voice in zip(wordings, cycle(VOICES)):

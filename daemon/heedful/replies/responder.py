@@ -154,6 +154,8 @@ class _Responder:
         return fit
 
     def strain(self, text: str) -> Strain:
+        if as_correction(tokenise(text)):
+            return Strain(0.0)  # what it means depends on the last request
         strain = self._repertoire.router.strain(text)
         if math.isinf(strain.amount) and any(fallback.fit(text) != "none" for fallback in self._fallbacks):
             return Strain(_FALLBACK_STRAIN)

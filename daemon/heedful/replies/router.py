@@ -30,6 +30,7 @@ _MAX_JOINTS = 8
 _JOINTS = ("and", "then", "also")
 _MAX_GUESSED_WORDS = 20
 _MISSING_STRAIN = 1.5  # for each detail that would have to be asked for
+_LOOSE_STRAIN = 1.5
 _VERBS = word_set("is are do does can was will left else")
 _MAY_DANGLE = word_set("on as some")
 _BARE = OPENERS | SOFT | LEAD_INS
@@ -159,7 +160,7 @@ class Router:
         best = self.best(tokens)
         found = [best] if best else [candidate for candidate, _ in self.parts(tokens)]
         if not found:
-            return Strain()
+            return Strain(_LOOSE_STRAIN) if self.candidates(tokens) or self.gists(tokens) else Strain()
         missing = sum(len(each.intent.asks.keys() - each.match.words.keys()) for each in found)
         return Strain(
             sum(each.match.cost for each in found) + _MISSING_STRAIN * missing,
