@@ -1,7 +1,6 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
 import logging
-import math
 import threading
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -41,7 +40,7 @@ from heedful.store.store import Store
 _MEND_EVERY_S = 10.0
 _PRUNE_EVERY_S = 3600.0
 _JUMP_S = 10.0
-_FALLBACK_STRAIN = 0.75  # it takes any words, so it must not explain away a command that was nearly heard
+_OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
 _SET_ASIDE = (
     "My database was damaged, so I set it aside and saved what I could. Please check your alarms and lists."
 )
@@ -149,22 +148,24 @@ class _Responder:
             if answered(ask, kind, tokens):
                 return "complete" if ask.choices else "open"
         fit = self._repertoire.router.fit(text)
-        if fit == "none" and (as_correction(tokens) or any(f.fit(text) != "none" for f in self._fallbacks)):
+        if fit == "none" and self._may_take(text):
             return "open"
         return fit
 
     def strain(self, text: str) -> Strain:
-        if as_correction(tokenise(text)):
-            return Strain(0.0)  # what it means depends on the last request
         strain = self._repertoire.router.strain(text)
-        if math.isinf(strain.amount) and any(fallback.fit(text) != "none" for fallback in self._fallbacks):
-            return Strain(_FALLBACK_STRAIN)
+        if strain.amount > _OPEN_STRAIN and not strain.destroys and self._may_take(text):
+            return Strain(_OPEN_STRAIN)
         return strain
 
     def close(self) -> None:
         for fallback in self._fallbacks:
             fallback.close()
         self._store.close()
+
+    def _may_take(self, text: str) -> bool:
+        """As a correction of the last request, or for a fallback."""
+        return bool(as_correction(tokenise(text))) or any(f.fit(text) != "none" for f in self._fallbacks)
 
     def _current_preferences(self) -> Preferences:
         quiet = self._settings.quiet_hours.hold_at(self._clock.now().time())
