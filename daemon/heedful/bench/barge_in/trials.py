@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from heedful.audio.card import Captured
+from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.files import read_audio
 from heedful.audio.mixer import volume_gain
 from heedful.audio.samples import BLOCK, RATE, gain, silence
@@ -17,6 +19,8 @@ from heedful.bench.barge_in.transcripts import word_errors
 from heedful.bench.replay import Result, Run, Stage
 from heedful.bench.scene import at_level, lay
 from heedful.errors import HeedfulError
+from heedful.hearing.ears import Ears
+from heedful.hearing.tape import Tape
 from heedful.speaking.readings import read_aloud
 
 Record = dict[str, Any]
@@ -188,7 +192,7 @@ class Waking:
 
 @dataclass(frozen=True)
 class NotWaking:
-    """A clip without the wake word, straight into the wake-word engine."""
+    """A clip without the wake word, straight into the ears of an idle speaker."""
 
     clip: Clip
 
@@ -198,10 +202,13 @@ class NotWaking:
 
     def run(self, rig: Rig) -> Record:
         audio = at_level(read_audio(self.clip.file), CONDITIONS["normal"].user_db)
-        padded = np.concatenate([silence(RATE // 2), audio, silence(RATE // 2 + BLOCK)])
-        engine = rig.engines.wake_word
-        engine.reset()
-        wakes = sum(engine.hear(padded[at : at + BLOCK]) for at in range(0, len(padded) - BLOCK, BLOCK))
+        padded = np.concatenate([silence(RATE // 2), audio, silence(RATE)])
+        ears = Ears(FrontEnd(rig.settings.echo), rig.engines.activity, rig.engines.wake_word, Tape())
+        blocks = (
+            Captured(end / RATE, padded[end - BLOCK : end], silence(BLOCK))
+            for end in range(BLOCK, len(padded), BLOCK)
+        )
+        wakes = sum(ears.hear(block, "loopback", idle=True).woke for block in blocks)
         return {
             "part": "false wakes",
             "clip": self.clip.name,
