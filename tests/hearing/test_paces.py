@@ -9,7 +9,7 @@ class PitchListener:
 
     name = "pitch"
 
-    def __init__(self):
+    def __init__(self, sensitivity):
         self.reset()
 
     def reset(self):
@@ -23,7 +23,7 @@ class PitchListener:
 
 def wakes(hertz, opening=lambda t: True):
     tone = np.sin(2 * np.pi * hertz * np.arange(RATE // 2) / RATE).astype(np.float32) / 2
-    audio, engine = np.concatenate([silence(RATE), tone, silence(RATE)]), AtThreePaces(PitchListener)
+    audio, engine = np.concatenate([silence(RATE), tone, silence(RATE)]), AtThreePaces(PitchListener, 0.9)
     return sum(engine.hear(audio[at : at + BLOCK], opening(at / RATE)) for at in range(0, len(audio), BLOCK))
 
 

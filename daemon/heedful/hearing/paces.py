@@ -16,17 +16,18 @@ if TYPE_CHECKING:
     from heedful.hearing.wake_word import WakeWord
 
 _STRETCHES = (0.88, 1.11)
+_STRICTER = 0.8  # each listener adds false wakes of its own
 _RUN_UP_BLOCKS = round(0.5 / BLOCK_S)  # voice activity notices a word only after it has begun
 _BATCH_BLOCKS = 4  # an engine that has just run is much quicker
 _ONE_CALL = RATE  # samples within which all three report the same word
 
 
 class AtThreePaces:
-    def __init__(self, make_engine: Callable[[], "WakeWord"]) -> None:
-        self._engine = make_engine()
+    def __init__(self, make_engine: Callable[[float], "WakeWord"], sensitivity: float) -> None:
+        self._engine = make_engine(sensitivity)
         self.name = self._engine.name
         self._others = [
-            (make_engine(), soxr.ResampleStream(RATE, RATE * stretch, 1, quality="LQ"))
+            (make_engine(sensitivity * _STRICTER), soxr.ResampleStream(RATE, RATE * stretch, 1, quality="LQ"))
             for stretch in _STRETCHES
         ]
         self._run_up: deque[Samples] = deque(maxlen=_RUN_UP_BLOCKS)

@@ -5,6 +5,7 @@ import importlib.util
 import logging
 import platform
 import weakref
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -122,7 +123,9 @@ def load_wake_word(settings: WakeSettings) -> WakeWord:
     if settings.engine == "microwakeword":
         return MicroWakeWord(settings)
     try:
-        return AtThreePaces(lambda: Porcupine(settings))
+        return AtThreePaces(
+            lambda level: Porcupine(replace(settings, sensitivity=level)), settings.sensitivity
+        )
     except (OSError, ConfigError) as error:
         if settings.engine == "porcupine":
             if isinstance(error, ConfigError):
