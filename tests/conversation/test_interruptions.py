@@ -371,3 +371,20 @@ def test_the_sound_overrules_only_the_one_word_requests_that_backchannels_are_mi
 def test_the_guessed_end_of_a_cut_off_backchannel_is_no_request(words, duration_s, verdict):
     evidence = Evidence(words, e.Sound(request=1.0), duration_s, ended=False)
     assert judge(evidence, POLICY.lexicon, POLICY.temper).verdict == verdict
+
+
+def test_a_wake_word_that_is_found_late_keeps_the_words_since(world):
+    began = world.t
+    world.say("what time is it", seconds=1.3)
+    world.send(e.Woke((began, world.t)))
+    world.wait(1)
+    assert [request.text for request in world.requests] == ["what time is it"]
+
+
+def test_a_wake_word_that_is_found_late_repeats_no_request(world):
+    world.hear_reply("Done.", until_s=1)
+    began = world.t
+    world.say("undo that please", then=0.4)
+    world.send(e.Woke((began, began + 0.9)))
+    world.wait(2)
+    assert (len(world.requests), world.count("woke")) == (1, 0)

@@ -22,7 +22,16 @@ sounds = st.sampled_from(
 )
 events = st.one_of(
     st.sampled_from(
-        [e.Woke(), e.Woke(), e.Pressed(), e.Silence(), e.CardChanged("gone"), e.CardChanged(None)]
+        [
+            e.Woke(),
+            e.Woke(),
+            e.Woke((1.0, 1.7)),
+            e.Woke((6.0, 7.2)),
+            e.Pressed(),
+            e.Silence(),
+            e.CardChanged("gone"),
+            e.CardChanged(None),
+        ]
     ),
     st.builds(e.Set, st.none() | st.integers(-5, 105), st.none() | st.booleans()),
     st.builds(Preferences, quiet=st.booleans()),

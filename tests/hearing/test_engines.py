@@ -1,9 +1,13 @@
 """The real wake word engines, voice activity and recognisers."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from heedful.audio.samples import BLOCK, RATE, silence
+from heedful.bench.replay import Replayer, Stage
 from heedful.bench.scene import at_level, spoken
 from heedful.config.hearing import HearingSettings, WakeSettings
 from heedful.config.settings import Settings
@@ -14,7 +18,10 @@ from heedful.hearing import wake_word
 from heedful.hearing.recognisers import MOONSHINE, load_recogniser
 from heedful.hearing.tape import SECONDS, Tape
 from heedful.hearing.transcriber import after_wake_word
+from heedful.hearing.wake_check import load_wake_check
 from heedful.models.catalogue import SCENE_VOICE, locate
+from heedful.service.engines import load_engines
+from heedful.service.scheduler import STEADY
 from heedful.speaking.piper_voice import load_voice
 
 
@@ -103,3 +110,23 @@ def test_other_hearings_begin_with_the_best_and_stay_within_reach(said):
     assert behind[0] == 0
     assert list(behind) == sorted(behind)
     assert behind[-1] <= 4
+
+
+def test_the_second_opinion_finds_the_wake_word_only_at_the_start_of_speech(said):
+    settings = Settings()
+    check = load_wake_check(settings, wake_word.load_wake_word(settings.wake), load_recogniser(settings))
+    assert check(said("Jarvis."))
+    assert check(said("Hey Jarvis, what time is it?")[: RATE * 3 // 2])
+    for other in ("What is the service charge?", "Travis.", "Hey, Charlie!", "Okay."):
+        assert not check(said(other))
+
+
+def test_a_call_that_the_wake_engine_misses_is_still_answered(said):
+    engines = load_engines(Settings(), steady=True)
+    deaf = SimpleNamespace(name="porcupine", hear=lambda audio: False, reset=lambda: None)
+    sounds = np.concatenate([silence(RATE), said("Hey Jarvis, what is twelve times fourteen?")])
+    stage = Stage(len(sounds) / RATE + 2, sounds=sounds)
+    history = Replayer(Settings(), replace(engines, wake_word=deaf)).run(stage, STEADY).history
+    assert [turn["role"] for turn in history] == ["user", "assistant"]
+    assert "arvis" not in history[0]["text"]
+    assert "168" in history[1]["text"] + history[1].get("unheard", "")

@@ -14,6 +14,7 @@ class WakeSettings:
     engine: Literal["auto", "porcupine", "microwakeword"] = "auto"
     sensitivity: Annotated[float, Between(0, 1)] = 0.9
     chime: bool = True
+    second_opinion: bool = True
 
     def __post_init__(self) -> None:
         if not tokens(self.word):

@@ -12,25 +12,36 @@ from heedful.conversation.lexicon import tokens
 from heedful.conversation.state import State, Utterance, Window
 
 WAKE_WORD_S = 1.0
+NOTICED_AFTER_S = 0.75  # from its start, when the wake engine does find it
 
 
-def wake(draft: Draft) -> None:
+def wake(draft: Draft, speech: tuple[float, float] | None) -> None:
     state = draft.state
-    if state.preferences.muted or state.fault:
+    if state.preferences.muted or state.fault or (speech and speech[0] < state.acted_through):
         return
+    began, woke_at, last_voiced = state.t - WAKE_WORD_S, state.t, state.t
+    if speech:
+        began, woke_at, last_voiced = (
+            speech[0] - listening.NOTICE_LAG_S,
+            speech[0] + NOTICED_AFTER_S,
+            speech[1],
+        )
+    ago_s = state.t - began
     reply, earlier, window = state.reply, state.utterance, state.window
     if reply and reply.position:
-        own_words = tokens(sounding(reply.words, reply.position - WAKE_WORD_S, reply.position))
+        own_words = tokens(sounding(reply.words, reply.position - ago_s, reply.position))
         if state.policy.lexicon.wake_word in own_words:
             draft.note("wake_ignored", reason="its own words")
             return
-    began = state.t - WAKE_WORD_S
     utterance = Utterance(
-        draft.new_id(), began, turn_from=began, last_voiced=state.t, woke_at=state.t, called=True
+        draft.new_id(), began, turn_from=began, last_voiced=last_voiced, woke_at=woke_at, called=True
     )
     if reply:
         talked_over_from = earlier.position if earlier and earlier.over == reply.id else reply.position
-        utterance.over, utterance.position = reply.id, min(talked_over_from, reply.position - WAKE_WORD_S / 2)
+        utterance.over, utterance.position = (
+            reply.id,
+            min(talked_over_from, reply.position - ago_s + WAKE_WORD_S / 2),
+        )
     if earlier:
         listening.close(draft, earlier)
     state.utterance = utterance
@@ -94,6 +105,7 @@ def _listen(draft: Draft, question: Question | None) -> None:
     state = draft.state
     state.window = Window("called", state.t, state.t + state.policy.listen_s, question)
     state.silenced_ring, state.lead_in, state.turns = None, None, 0
+    state.acted_through = state.t
     if state.policy.chime:
         draft.do(Chime())
 
@@ -110,4 +122,4 @@ def _drop_everything(draft: Draft, reason: str) -> None:
     replying.cut(draft, reason)
     if state.utterance:
         listening.close(draft, state.utterance)
-    state.window, state.silenced_ring = None, None
+    state.window, state.silenced_ring, state.acted_through = None, None, state.t

@@ -21,7 +21,9 @@ class Frame:
 
 @dataclass(frozen=True)
 class Woke:
-    pass
+    """The wake word has just ended, unless a second opinion has found it later, at the start of `speech`."""
+
+    speech: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -145,6 +145,7 @@ class State:
     onset_s: float = 0.0
     loudness: Loudness = field(default_factory=Loudness)
     last_spoke: float = -math.inf  # the user
+    acted_through: float = -math.inf  # speech until then has had its effect
     calm_until: float = 0.0  # no ducking before this
     turns: int = 0  # since the wake word
 

@@ -57,7 +57,7 @@ def _apply(draft: Draft, event: e.Event) -> None:
             if state.reply and state.reply.id == event.reply:
                 _apply_to_reply(draft, state.reply, event)
         case e.Woke():
-            controls.wake(draft)
+            controls.wake(draft, event.speech)
         case e.Pressed():
             controls.press(draft)
         case e.Silence():

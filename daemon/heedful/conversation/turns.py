@@ -100,6 +100,8 @@ def _end(
     state = draft.state
     listening.close(draft, utterance)
     state.lead_in = None
+    if meaning != "nothing":
+        state.acted_through = utterance.last_voiced
     if meaning == "request" and (
         utterance.called or utterance.question or state.turns < state.policy.max_turns
     ):

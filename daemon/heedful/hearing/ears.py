@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.front_end import FrontEnd
-from heedful.audio.samples import BLOCK_S, level_db
+from heedful.audio.samples import BLOCK_S, Samples, level_db
 from heedful.hearing.tape import Tape
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord
@@ -16,7 +16,18 @@ _HUSH_S = 0.5
 _VOICE = 0.5
 _WAKE_AFTER_VOICE_S = 0.8
 _PAUSE_S = 0.3
-_OPENING_S = 1.8
+_OPENING_S = 1.2
+_SHORTEST_CALL_S = 0.2
+_RUN_UP_S = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """The first second or so of speech after a pause, in which the wake engine found nothing."""
+
+    began: float
+    last_voiced: float
+    audio: Samples
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class Noticed:
     level_db: float
     woke: bool
     hushed: bool = False
+    opening: Opening | None = None
 
 
 class Ears:
@@ -35,7 +47,8 @@ class Ears:
         self._wake_word = wake_word
         self._tape = tape
         self._floor_db = self._stirred_at = 0.0
-        self._voice_at = self._opened_at = -math.inf
+        self._voice_at = -math.inf
+        self._opened_at: float | None = None
         self.forget()
 
     def hear(self, captured: Captured, reference: Reference, idle: bool = False) -> Noticed:
@@ -55,11 +68,22 @@ class Ears:
             self._voice_at = captured.end
         # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
         somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
-        opening = captured.end < min(self._opened_at + _OPENING_S, self._voice_at + _WAKE_AFTER_VOICE_S)
-        woke = self._wake_word.hear(cleaned.linear, opening) and somebody
-        return Noticed(speech, near or 0.0, level, woke, hushed)
+        woke = self._wake_word.hear(cleaned.linear) and somebody
+        if woke:
+            self._opened_at = None
+        return Noticed(speech, near or 0.0, level, woke, hushed, self._opening(captured.end))
+
+    def _opening(self, now: float) -> Opening | None:
+        began = self._opened_at
+        if began is None or (now - began < _OPENING_S and now - self._voice_at <= _PAUSE_S):
+            return None
+        self._opened_at = None
+        if self._voice_at - began < _SHORTEST_CALL_S:
+            return None
+        return Opening(began, self._voice_at, self._tape.read(began - _RUN_UP_S, now))
 
     def forget(self) -> None:
+        self._opened_at = None
         self._activity.reset()
         self._wake_word.reset()
         self._tape.erase()

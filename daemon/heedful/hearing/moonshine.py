@@ -51,6 +51,7 @@ class Moonshine:
         self._decoder = Decoder(folder / "decoder_model_merged.ort", self._pieces)
         self._last: tuple[object, list[int]] = (None, [])
         self._lead = 0.0
+        self._spellings: dict[str, list[int]] = {}
         self.transcribe(None, silence(RATE // 2), final=True)
 
     def transcribe(self, stream: object, audio: Samples, final: bool) -> str:
@@ -65,6 +66,20 @@ class Moonshine:
             return []
         rivals = self._decoder.rivals(self.encoder.encode(audio), _most_tokens(audio), reach)
         return [(self._text(tokens), behind) for tokens, behind in rivals]
+
+    def odds_of_opening(self, audio: Samples, words: str) -> float:
+        """The log probability that the audio begins with these words, spelt just so."""
+        return self._decoder.odds(self.encoder.encode(audio), self._spell(words))
+
+    def _spell(self, words: str) -> list[int]:
+        if words not in self._spellings:
+            rest, spelling = f" {words}".replace(" ", "▁").encode(), []
+            while rest:
+                fitting = (n for n, piece in enumerate(self._pieces) if piece and rest.startswith(piece))
+                spelling.append(max(fitting, key=lambda n: (len(self._pieces[n]), n)))
+                rest = rest[len(self._pieces[spelling[-1]]) :]
+            self._spellings[words] = spelling
+        return self._spellings[words]
 
     def _text(self, tokens: list[int]) -> str:
         text = b"".join(self._pieces[token] for token in tokens if END < token < FIRST_SPECIAL)

@@ -73,6 +73,11 @@ class Decoder:
             (tokens, float(ended[0][0] - total)) for total, tokens in ended if total >= ended[0][0] - reach
         ]
 
+    def odds(self, frames: Frames, opening: list[int]) -> float:
+        """The log probability that the transcript begins with these tokens."""
+        scores, _ = self._run([[START, *opening[:-1]]], frames, None)
+        return float(_log_softmax(scores[0])[range(len(opening)), opening].sum())
+
     def _letters(self, token: int) -> bytes:
         return _NOT_LETTERS.sub(b"", self._pieces[token].lower()) if END < token < FIRST_SPECIAL else b""
 

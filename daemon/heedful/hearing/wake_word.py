@@ -5,26 +5,27 @@ import importlib.util
 import logging
 import platform
 import weakref
-from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from heedful.audio._native import pcm16_bytes
 from heedful.audio.samples import Samples, to_pcm16
 from heedful.config.hearing import WakeSettings
 from heedful.conversation.lexicon import tokens
 from heedful.errors import ConfigError, HeedfulError
-from heedful.hearing.paces import AtThreePaces
 
 log = logging.getLogger(__name__)
 
 
-class WakeWord(Protocol):
-    name: str
+EngineName = Literal["porcupine", "microwakeword"]
 
-    def hear(self, audio: Samples, opening: bool = True) -> bool:
-        """Whether the wake word has just ended. `opening`: somebody has just begun to speak, so it is worth
-        listening harder."""
+
+class WakeWord(Protocol):
+    name: EngineName
+    phrase: str  # what it listens for
+
+    def hear(self, audio: Samples) -> bool:
+        """Whether the wake word has just ended."""
 
     def reset(self) -> None: ...
 
@@ -41,7 +42,7 @@ def _same_word(wanted: str, offered: list[str], engine: str) -> str:
 class Porcupine:
     """Binds pvporcupine's library directly, because the package's import refuses a Pi 5's CPU."""
 
-    name = "porcupine"
+    name: EngineName = "porcupine"
     _FRAME_BYTES = 2 * 512
 
     def __init__(self, settings: WakeSettings) -> None:
@@ -55,7 +56,8 @@ class Porcupine:
         keywords = {
             path.stem.split("_")[0]: path for path in root.glob(f"resources/keyword_files/{system}/*.ppn")
         }
-        self._keyword = keywords[_same_word(settings.word, list(keywords), "Porcupine")]
+        self.phrase = _same_word(settings.word, list(keywords), "Porcupine")
+        self._keyword = keywords[self.phrase]
         self._parameters = root / "lib/common/porcupine_params.pv"
         self._sensitivity = settings.sensitivity
         self._library = ctypes.CDLL(str(root / "lib" / system / cpu / "libpv_porcupine.so"))
@@ -81,7 +83,7 @@ class Porcupine:
         self._delete()
         self._start()
 
-    def hear(self, audio: Samples, opening: bool = True) -> bool:
+    def hear(self, audio: Samples) -> bool:
         self._pending += pcm16_bytes(audio)
         woke = False
         while len(self._pending) >= self._FRAME_BYTES:
@@ -92,12 +94,13 @@ class Porcupine:
 
 
 class MicroWakeWord:
-    name = "microwakeword"
+    name: EngineName = "microwakeword"
 
     def __init__(self, settings: WakeSettings) -> None:
         import pymicro_wakeword as micro
 
         name = _same_word(settings.word, [model.value for model in micro.Model], "microWakeWord")
+        self.phrase = name.replace("_", " ")
         self._model = micro.MicroWakeWord.from_builtin(micro.Model(name))
         self._features = micro.MicroWakeWordFeatures()
         # Each model comes with a tuned cut-off, which the default sensitivity leaves as it is.
@@ -110,7 +113,7 @@ class MicroWakeWord:
         self._model.reset()
         self._features.reset()
 
-    def hear(self, audio: Samples, opening: bool = True) -> bool:
+    def hear(self, audio: Samples) -> bool:
         woke = False
         for features in self._features.process_streaming(to_pcm16(audio).tobytes()):
             woke |= bool(self._model.process_streaming(features))
@@ -123,9 +126,7 @@ def load_wake_word(settings: WakeSettings) -> WakeWord:
     if settings.engine == "microwakeword":
         return MicroWakeWord(settings)
     try:
-        return AtThreePaces(
-            lambda level: Porcupine(replace(settings, sensitivity=level)), settings.sensitivity
-        )
+        return Porcupine(settings)
     except (OSError, ConfigError) as error:
         if settings.engine == "porcupine":
             if isinstance(error, ConfigError):

@@ -11,6 +11,7 @@ from heedful.conversation.policy import PRESETS, Policy
 from heedful.hearing.recognisers import Recogniser, load_recogniser, load_sound_judge
 from heedful.hearing.remote import load_remote
 from heedful.hearing.voice_activity import VoiceActivity
+from heedful.hearing.wake_check import load_wake_check
 from heedful.hearing.wake_word import WakeWord, load_wake_word
 from heedful.replies.llm.judge import load_judge
 from heedful.speaking.piper_voice import load_voice
@@ -26,6 +27,7 @@ class Engines:
     judge_sound: Callable[[Samples], Sound] | None
     remote: Callable[[Samples], str | None] | None = None
     judge_words: Callable[[str, str], bool | None] | None = None
+    check_wake: Callable[[Samples], bool] | None = None
 
 
 def load_engines(settings: Settings, steady: bool = False) -> Engines:
@@ -33,9 +35,12 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     load_lexicon(settings)  # a bad word list should fail before the slow part
     wake_word = load_wake_word(settings.wake)
     recogniser = load_recogniser(settings)
-    judge_sound = load_sound_judge(settings, recogniser)
+    check_wake = load_wake_check(settings, wake_word, recogniser)
+    judge_sound = load_sound_judge(settings, check_wake.moonshine if check_wake else recogniser)
     voice = load_voice(settings, steady=steady)
-    engines = Engines(voice, VoiceActivity(settings.models), wake_word, recogniser, judge_sound)
+    engines = Engines(
+        voice, VoiceActivity(settings.models), wake_word, recogniser, judge_sound, check_wake=check_wake
+    )
     return _with_servers(engines, settings)
 
 

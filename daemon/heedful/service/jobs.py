@@ -6,10 +6,12 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import Literal, Protocol
 
+from heedful.audio.samples import Samples
 from heedful.conversation import events
 from heedful.conversation.actions import Consult, Recognise, Synthesise, Write
 from heedful.conversation.events import Event
 from heedful.conversation.exchange import Declined, Output, Preferences, Prompt, Question, Report, Say
+from heedful.hearing.ears import Opening
 from heedful.hearing.transcriber import Transcriber
 from heedful.replies.contract import Cancellation, Responder
 from heedful.speaking.sentences import SentenceStream
@@ -34,6 +36,14 @@ def recognise(transcriber: Transcriber, job: Recognise) -> Job:
     except Exception:
         log.exception("the recogniser failed")
         yield events.Transcript(job.utterance, job.through, "", job.final, job.whole)
+
+
+def check_wake(check: Callable[[Samples], bool], opening: Opening) -> Job:
+    try:
+        if check(opening.audio):
+            yield events.Woke((opening.began, opening.last_voiced))
+    except Exception:
+        log.exception("the second opinion on the wake word failed")
 
 
 def consult(judge: Callable[[str, str], bool | None], job: Consult) -> Job:

@@ -73,6 +73,8 @@ class Speaker:
             return [Frame(captured.end, reply=reply, position=position)]
         idle = self.state.phase == "idle"
         noticed = self._ears.hear(captured, self._card.reference, idle)
+        if noticed.opening and self._engines.check_wake and not self._was_called():
+            self._runner.submit("recogniser", jobs.check_wake(self._engines.check_wake, noticed.opening))
         if not idle:
             self._levels.append(
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
@@ -82,6 +84,10 @@ class Speaker:
         self._told_at = captured.end
         frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
         return [frame, Woke()] if noticed.woke else [frame]
+
+    def _was_called(self) -> bool:
+        window = self.state.window
+        return window is not None and window.kind == "called"
 
     def levels(self) -> list[list[float]]:
         """For `heedful explain`: the time, the user's level, the loudspeaker's, and the odds of speech."""

@@ -208,7 +208,8 @@ class NotWaking:
             Captured(end / RATE, padded[end - BLOCK : end], silence(BLOCK))
             for end in range(BLOCK, len(padded), BLOCK)
         )
-        wakes = sum(ears.hear(block, "loopback", idle=True).woke for block in blocks)
+        heard, check = [ears.hear(block, "loopback", idle=True) for block in blocks], rig.engines.check_wake
+        wakes = any(each.woke or (check and each.opening and check(each.opening.audio)) for each in heard)
         return {
             "part": "false wakes",
             "clip": self.clip.name,

@@ -1,0 +1,50 @@
+"""A second opinion on speech in which the wake engine found nothing. It writes no transcript.
+
+Moonshine says how likely it is that the speech begins with the wake word. If that is only possible, the wake
+engine hears it again, faster and slower, since the voices that it misses are mostly just outside its range.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from heedful.audio.samples import RATE, Samples, resample, silence
+from heedful.config.settings import Settings
+from heedful.conversation.lexicon import tokens
+from heedful.hearing.moonshine import Moonshine
+from heedful.hearing.recognisers import MOONSHINE, Recogniser
+from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.models.catalogue import locate
+
+# In log probability, at full sensitivity. Near rhymes mostly lie between the two, and other sounds below.
+_LIKELY, _POSSIBLE = -5.5, -13.0
+_STRETCHES = (0.93, 1.1, 0.86, 1.2)
+
+
+class WakeCheck:
+    def __init__(self, settings: Settings, moonshine: Moonshine, engine: WakeWord) -> None:
+        """`engine` must be its own, as it runs on another thread than capture."""
+        self.moonshine = moonshine
+        self._engine = engine
+        self._phrases = {" ".join(tokens(phrase)).title() for phrase in (engine.phrase, settings.wake.word)}
+        self._sensitivity = settings.wake.sensitivity
+
+    def __call__(self, audio: Samples) -> bool:
+        odds = max(self.moonshine.odds_of_opening(audio, phrase) for phrase in self._phrases)
+        if odds > _LIKELY * self._sensitivity:
+            return True
+        return odds > _POSSIBLE * self._sensitivity and any(self._wakes(audio, by) for by in _STRETCHES)
+
+    def _wakes(self, audio: Samples, stretch: float) -> bool:
+        self._engine.reset()
+        pause = silence(RATE // 2)
+        return self._engine.hear(np.concatenate([pause, resample(audio, RATE, RATE * stretch), pause]))
+
+
+def load_wake_check(settings: Settings, engine: WakeWord, recogniser: Recogniser) -> WakeCheck | None:
+    if settings.language != "en" or not settings.wake.second_opinion:
+        return None
+    moonshine = (
+        recogniser if isinstance(recogniser, Moonshine) else Moonshine(locate(MOONSHINE, settings.models))
+    )
+    return WakeCheck(settings, moonshine, load_wake_word(replace(settings.wake, engine=engine.name)))
