@@ -157,6 +157,42 @@ def converse(card, lines, turn):
     return call("notes")
 
 
+def end_of_request(notes):
+    asker = next((note["utterance"] for note in notes if note["type"] == "request"), None)
+    ends = (note["t"] for note in notes if note["type"] == "speech_ended" and note["utterance"] == asker)
+    return next(ends, np.inf)
+
+
+@pytest.mark.realtime
+def test_the_wait_for_the_first_word_on_the_virtual_card(card, lines, tmp_path):
+    """From the air and the loudspeaker's own signal, with no phrase cache and no chime."""
+    config = tmp_path / "uncached.toml"
+    config.write_text("[voice]\ncache_s = 0\n[wake]\nchime = false\n")
+    waits_s = []
+    with own_daemon(config) as daemon:
+        daemon.wait_until_ready()
+        for said in lines[0]:
+            since = card.position()
+            card.say(said.audio).wait()
+            wait_while("listening", "thinking")
+            time.sleep(0.2)
+            call("stop")
+            time.sleep(0.5)
+            air, sounding = card.air(since), np.flatnonzero(np.abs(card.played(since)) > 1e-3)
+            began = correlation_lag(air, said.audio)
+            wait_s = (sounding[0] - began) / RATE - said.duration_s if len(sounding) else np.inf
+            waits_s.append(wait_s if wait_s > 0 else np.inf)
+    print(
+        f"\nmedian wait {1000 * median(waits_s):.0f} ms; {waits_s.count(np.inf)} of {len(waits_s)} unanswered"
+    )
+    assert waits_s.count(np.inf) <= 0.1 * len(waits_s)
+
+
+def correlation_lag(recording, sound):
+    size = len(recording) + len(sound)
+    return int(np.fft.irfft(np.fft.rfft(recording, size) * np.fft.rfft(sound, size).conj(), size).argmax())
+
+
 @pytest.mark.realtime
 def test_real_minutes_on_the_virtual_card(card, lines):
     with own_daemon(None) as daemon:
@@ -164,11 +200,7 @@ def test_real_minutes_on_the_virtual_card(card, lines):
         vitals, deadline = Vitals(daemon.process.pid), time.monotonic() + 60 * MINUTES
         while time.monotonic() < deadline:
             notes = converse(card, lines, len(vitals.samples))
-            asker = next((note["utterance"] for note in notes if note["type"] == "request"), None)
-            ends = (
-                note["t"] for note in notes if note["type"] == "speech_ended" and note["utterance"] == asker
-            )
-            vitals.after_turn([(note["t"], note["type"]) for note in notes], next(ends, np.inf))
+            vitals.after_turn([(note["t"], note["type"]) for note in notes], end_of_request(notes))
         vitals.check()
 
 

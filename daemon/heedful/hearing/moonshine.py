@@ -50,26 +50,33 @@ class Moonshine:
             raise HeedfulError(f"{folder}/tokenizer.bin is corrupt; run `heedful models fetch {folder.name}`")
         self._decoder = Decoder(folder / "decoder_model_merged.ort", self._pieces)
         self._last: tuple[object, list[int]] = (None, [])
-        self._lead = 0.0
+        self._leads: list[float] = []
         self._spellings: dict[str, list[int]] = {}
         self.transcribe(None, silence(RATE // 2), final=True)
 
     def transcribe(self, stream: object, audio: Samples, final: bool) -> str:
         last_stream, last_tokens = self._last
         draft = last_tokens if stream is not None and stream == last_stream else []
-        tokens, self._lead = self._decoder.likeliest(self.encoder.encode(audio), _most_tokens(audio), draft)
+        tokens, self._leads = self._decoder.likeliest(self.encoder.encode(audio), _most_tokens(audio), draft)
         self._last = stream, tokens
         return self._text(tokens)
 
-    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
-        if self._lead > reach:
+    def other_hearings(self, audio: Samples, reach: float, settled_words: int = 0) -> list[Hearing]:
+        tokens = self._last[1]
+        starts = [at for at, token in enumerate(tokens) if self._opens_word(token)]
+        open_from = starts[settled_words] if settled_words < len(starts) else len(tokens)
+        close_calls = (at for at, lead in enumerate(self._leads) if at >= open_from and lead <= reach)
+        if (first := next(close_calls, None)) is None:
             return []
-        rivals = self._decoder.rivals(self.encoder.encode(audio), _most_tokens(audio), reach)
+        rivals = self._decoder.rivals(self.encoder.encode(audio), _most_tokens(audio), reach, tokens[:first])
         return [(self._text(tokens), behind) for tokens, behind in rivals]
 
     def odds_of_opening(self, audio: Samples, words: str) -> float:
         """The log probability that the audio begins with these words, spelt just so."""
         return self._decoder.odds(self.encoder.encode(audio), self._spell(words))
+
+    def _opens_word(self, token: int) -> bool:
+        return token < FIRST_SPECIAL and self._pieces[token].startswith("▁".encode())
 
     def _spell(self, words: str) -> list[int]:
         if words not in self._spellings:

@@ -29,30 +29,33 @@ class Decoder:
         outputs = [output.name for output in self._session.get_outputs()]
         self._cache_names = [name.replace("present", "past_key_values") for name in outputs[1:]]
 
-    def likeliest(self, frames: Frames, limit: int, draft: list[int]) -> tuple[list[int], float]:
-        """The best token at each step, and the narrowest lead, in log probability, that any of them had.
+    def likeliest(self, frames: Frames, limit: int, draft: list[int]) -> tuple[list[int], list[float]]:
+        """The best token at each step, and by how much it led, in log probability.
         `draft` only saves time, as far as it is right."""
         scores, cache = self._run([[START, *draft]], frames, None)
         choices = scores[0].argmax(axis=1).tolist()
         agreed = next((at for at, token in enumerate(draft) if token != choices[at]), len(draft))
         cache |= {name: past[:, :, : agreed + 1] for name, past in cache.items() if _is_own(name)}
         tokens, token = draft[:agreed], choices[agreed]
-        lead = min(map(self._lead, scores[0, : agreed + 1]))
+        leads = list(map(self._lead, scores[0, : agreed + 1]))
         while token != END:
             tokens.append(token)
             if _drop_loop(tokens) or len(tokens) >= limit:
                 break
             scores, cache = self._run([[token]], frames, cache)
-            token, lead = int(scores[0, -1].argmax()), min(lead, self._lead(scores[0, -1]))
-        return tokens, lead
+            token = int(scores[0, -1].argmax())
+            leads.append(self._lead(scores[0, -1]))
+        return tokens, leads[: len(tokens)]
 
-    def rivals(self, frames: Frames, limit: int, reach: float) -> list[tuple[list[int], float]]:
-        """A beam search: whatever is within `reach` of the best, and how far behind, best first."""
-        beams, odds = [[START]], np.zeros(1)
+    def rivals(
+        self, frames: Frames, limit: int, reach: float, opening: list[int]
+    ) -> list[tuple[list[int], float]]:
+        """A beam search on from `opening`: all within `reach` of the best, and how far behind."""
+        beams, odds = [[START, *opening]], np.zeros(1)
         cache: Cache | None = None
         ended: list[tuple[float, list[int]]] = []
         while beams and len(beams[0]) <= limit:
-            scores, cache = self._run([beam[-1:] for beam in beams], frames, cache)
+            scores, cache = self._run([beam[-1:] for beam in beams] if cache else beams, frames, cache)
             totals = odds[:, None] + _log_softmax(scores[:, -1])
             floor = max([totals.max(), *(total for total, _ in ended)]) - reach
             rows, tokens = np.nonzero(totals >= floor)

@@ -23,8 +23,9 @@ class Recogniser(Protocol):
         """The words so far. Calls with an equal `stream` give ever longer audio from the same start;
         None stands alone. `final` forces a result at a pause, after which the stream may still go on."""
 
-    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
-        """Of the audio that was transcribed last: those within `reach` of the best, best first."""
+    def other_hearings(self, audio: Samples, reach: float, settled_words: int = 0) -> list[Hearing]:
+        """Of the audio that was transcribed last: those within `reach` of the best, best first.
+        They keep its first `settled_words`."""
 
 
 def load_sound_judge(settings: Settings, recogniser: Recogniser) -> SoundJudge | None:

@@ -10,6 +10,7 @@ Hearing = tuple[str, float]
 
 _STRAIN_WEIGHT = 2.0
 _MAX_REACH = 5.0
+_PLAIN = 0.25
 _HURRIED_REACH = 1.0
 _DESTRUCTIVE_REACH = 1.5
 _CLOSE_CALL = 0.5  # a first hearing is made word by word, so a rival this near may be the likelier one
@@ -23,6 +24,8 @@ def best_hearing(
 ) -> str:
     """`rivals` gives those within a reach, best first. `hurry`: the user is waiting for an answer already."""
     was = strain(first)
+    if hurry and was.amount < _PLAIN:
+        return first
     reach = min(_STRAIN_WEIGHT * was.amount + _CLOSE_CALL, _HURRIED_REACH if hurry else _MAX_REACH)
     distinct: dict[tuple[str, ...], Hearing] = {}
     for hearing in rivals(reach):

@@ -59,7 +59,7 @@ class Transcriber:
     def handle(self, job: Recognise) -> Transcript:
         if not job.whole:
             return self._to_judge(job)
-        text, audio = self._to_answer(job)
+        text, audio, call_words = self._to_answer(job)
         if not job.final:
             return Transcript(job.utterance, job.through, text, whole=True)
         short = job.woke_at is None and len(audio) <= _SHORT_TURN_S * RATE
@@ -68,22 +68,25 @@ class Transcriber:
             text = self._request_in(job, better)
             fit = self._fit(text)
         else:
-            text, fit = self._heard_again(job, text, audio)
+            text, fit = self._heard_again(job, text, audio, call_words)
         return Transcript(job.utterance, job.through, text, True, True, sound, fit)
 
-    def _heard_again(self, job: Recognise, text: str, audio: Samples) -> tuple[str, Fit]:
+    def _heard_again(self, job: Recognise, text: str, audio: Samples, call_words: int) -> tuple[str, Fit]:
         """Words that are surely meant for us are more likely to be a request than their sound alone says."""
         fit = self._fit(text)
         if not (self._strain and job.expects_request and text):
             return text, fit
 
         def rivals(reach: float) -> list[Hearing]:
-            hearings = self._recogniser.other_hearings(audio, reach)
-            return [(self._request_in(job, words), behind) for words, behind in hearings]
+            hearings = self._recogniser.other_hearings(audio, reach, call_words)
+            return [(" ".join(words.split()[call_words:]), behind) for words, behind in hearings]
 
         better = best_hearing(text, rivals, self._strain, hurry=fit == "complete")
-        # A request that has only broken off must not be ended early by a rival that happens to be whole.
-        return better, fit if better == text or fit != "complete" else self._fit(better)
+        if better == text:
+            return text, fit
+        # A request that has only broken off must not be ended at once by a rival that happens to be whole.
+        new_fit = self._fit(better)
+        return better, "open" if new_fit == "complete" and fit != "complete" else new_fit
 
     def _request_in(self, job: Recognise, text: str) -> str:
         request = after_wake_word(text, self._wake_word) if job.woke_at is not None else None
@@ -119,19 +122,20 @@ class Transcriber:
         listed = not reading.others and not reading.only("filler")
         return Strain(0.0 if listed else _UNLISTED_STRAIN, destroys=reading.leads is not None)
 
-    def _to_answer(self, job: Recognise) -> tuple[str, Samples]:
+    def _to_answer(self, job: Recognise) -> tuple[str, Samples, int]:
+        """The request, the audio that it was heard in, and how many words came before it there."""
         start = job.start
         if job.woke_at is not None:
             # A recogniser that gets the wake word too is surer of the word after it. One that streams
             # could not afford to start again when it misses the wake word.
             if not self._recogniser.streaming:
                 audio = self._tape.read(start, job.through)
-                request = after_wake_word(self._transcribe(job, start, audio), self._wake_word)
-                if request is not None:
-                    return request, audio
+                text = self._transcribe(job, start, audio)
+                if (request := after_wake_word(text, self._wake_word)) is not None:
+                    return request, audio, len(text.split()) - len(request.split())
             start = job.woke_at - _WAKE_LAG_S
         audio = self._tape.read(start, job.through)
-        return self._transcribe(job, start, audio), audio
+        return self._transcribe(job, start, audio), audio, 0
 
     def _transcribe(self, job: Recognise, start: float, audio: Samples) -> str:
         return self._recogniser.transcribe((self, job.utterance, "whole", start), audio, job.final)

@@ -42,5 +42,5 @@ class Vosk:
             partial = json.loads(self._recogniser.PartialResult()).get("partial", "")
         return " ".join(" ".join([*self._settled, partial]).replace("[unk]", "").split())
 
-    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+    def other_hearings(self, audio: Samples, reach: float, settled_words: int = 0) -> list[Hearing]:
         return []

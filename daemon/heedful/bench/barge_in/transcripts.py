@@ -60,5 +60,5 @@ class HeldToVoskTiming:
             self._decoded, self._text = through, plain_words(text, self._language)
         return self._text
 
-    def other_hearings(self, audio: Samples, reach: float) -> list[Hearing]:
+    def other_hearings(self, audio: Samples, reach: float, settled_words: int = 0) -> list[Hearing]:
         return []
