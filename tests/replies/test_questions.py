@@ -263,3 +263,11 @@ def test_c6_the_owner_can_force_asking_by_action_and_target(tmp_path):
     assert talk.say("add socks to the packing list") == "Shall I add socks to the packing list?"
     assert talk.say("no") == "Okay. I didn't add socks to the packing list."
     assert talk.say("timer for a minute") == "Shall I start the timer for 1 minute?"
+
+
+def test_a_question_asked_afresh_does_not_repeat_a_count_that_has_changed(talk):
+    talk.say("add apples, pears, milk and eggs to the shopping list")
+    assert "4 items" in talk.say("delete the shopping list")
+    assert talk.say("add rice to the shopping list").endswith(
+        "shopping list. Shall I delete the shopping list?"
+    )

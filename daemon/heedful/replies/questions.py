@@ -53,8 +53,14 @@ class Questions:
         asking = f"{stored.id}.{stored.asked + 1}"
         if channel == "voice":
             self._asked_aloud = asking
-        text = f"Shall I {stored.step.summary}?" if briefly else stored.question
+        text = f"Shall I {stored.step.summary}?" if briefly or self._may_be_stale(stored) else stored.question
         return Question(asking, consent=True, timeout_s=self._timeout_s), text
+
+    def _may_be_stale(self, stored: StoredStep) -> bool:
+        """Its skill has just done something else, so "your list has 4 items" may no longer be so."""
+        skill = stored.step.action.partition(".")[0]
+        later = (other for other in self._journal.latest() if other.plan != stored.plan)
+        return any(other.step.action.partition(".")[0] == skill for other in later)
 
     def answer(
         self, stored: StoredStep, verdict: Verdict, request: Request, cancellation: Cancellation
