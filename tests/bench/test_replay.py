@@ -185,6 +185,7 @@ def test_a_wake_word_found_in_echo_alone_is_ignored(replayer):
 def test_e1_e2_five_minutes_of_its_own_voice_stop_nothing(replayer):
     own = f"Stop. Wait, hold on. To wake me, say hey Jarvis. No, that's enough. {REPLY} " * 40
     voice = SimpleNamespace(speak=functools.cache(replayer.engines.voice.speak))
+    voice.speak_promptly = lambda text, rate: [voice.speak(text, rate)]
     result = Replayer(SETTINGS, replace(replayer.engines, voice=voice)).run(
         Stage(300, Acoustics(echo_db=-16), reply=own, user_level_db=-26), STEADY
     )
