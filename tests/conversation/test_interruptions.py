@@ -388,3 +388,12 @@ def test_a_wake_word_that_is_found_late_repeats_no_request(world):
     world.send(e.Woke((began, began + 0.9)))
     world.wait(2)
     assert (len(world.requests), world.count("woke")) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "stops"), [("hold on a moment", 1), ("no, no", 0), ("hold on a mountain", 0)]
+)
+def test_a_whole_command_phrase_counts_through_household_noise(world, words, stops):
+    world.hear_reply()
+    world.say(words, seconds=0.7, sound=e.Sound(noise=0.8, request=0.2), then=1)
+    assert world.count("stopped") == stops

@@ -50,7 +50,11 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
 
     if _is_echo(evidence):
         return Ruling(waiting, "its own words", accounted=True)
-    if sound and sound.noise >= _NOISE_SHARE:
+    # Words invented from a noise are hardly ever exactly a command of several words.
+    spelt_out = (
+        evidence.ended and reading.leads and not reading.others and len(set(tokens(evidence.text))) > 1
+    )
+    if sound and sound.noise >= (_SURE_SOUND if spelt_out else _NOISE_SHARE):
         return Ruling(waiting, "not speech", accounted=True)
     if _names_answer(evidence):
         return Ruling("take", "an expected answer")

@@ -79,7 +79,8 @@ class Lexicon:
     def may_become_backchannel(self, text: str, said: int) -> bool:
         """For speech that is cut off after at most `said` words, so that the last and any more are guesses:
         "keep the" for "keep going"."""
-        return tokens(text)[:-1][:said] in self._backchannel_openings
+        opening = tokens(text)[:-1][:said]
+        return opening in self._backchannel_openings and opening != ("i",)  # too many requests begin so
 
     def _cover(self, words: Tokens) -> list[tuple[int, int, Kind | None]]:
         """The split into entries that leaves the fewest words over, and then has the fewest entries:
