@@ -1,6 +1,10 @@
 """The real wake word engines, voice activity and recognisers."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -130,3 +134,23 @@ def test_a_call_that_the_wake_engine_misses_is_still_answered(said):
     assert [turn["role"] for turn in history] == ["user", "assistant"]
     assert "arvis" not in history[0]["text"]
     assert "168" in history[1]["text"] + history[1].get("unheard", "")
+
+
+def test_resetting_the_wake_engine_forgets_half_a_call_and_leaks_no_descriptor(said):
+    engine, call = wake_word.load_wake_word(WakeSettings()), said("Jarvis.")
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    engine.hear(call[: -RATE // 2])
+    for _ in range(20):
+        engine.reset()
+    assert len(list(Path("/proc/self/fd").iterdir())) <= before
+    assert wakes(engine, silence(BLOCK)) == 0
+    assert wakes(engine, call) == 1
+
+
+def test_onnxruntime_keeps_no_telemetry(tmp_path):
+    model = locate("silero-vad", ModelSettings()) / "silero_vad_16k_op15.onnx"
+    script = "import sys; from heedful.hearing.runtime import open_session; open_session(sys.argv[1])"
+    home = tmp_path / "home"
+    home.mkdir()
+    subprocess.run([sys.executable, "-c", script, model], env={"HOME": home, "PATH": os.defpath}, check=True)
+    assert list(home.iterdir()) == []

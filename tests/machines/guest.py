@@ -87,7 +87,7 @@ class Card(unittest.TestCase):
         with closing(Probe(card)) as probe:
             with self.assertRaisesRegex(HeedfulError, "only zeros"):
                 probe.listen(60)
-            card.open(probe)
+            card.open(probe.mixer)
             probe.listen(12)
             self.assertIn("only zeros", card.describe()["warnings"][0])
 
@@ -125,7 +125,7 @@ class Service(unittest.TestCase):
 
     def test_audio_threads_get_real_time_priority_and_a_bad_mixer_level_is_a_warning(self):
         classes = shell("ps -L -o cls= $(systemctl show --value -p MainPID heedful)").split()
-        self.assertEqual(classes.count("FF"), 2)
+        self.assertEqual(classes.count("RR"), 2)
         self.assertIn("No Such Volume", status()["card"]["warnings"][0])
 
     def test_devices_knows_who_holds_the_card(self):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from heedful.audio._native import pcm16_bytes
-from heedful.audio.samples import Samples, to_pcm16
+from heedful.audio.samples import RATE, Samples, silence, to_pcm16
 from heedful.config.hearing import WakeSettings
 from heedful.conversation.lexicon import tokens
 from heedful.errors import ConfigError, HeedfulError
@@ -57,31 +57,26 @@ class Porcupine:
             path.stem.split("_")[0]: path for path in root.glob(f"resources/keyword_files/{system}/*.ppn")
         }
         self.phrase = _same_word(settings.word, list(keywords), "Porcupine")
-        self._keyword = keywords[self.phrase]
-        self._parameters = root / "lib/common/porcupine_params.pv"
-        self._sensitivity = settings.sensitivity
         self._library = ctypes.CDLL(str(root / "lib" / system / cpu / "libpv_porcupine.so"))
-        self._start()
-
-    def _start(self) -> None:
         self._handle = ctypes.c_void_p()
         status = self._library.pv_porcupine_init(
-            bytes(self._parameters),
+            bytes(root / "lib/common/porcupine_params.pv"),
             1,
-            (ctypes.c_char_p * 1)(bytes(self._keyword)),
-            (ctypes.c_float * 1)(self._sensitivity),
+            (ctypes.c_char_p * 1)(bytes(keywords[self.phrase])),
+            (ctypes.c_float * 1)(settings.sensitivity),
             ctypes.byref(self._handle),
         )
         if status:
             raise OSError(f"Porcupine failed to start, with status {status}")
-        self._delete = weakref.finalize(self, self._library.pv_porcupine_delete, self._handle)
-        self._delete.atexit = False  # the capture thread may still be using it
+        delete = weakref.finalize(self, self._library.pv_porcupine_delete, self._handle)
+        delete.atexit = False  # the capture thread may still be using it
         self._pending = b""
         self._found = (ctypes.c_int * 1)(-1)
 
     def reset(self) -> None:
-        self._delete()
-        self._start()
+        """Silence washes out what it has heard. Starting it afresh would leak a file descriptor."""
+        self.hear(silence(2 * RATE))
+        self._pending = b""
 
     def hear(self, audio: Samples) -> bool:
         self._pending += pcm16_bytes(audio)

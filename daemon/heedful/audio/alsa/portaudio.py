@@ -111,10 +111,13 @@ def _is_ours(thread: int) -> bool:
 
 @contextlib.contextmanager
 def _real_time() -> Iterator[None]:
-    """Threads that PortAudio or an ALSA plug-in starts meanwhile inherit this, and keep it."""
+    """Threads that PortAudio or an ALSA plug-in starts meanwhile inherit this, and keep it.
+
+    They take turns, because one that spins on an unplugged card would otherwise keep the other from ending.
+    """
     before = os.sched_getscheduler(0), os.sched_getparam(0)
     with contextlib.suppress(OSError):  # the unit allows it; a login usually does not
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_PRIORITY))
+        os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(_PRIORITY))
     try:
         yield
     finally:
