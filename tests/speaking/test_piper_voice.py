@@ -67,7 +67,9 @@ def test_double_brackets_are_not_taken_for_phonemes(voice):
 
 def test_stretches_join_into_what_the_whole_network_gives(voice_file):
     ids = [1, 0, *[20, 0, 14, 0, 31, 0, 21, 0] * 22, 2]
-    audio, ends = Network(voice_file, threads=1).run(ids, [0, 1, 0], speaker=0)
+    sounding = Network(voice_file, threads=1).begin(ids, [0, 1, 0], speaker=0)
+    sounding.make(1.0)
+    audio, ends = sounding.audio, sounding.ends
     inputs = {"input": [ids], "input_lengths": [len(ids)], "scales": np.array([0, 1, 0], np.float32)}
     whole = onnxruntime.InferenceSession(voice_file).run(None, inputs)[0].ravel()
     assert ends[-1] == len(whole) > 192 * 256

@@ -93,7 +93,7 @@ def advance(draft: Draft, reply: Reply) -> None:
         and (reply.started or not (contested and state.ducked))
         and pacing.may_play(state, reply)
     ):
-        reply.started, reply.released, reply.must_go_on = True, reply.duration, reply.mid_sentence
+        reply.started, reply.must_go_on = True, reply.mid_sentence
         for audio in reply.withheld:
             draft.do(Play(reply.id, audio))
         reply.withheld = ()

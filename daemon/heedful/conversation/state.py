@@ -45,10 +45,7 @@ class Reply:
     written: bool = False
     unspoken: tuple[str, ...] = ()  # sentences not yet synthesised
     synthesising: Synthesis | None = None
-    withheld: tuple[
-        object, ...
-    ] = ()  # audio kept back while the user talks, or until it can play without a gap
-    released: float = 0.0  # seconds of audio that have gone to the loudspeaker
+    withheld: tuple[object, ...] = ()  # audio kept back while the user talks, or to avoid a gap
     mid_sentence: bool = False  # where its audio ends so far
     must_go_on: bool = False  # what has gone to the loudspeaker ends in mid-sentence
     started: bool = False

@@ -44,7 +44,7 @@ class Transcriber:
         remote: Callable[[Samples], str | None] | None,
         fit: Callable[[str], Fit],
         lexicon: Lexicon,
-        strain: Callable[[str], Strain] | None = None,
+        strain: Callable[[str], Strain],
     ) -> None:
         self._tape = tape
         self._recogniser = recogniser
@@ -53,7 +53,6 @@ class Transcriber:
         self._fit = fit
         self._strain = strain
         self._lexicon = lexicon
-        self._wake_word = lexicon.wake_word
         self._hurried = 0
 
     def handle(self, job: Recognise) -> Transcript:
@@ -74,7 +73,7 @@ class Transcriber:
     def _heard_again(self, job: Recognise, text: str, audio: Samples, call_words: int) -> tuple[str, Fit]:
         """Words that are surely meant for us are more likely to be a request than their sound alone says."""
         fit = self._fit(text)
-        if not (self._strain and job.expects_request and text):
+        if not (job.expects_request and text):
             return text, fit
 
         def rivals(reach: float) -> list[Hearing]:
@@ -89,7 +88,7 @@ class Transcriber:
         return better, "open" if new_fit == "complete" and fit != "complete" else new_fit
 
     def _request_in(self, job: Recognise, text: str) -> str:
-        request = after_wake_word(text, self._wake_word) if job.woke_at is not None else None
+        request = after_wake_word(text, self._lexicon.wake_word) if job.woke_at is not None else None
         return text if request is None else request
 
     def _to_judge(self, job: Recognise) -> Transcript:
@@ -131,7 +130,7 @@ class Transcriber:
             if not self._recogniser.streaming:
                 audio = self._tape.read(start, job.through)
                 text = self._transcribe(job, start, audio)
-                if (request := after_wake_word(text, self._wake_word)) is not None:
+                if (request := after_wake_word(text, self._lexicon.wake_word)) is not None:
                     return request, audio, len(text.split()) - len(request.split())
             start = job.woke_at - _WAKE_LAG_S
         audio = self._tape.read(start, job.through)

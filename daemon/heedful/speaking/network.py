@@ -29,13 +29,8 @@ class Network:
             for half in (saved if all(map(Path.exists, saved)) else halves(voice))
         )
 
-    def run(self, ids: list[int], scales: list[float], speaker: int) -> tuple[Samples, np.ndarray]:
-        """The audio, and the sample at which each id ends. Scales: noise, length, and noise in lengths."""
-        sounding = self.begin(ids, scales, speaker)
-        sounding.make(1.0)
-        return sounding.audio, sounding.ends
-
     def begin(self, ids: list[int], scales: list[float], speaker: int) -> "Sounding":
+        """Scales: noise, length, and noise in lengths."""
         inputs = {
             "input": np.array([ids], np.int64),
             "input_lengths": np.array([len(ids)], np.int64),
