@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from heedful.replies.matching.tokens import words_of
-from heedful.replies.router import Router
+from heedful.replies.repertoire.router import Router
 from heedful.replies.skills import BUILT_IN
 from tests.replies.talking import Talk
 from tests.replies.wording_trial import WORDINGS, Trial, read_wordings, triggering, unrelated_speech

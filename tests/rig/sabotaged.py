@@ -68,7 +68,7 @@ def sabotage_clock():
 def sabotage_workers():
     """`synthesis`, `recogniser` or `reply`: its next job meets the fault in the file, "raise" or "hang"."""
     from heedful.hearing.transcriber import Transcriber
-    from heedful.replies.dialogue import Dialogue
+    from heedful.replies.dialogue.dialogue import Dialogue
     from heedful.service import daemon, jobs, live, threads
 
     def strike(lane):

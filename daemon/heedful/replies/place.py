@@ -7,7 +7,7 @@ from typing import Any
 from heedful.conversation.exchange import Channel, Turn
 from heedful.replies.phrasing import joined
 from heedful.replies.plan import Ask, Call
-from heedful.replies.recent import Recent
+from heedful.store.recent import Recent
 
 KEPT_S = 1800.0
 _CLAUSE_END = re.compile(

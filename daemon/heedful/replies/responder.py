@@ -21,18 +21,18 @@ from heedful.conversation.exchange import (
     Strain,
     Turn,
 )
-from heedful.replies.amending import answered, as_correction
+from heedful.replies.acting.executor import Executor
+from heedful.replies.acting.questions import Questions
 from heedful.replies.bell import Bell
 from heedful.replies.contract import Cancellation, Responder
-from heedful.replies.dialogue import Dialogue
-from heedful.replies.executor import Executor
+from heedful.replies.dialogue.amending import answered, as_correction
+from heedful.replies.dialogue.dialogue import Dialogue
 from heedful.replies.fallback import Integrations
 from heedful.replies.integrations import open_integrations
 from heedful.replies.matching.tokens import tokenise
 from heedful.replies.matching.vocabulary import DANGLING
 from heedful.replies.phrasing import joined
-from heedful.replies.questions import Questions
-from heedful.replies.repertoire import Repertoire
+from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skills.sound import load_preferences, save_preferences
 from heedful.store.database import StoreError
 from heedful.store.store import Store

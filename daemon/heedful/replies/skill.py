@@ -13,7 +13,7 @@ from heedful.replies.matching.slots import SLOT_TYPES, SlotType
 from heedful.replies.matching.templates import Template, TemplateError, compile_template
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.plan import ActionFailed, ActionInDoubt, Ask, Plan, Result, Step
-from heedful.replies.recent import Recent
+from heedful.store.recent import Recent
 from heedful.store.records import Entry
 from heedful.store.store import Store
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from heedful.replies.amending import place_named
+from heedful.replies.matching.picking import place_named
 from heedful.replies.matching.sounds import alike
 from heedful.replies.matching.tokens import singular, words_of
 from heedful.replies.matching.vocabulary import NEGATIONS, SOFT, WEIGHTY, word_set

@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 from datetime import datetime
 
 from heedful.replies import phrasing
-from heedful.replies.amending import place_named
 from heedful.replies.matching.durations import DAY_S, Duration
+from heedful.replies.matching.picking import place_named
 from heedful.replies.matching.repeats import falls_on
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.sounds import alike

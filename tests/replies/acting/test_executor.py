@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from heedful.conversation.exchange import Request
-from tests.replies.killed_speaker import STEPS, say_yes, settings
+from tests.replies.acting.killed_speaker import STEPS, say_yes, settings
 from tests.replies.talking import HandClock, Talk
 
 
 def kill(root):
-    command = [sys.executable, "-m", "tests.replies.killed_speaker", str(root)]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True, timeout=600)
+    command = [sys.executable, "-m", "tests.replies.acting.killed_speaker", str(root)]
+    subprocess.run(command, cwd=Path(__file__).parents[3], check=True, timeout=600)
     return sorted((path for path in root.iterdir() if path.name.isdigit()), key=lambda path: int(path.name))
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import takewhile
 
 from heedful.conversation.exchange import Request
-from heedful.replies import amending, rewording
-from heedful.replies.consent import judge
-from heedful.replies.executor import Executor, deferred, quietly
+from heedful.replies.acting.consent import judge
+from heedful.replies.acting.executor import Executor, deferred, quietly
+from heedful.replies.dialogue import amending, rewording
 from heedful.replies.matching.matcher import UNKNOWN_COST
 from heedful.replies.matching.slots import SLOT_TYPES
 from heedful.replies.matching.tokens import Token, singular, written
 from heedful.replies.plan import Ask, Call, Plan
-from heedful.replies.repertoire import Repertoire
-from heedful.replies.router import Candidate
+from heedful.replies.repertoire.repertoire import Repertoire
+from heedful.replies.repertoire.router import Candidate
 
 CORRECTABLE_S = 180.0
 LAST_CALLS = "calls"

@@ -20,19 +20,19 @@ from heedful.conversation.exchange import (
     Say,
     Turn,
 )
-from heedful.replies.briefing import Briefing
-from heedful.replies.consent import judge
+from heedful.replies.acting.consent import judge
+from heedful.replies.acting.executor import Executor, Progress
+from heedful.replies.acting.questions import FRESH_S, Questions, waiting_notice
 from heedful.replies.contract import Cancellation
-from heedful.replies.executor import Executor, Progress
+from heedful.replies.dialogue.briefing import Briefing
+from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
+from heedful.replies.dialogue.retraction import LAST_REQUEST, retract
 from heedful.replies.fallback import Fallback, Query
-from heedful.replies.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
 from heedful.replies.matching.tokens import tokenise
 from heedful.replies.phrasing import joined
 from heedful.replies.place import Place, Said, load_ask
 from heedful.replies.plan import Ask, Call, Plan
-from heedful.replies.questions import FRESH_S, Questions, waiting_notice
-from heedful.replies.repertoire import CANNOT, Repertoire
-from heedful.replies.retraction import LAST_REQUEST, retract
+from heedful.replies.repertoire.repertoire import CANNOT, Repertoire
 from heedful.replies.skill import RECENT_TURNS
 from heedful.store.database import StoreError
 from heedful.store.journal import StoredStep

@@ -14,7 +14,7 @@ from heedful.config.tables import from_table
 from heedful.errors import ConfigError
 from tests.replies.talking import Talk
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "writing-skills.md"
+TUTORIAL = Path(__file__).parents[3] / "docs" / "writing-skills.md"
 UNRULY = """
 import sys, threading
 from heedful.replies.skill import Skill, Step

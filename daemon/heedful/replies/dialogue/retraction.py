@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heedful.conversation.exchange import Request
-from heedful.replies.consent import judge
+from heedful.replies.acting.consent import judge
+from heedful.replies.acting.executor import Executor, quietly, still_true
+from heedful.replies.acting.questions import FRESH_S
 from heedful.replies.contract import Cancellation
-from heedful.replies.executor import Executor, quietly, still_true
-from heedful.replies.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
+from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
 from heedful.replies.matching.tokens import tokenise
 from heedful.replies.phrasing import joined
 from heedful.replies.place import load_ask
 from heedful.replies.plan import Plan
-from heedful.replies.questions import FRESH_S
 from heedful.replies.skill import Context
 from heedful.store.journal import StoredStep
 

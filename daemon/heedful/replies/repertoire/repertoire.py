@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.replies.fallback import Tool
-from heedful.replies.isolation import Hung, isolated
-from heedful.replies.loading import load_skills
 from heedful.replies.matching.slots import AMENDMENT, SLOT_TYPES, SlotType
 from heedful.replies.plan import Action, ActionInDoubt, Ask, Call, Plan, Result, Step
-from heedful.replies.router import Router
+from heedful.replies.repertoire.isolation import Hung, isolated
+from heedful.replies.repertoire.loading import load_skills
+from heedful.replies.repertoire.router import Router
 from heedful.replies.skill import Answer, Context, Intent, Skill
 from heedful.replies.skills import BUILT_IN
 from heedful.replies.skills.commands import command_skill

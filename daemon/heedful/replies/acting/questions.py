@@ -2,9 +2,9 @@
 
 from heedful.clock import Clock
 from heedful.conversation.exchange import Channel, Decision, Question, QuestionClosed, Request
-from heedful.replies.consent import Verdict
+from heedful.replies.acting.consent import Verdict
+from heedful.replies.acting.executor import Executor, Progress, still_true
 from heedful.replies.contract import Cancellation
-from heedful.replies.executor import Executor, Progress, still_true
 from heedful.replies.phrasing import joined
 from heedful.store.journal import StoredStep
 from heedful.store.records import Outcome

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heedful.replies.matching.matcher import UNKNOWN_COST, Sentence
-from heedful.replies.matching.numbers import after, is_numeral, read_ordinal
+from heedful.replies.matching.numbers import after, is_numeral
+from heedful.replies.matching.picking import place_named
 from heedful.replies.matching.slots import AMENDMENT, SLOT_TYPES, SlotType
 from heedful.replies.matching.templates import compile_template
 from heedful.replies.matching.tokens import Token, singular, words_of, written
@@ -126,20 +127,6 @@ def _may_replace(slot: str, kind: SlotType, call: Call, correction: Correction) 
         and len(words) <= _MAX_CORRECTED_TEXT
         and kind is not SLOT_TYPES["name"]
     )
-
-
-def place_named(words: Sequence[str], size: int) -> int | None:
-    """The index that "the second one" or "the last" picks out of so many."""
-    plain = [word for word in words if word not in SOFT | LEAD_INS]
-    if (
-        plain[1:] not in ([], ["one"], ["option"], ["timer"], ["alarm"], ["item"], ["note"], ["reminder"])
-        or not plain
-    ):
-        return None
-    place = (
-        size if plain[0] in ("last", "latest") else next((value for _, value in read_ordinal(plain, 0)), 0)
-    )
-    return place - 1 if 0 < place <= size else None
 
 
 def _chosen(choices: Sequence[str], tokens: Sequence[Token]) -> str | None:

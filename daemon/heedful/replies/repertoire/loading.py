@@ -10,7 +10,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from heedful.errors import ConfigError
-from heedful.replies.isolation import isolated
+from heedful.replies.repertoire.isolation import isolated
 from heedful.replies.skill import Skill
 
 ENTRY_POINT_GROUP = "heedful.skills"

@@ -1,0 +1,1 @@
+"""Carries out plans, and asks before a dangerous step."""

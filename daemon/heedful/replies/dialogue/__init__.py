@@ -1,0 +1,1 @@
+"""What a request means after what was said before, and the reply that it gets."""

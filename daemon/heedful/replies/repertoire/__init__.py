@@ -1,0 +1,1 @@
+"""The skills taken together: finding them, routing words to their intents, and calling them."""
