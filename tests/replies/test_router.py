@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from heedful.replies.matching.tokens import words_of
+from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.router import Router
 from heedful.replies.skills import BUILT_IN
 from tests.replies.talking import Talk
@@ -54,7 +55,15 @@ def test_unrelated_speech_triggers_a_skill_at_most_once_in_a_hundred(corpus, tmp
     ],
 )
 def test_fit(fit, texts):
-    assert {text: ROUTER.fit(text) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), fit)
+    assert [text for text in texts.split("|") if appraisal.fit(ROUTER, text) != fit] == []
+
+
+def test_a_request_is_matched_once_for_its_fit_its_strain_and_its_reply(talk, monkeypatch):
+    matched, matches = [], Router._matches
+    monkeypatch.setattr(Router, "_matches", lambda *given: matched.append(1) or matches(*given))
+    for use in (talk.responder.fit, talk.responder.strain, talk.say):
+        use("Set a timer for ten minutes.")
+    assert len(matched) == 1
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,9 @@ def with_turns(folder, count):
     return talk
 
 
-def converse(talk):
+def converse(talk, round_number=0):
     for line in ("what time is it", "set a timer for two minutes", "no, three", "undo that"):
-        talk.say(line)
+        talk.say(line + " " * round_number)  # so that no match is remembered from the round before
     talk.wait(1)
     talk.responder._store.history.recent(40)
 
@@ -113,9 +113,9 @@ def test_100_000_turns_take_sqlite_no_more_work_than_100(tmp_path):
 def test_print_how_long_a_request_takes(tmp_path):
     for count in (100, 100_000):
         talk, times = with_turns(tmp_path / str(count), count), []
-        for _ in range(50):
+        for round_number in range(50):
             started = time.process_time()
-            converse(talk)
+            converse(talk, round_number)
             times.append((time.process_time() - started) / 4)
         print(f"{count} turns: {median(times) * 1000:.1f} ms of CPU a request")
         assert len(talk.history()) > count

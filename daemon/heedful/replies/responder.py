@@ -32,6 +32,7 @@ from heedful.replies.integrations import open_integrations
 from heedful.replies.matching.tokens import tokenise
 from heedful.replies.matching.vocabulary import DANGLING
 from heedful.replies.phrasing import joined
+from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skills.sound import load_preferences, save_preferences
 from heedful.store.database import StoreError
@@ -147,13 +148,13 @@ class _Responder:
             kind = self._repertoire.slot_type(ask.call, ask.slot)
             if answered(ask, kind, tokens):
                 return "complete" if ask.choices else "open"
-        fit = self._repertoire.router.fit(text)
+        fit = appraisal.fit(self._repertoire.router, text)
         if fit == "none" and self._may_take(text):
             return "open"
         return fit
 
     def strain(self, text: str) -> Strain:
-        strain = self._repertoire.router.strain(text)
+        strain = appraisal.strain(self._repertoire.router, text)
         if strain.amount > _OPEN_STRAIN and not strain.destroys and self._may_take(text):
             return Strain(_OPEN_STRAIN)
         return strain

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heedful.replies.matching.matcher import UNKNOWN_COST, Sentence
-from heedful.replies.matching.numbers import after, is_numeral
+from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.picking import place_named
 from heedful.replies.matching.slots import AMENDMENT, SLOT_TYPES, SlotType
 from heedful.replies.matching.templates import compile_template
 from heedful.replies.matching.tokens import Token, singular, words_of, written
 from heedful.replies.matching.vocabulary import ASKING, COURTESY, LEAD_INS, NEGATIONS, SOFT, WEIGHTY, word_set
+from heedful.replies.matching.words import after
 from heedful.replies.plan import Ask, Call
 from heedful.replies.skill import Intent
 

@@ -55,7 +55,7 @@ class Interpreter:
         if named := rewording.with_noun(tokens, timers, "timer"):
             yield from (candidate for candidate in router.candidates(named) if candidate.sure)
         among_remarks = list(self._among_remarks(tokens))
-        yield from (candidate for candidate in among_remarks if candidate.sure and candidate.complete)
+        yield from (candidate for candidate in among_remarks if candidate.sure and not candidate.missing)
         yield from router.gists(named or tokens)
         yield from among_remarks
         yield from router.guesses(tokens)

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from heedful.replies.matching.numbers import is_numeral, word_at
+from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.tokens import Token, singular, tokenise
 from heedful.replies.matching.vocabulary import HEARSAY, LEAD_INS, NEGATIONS, SOFT, WEIGHTY, word_set
+from heedful.replies.matching.words import word_at
 
 _PRONOUNS = ("it", "them", "that")
 _MAX_WORDS = 10

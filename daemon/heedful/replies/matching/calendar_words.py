@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from heedful.replies.matching.durations import DAY_S, GUESS_COST, read_duration
-from heedful.replies.matching.numbers import SOUND_ALIKES, Words, after, read_ordinal, read_whole, word_at
+from heedful.replies.matching.numbers import SOUND_ALIKES, read_ordinal, read_whole
 from heedful.replies.matching.when import EVERY_DAY, When
+from heedful.replies.matching.words import Words, after, word_at
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (

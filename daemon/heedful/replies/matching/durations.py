@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from heedful.replies.matching.numbers import SOUND_ALIKES, Words, after, read_number, word_at
+from heedful.replies.matching.numbers import SOUND_ALIKES, read_number
+from heedful.replies.matching.words import Words, after, word_at
 
 DAY_S = 86_400
 _UNITS = {

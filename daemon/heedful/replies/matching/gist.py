@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from heedful.replies.matching.matcher import MISHEARD_COST, NEVER, Sentence
-from heedful.replies.matching.numbers import is_numeral, word_at
+from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.tokens import Token
 from heedful.replies.matching.vocabulary import ASKING, COURTESY, HEARSAY, LEAD_INS, SOFT, WEIGHTY, word_set
+from heedful.replies.matching.words import word_at
 
 STRANGE_COST = 1.0
 _PLAIN_COST = 0.15

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from heedful.replies.matching import vocabulary
-from heedful.replies.matching.numbers import after, is_numeral
+from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.slots import AMENDMENT, SlotType
 from heedful.replies.matching.sounds import SoundIndex
 from heedful.replies.matching.templates import Chain, Choice, Node, Slot, Template
 from heedful.replies.matching.tokens import Token, written
+from heedful.replies.matching.words import phrase_ends
 
 Manner = Literal["question", "command", "careful"]
 """How forgiving to be. A careful intent, one that destroys something, passes over no unknown word."""
@@ -25,6 +26,7 @@ NEVER = 4 * UNKNOWN_COST
 _COURTESY_COST = 0.02
 _SOFT_COST = 0.15
 _INFLECTION_COST = 0.2
+_UNTELLING = vocabulary.SOFT | vocabulary.COURTESY
 _PAST_SETTING = vocabulary.word_set("is are have did got any what which when")
 _SMALL_WORDS = vocabulary.word_set("were was is are or off am if did")
 
@@ -55,7 +57,7 @@ class Sentence:
             for at in range(len(tokens)):
                 self.meanings[at] += _sound_alikes(self.words, at, sounds)
         self.vocabulary = frozenset(word for meanings in self.meanings for word, _, _ in meanings)
-        self._telling = sum(word not in vocabulary.SOFT | vocabulary.COURTESY for word in self.words)
+        self._telling = sum(word not in _UNTELLING for word in self.words)
         self._opens_with_noise = bool(tokens) and self._skip_cost(0, False, True) == UNKNOWN_COST
         self._readings: dict[tuple[int, int], list[tuple[int, float]]] = {}
         self._skips: dict[tuple[bool, bool], list[list[tuple[int, float]]]] = {}
@@ -68,7 +70,7 @@ class Sentence:
         on_topic: bool = False,
     ) -> Match | None:
         """`on_topic` lets it pass over a word or two that it does not know."""
-        if any(need.isdisjoint(self.vocabulary) for need in template.needs):
+        if any(map(self.vocabulary.isdisjoint, template.needs)):
             return None
         walk = _Walk(self, types, self._skips_for(manner == "question", on_topic and manner != "careful"))
         paths: _Paths = {}
@@ -99,9 +101,8 @@ class Sentence:
             skips = [[(at, 0.0)] for at in range(len(self.words) + 1)]
             for at in reversed(range(len(self.words))):
                 hops = {at + 1: self._skip_cost(at, asking, unknown)}
-                for phrase in vocabulary.CLOSING_PHRASES:
-                    if phrase.startswith(self.words[at]) and (end := after(self.words, at, phrase)):
-                        hops[end] = _COURTESY_COST
+                for end in phrase_ends(self.words, at, vocabulary.CLOSING_PHRASES):
+                    hops[end] = _COURTESY_COST
                 best: dict[int, float] = {}
                 for start, cost in hops.items():
                     for end, more in skips[start]:
@@ -219,12 +220,12 @@ def _lead_ins(words: Sequence[str]) -> dict[int, float]:
     for at, word in enumerate(words):
         if at not in starts:
             continue
-        ends = [after(words, at, phrase) for phrase in vocabulary.LEAD_IN_PHRASES if phrase.startswith(word)]
+        ends = phrase_ends(words, at, vocabulary.LEAD_IN_PHRASES)
         if word in vocabulary.LEAD_INS:
             ends.append(at + 1)
         if word == "hey" and at + 2 < len(words) and words[at + 1] not in vocabulary.WEIGHTY:
             starts.setdefault(at + 2, starts[at] + MISHEARD_COST)
-        for end in filter(None, ends):
+        for end in ends:
             cost = starts[at] + (MISHEARD_COST if word == "stop" else _COURTESY_COST)
             starts[end] = min(cost, starts.get(end, cost))
     return starts

@@ -1,31 +1,24 @@
 """Numbers in words or digits. Readers yield every reading that starts at `at`, as (end, value)."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-Words = Sequence[str]
+from heedful.replies.matching.words import Words, after, word_at
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"  # noqa: E501
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+    " seventeen eighteen nineteen"
+)
 _UNITS = {word: value for value, word in enumerate(_SMALL.split())}
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fourty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}  # fmt: skip  # noqa: E501
+_TENS = {
+    "twenty": 20, "thirty": 30, "forty": 40, "fourty": 40, "fifty": 50, "sixty": 60, "seventy": 70,
+    "eighty": 80, "ninety": 90,
+}  # fmt: skip
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _ODD_ORDINALS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12}
 _PARTS = {"half": 2, "halves": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fourths": 4}
 _DIGITS = re.compile(r"[0-9]{1,18}(\.[0-9]+)?|\.[0-9]+")
 SOUND_ALIKES = {"to": 2, "too": 2, "for": 4, "won": 1, "ate": 8, "tree": 3, "free": 3, "tin": 10, "tan": 10}
-
-
-def word_at(words: Words, at: int) -> str:
-    return words[at] if 0 <= at < len(words) else ""
-
-
-def after(words: Words, at: int, *phrases: str) -> int | None:
-    """Where the first of these phrases to stand at `at` ends."""
-    for phrase in phrases:
-        parts = phrase.split()
-        if list(words[at : at + len(parts)]) == parts:
-            return at + len(parts)
-    return None
 
 
 def is_numeral(word: str) -> bool:

@@ -1,7 +1,8 @@
 """Picking one of several by its place."""
 
-from heedful.replies.matching.numbers import Words, read_ordinal
+from heedful.replies.matching.numbers import read_ordinal
 from heedful.replies.matching.vocabulary import LEAD_INS, SOFT, word_set
+from heedful.replies.matching.words import Words
 
 _NOUNS = word_set("one option timer alarm item note reminder")
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from heedful.replies.matching.calendar_words import read_when
 from heedful.replies.matching.durations import Duration, read_duration
-from heedful.replies.matching.numbers import Words, is_numeral, read_signed, word_at
+from heedful.replies.matching.numbers import is_numeral, read_signed
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.vocabulary import ASKING, COURTESY, SOFT, WEIGHTY, word_set
 from heedful.replies.matching.when import When
+from heedful.replies.matching.words import Words, word_at
 
 AMENDMENT = " ;; "
 """Joins a slot's first words to those that add to them or correct them."""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from heedful.replies.matching.numbers import is_numeral
 from heedful.replies.matching.tokens import Token
@@ -30,14 +31,14 @@ _BESIDE_NUMBERS = word_set("fifteen twenty thirty forty fifty hundred seconds mi
 def distance(heard: str, meant: str) -> float:
     """Infinite unless they are close enough to be mixed up, which longer words more easily are."""
     first, second = _sound(heard), _sound(meant)
-    row = [0.0]
-    for b in second:
-        row.append(row[-1] + _DROP.get(b, 0.9))
+    drops = [_DROP.get(b, 0.9) for b in second]
+    row = list(accumulate(drops, initial=0.0))
     for a in first:
-        above, row = row, [row[0] + _DROP.get(a, 0.9)]
+        drop = _DROP.get(a, 0.9)
+        above, row = row, [row[0] + drop]
         for at, b in enumerate(second):
             swap = above[at] + (0.0 if a == b else _SWAP.get((a, b), 1.0))
-            row.append(min(swap, above[at + 1] + _DROP.get(a, 0.9), row[at] + _DROP.get(b, 0.9)))
+            row.append(min(swap, above[at + 1] + drop, row[at] + drops[at]))
     return row[-1] if row[-1] <= min(1.5, 0.1 * (len(first) + len(second))) else float("inf")
 
 
@@ -48,9 +49,8 @@ def alike(first: str, second: str) -> bool:
 
 class SoundIndex:
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = frozenset(words)
         self._by_skeleton: dict[str, list[str]] = defaultdict(list)
-        for word in sorted(self.words):
+        for word in sorted(set(words)):
             for skeleton in _skeletons(word):
                 self._by_skeleton[skeleton].append(word)
 

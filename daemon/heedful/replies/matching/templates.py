@@ -1,9 +1,10 @@
 """Turns hassil's sentence templates into trees of whole words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import Generic, TypeVar
 
 from hassil import expression as hassil
 from hassil import parse_sentence
@@ -11,6 +12,7 @@ from hassil import parse_sentence
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.vocabulary import ASKING, SOFT
 
+T = TypeVar("T")
 Rules = tuple[tuple[str, str], ...]
 
 
@@ -45,6 +47,27 @@ class Template:
     needs: tuple[frozenset[str], ...]  # a sentence with no word from one of these cannot match
     slots: tuple[Slot, ...]
     words: frozenset[str]
+
+
+class Sieve(Generic[T]):
+    """Finds the few templates that have all their needs met, without a look at each of the others."""
+
+    def __init__(self, owned: Iterable[tuple[T, Template]]) -> None:
+        bits: dict[frozenset[str], int] = {}
+        self._owned = [
+            (owner, template, sum(bits.setdefault(need, 1 << len(bits)) for need in set(template.needs)))
+            for owner, template in owned
+        ]
+        self._meets: dict[str, int] = {}
+        for need, bit in bits.items():
+            for word in need:
+                self._meets[word] = self._meets.get(word, 0) | bit
+
+    def possible(self, words: Iterable[str]) -> list[tuple[T, Template]]:
+        met = 0
+        for word in words:
+            met |= self._meets.get(word, 0)
+        return [(owner, template) for owner, template, needs in self._owned if needs & met == needs]
 
 
 @cache

@@ -1,6 +1,6 @@
 """A time as it was said, and the moment that it means."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 
@@ -37,7 +37,7 @@ class When:
     gap: int | None = None  # how many of those lie between two times, if not one
 
     def said(self) -> dict[str, Any]:
-        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}
 
     @property
     def names_day(self) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from heedful.replies import phrasing
-from heedful.replies.matching.numbers import SOUND_ALIKES, Words, after, read_ordinal, read_signed, word_at
+from heedful.replies.matching.numbers import SOUND_ALIKES, read_ordinal, read_signed
 from heedful.replies.matching.slots import SlotType
+from heedful.replies.matching.words import Words, after, word_at
 from heedful.replies.skill import Answer, Context, Skill
 
 _Operation = Callable[[float, float], float]

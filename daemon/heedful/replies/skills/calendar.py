@@ -8,10 +8,10 @@ from functools import cache
 
 from heedful.replies import phrasing
 from heedful.replies.matching.durations import DAY_S, Duration
-from heedful.replies.matching.numbers import Words
 from heedful.replies.matching.slots import SlotType
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
+from heedful.replies.matching.words import Words
 from heedful.replies.skill import Answer, Context, Skill
 from heedful.replies.skills.scheduling import clock_warning
 

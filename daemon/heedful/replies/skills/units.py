@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from heedful.replies import phrasing
 from heedful.replies.matching.matcher import MISHEARD_COST
-from heedful.replies.matching.numbers import Words, after, read_signed
+from heedful.replies.matching.numbers import read_signed
 from heedful.replies.matching.slots import SlotType
 from heedful.replies.matching.sounds import SoundIndex
 from heedful.replies.matching.tokens import words_of
+from heedful.replies.matching.words import Words, after
 from heedful.replies.skill import Answer, Context, Skill
 
 _US_GALLON_L, _IMPERIAL_GALLON_L = 3.785411784, 4.54609
