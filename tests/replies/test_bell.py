@@ -181,6 +181,15 @@ def test_snooze_rings_again_and_leaves_the_repeat_alone(talk):
     assert talk.say("what alarms do i have") == "Your alarm is set for 3 PM every day."
 
 
+@pytest.mark.parametrize("again", ["snooze", "set a timer for five minutes"])
+def test_what_was_set_just_after_a_ring_can_be_cancelled_at_once(talk, again):
+    talk.say("set a timer for a minute")
+    talk.dismiss(talk.wait(60)[0])
+    talk.say(again)
+    assert talk.say("cancel the timer").startswith("I cancelled")
+    assert talk.wait(HOUR) == []
+
+
 def test_quiet_hours_are_passed_to_the_core_as_they_begin_and_end(tmp_path):
     talk = Talk(tmp_path, Settings(quiet_hours=QuietHours("22:00", "07:00")))
     changes = []

@@ -10,7 +10,7 @@ from heedful.replies import phrasing
 from heedful.replies.matching.repeats import next_occurrence
 from heedful.replies.matching.when import When
 from heedful.replies.skill import Context
-from heedful.replies.skills.scheduling import LAST_RING, clock_warning, title
+from heedful.replies.skills.scheduling import clock_warning, note_ring, title
 from heedful.store.database import StoreError
 from heedful.store.schedule import Appointment, Countdown, Scheduled
 
@@ -63,7 +63,7 @@ class Bell:
     def ring_ended(self, ended: RingEnded) -> None:
         with self._lock:
             if entry := self._ringing.pop(ended.id, None):
-                self._context.recent.put(LAST_RING, [entry.kind, entry.label])
+                note_ring(self._context, entry)
                 unnoticed = ended.why == "gave_up" and entry.kind != "timer"
                 self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
                 self._write_ended()

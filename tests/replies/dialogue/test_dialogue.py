@@ -93,7 +93,7 @@ def test_say_that_again_gives_the_whole_reply(talk):
             "Cancel your alarm for 7 AM tomorrow?",
         ),
         (["add tea to the shopping list", "and some honey"], "I added honey to your shopping list."),
-        (["what is 6 times 7", "divided by 2"], "That's 21."),
+        (["set an alarm for tonight", "at nine"], "Alarm set for 9 PM today."),
         (["set two timers for 5 and 10 seconds"], "Timer set for 5 seconds. Timer set for 10 seconds."),
         (["what time will it be in 11 hours"], "It will be 1 AM tomorrow."),
         (["wake me at 7 am on February 999999999999"], "There's no such date."),

@@ -90,11 +90,11 @@ class When:
         return [day for day in coming if day.weekday() in wanted]
 
     def appointment(self, now: datetime, lean: Lean) -> Appointment | None:
-        """None if the moment has passed or there is no such date."""
+        """None if no time was said, the moment has passed, or there is no such date."""
         wall = now.replace(tzinfo=None)
+        if self.hour is None:
+            return self._from_now(wall) if self.every == "minute" else None
         moments = [datetime.combine(day, at) for day in self.days(now.date()) for at in self.times(lean)]
-        if self.hour is None and self.every == "minute":
-            return self._from_now(wall)
         if self.days_ahead == 0 and self.period in ("night", "evening") and moments[0].hour < 5:
             moments.append(moments[0] + timedelta(1))  # "one o'clock tonight"
         if self.days_ahead == 1 and wall.hour < 4 and lean != "soonest" and 4 <= moments[0].hour < 12:

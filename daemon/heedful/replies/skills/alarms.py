@@ -124,7 +124,7 @@ def list_alarms(context: Context, when: When | None = None, name: str = "") -> A
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     """Cancel an alarm. The user is asked first."""
     alarms, everything = coming(context, "alarm"), scheduling.wants_all(which or context.text)
-    if not (everything or when or which) and scheduling.just_rang(context, name):
+    if not (everything or when or which) and scheduling.means_the_ring(context, name):
         return "Okay."
     chosen = select(context, alarms, name, when=when, which=which)
     if not chosen:

@@ -8,15 +8,28 @@ from dataclasses import dataclass
 from heedful.replies import phrasing
 from heedful.replies.matching.numbers import SOUND_ALIKES, read_ordinal, read_signed
 from heedful.replies.matching.slots import SlotType
+from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.words import Words, after, word_at
 from heedful.replies.skill import Answer, Context, Skill
 
 _Operation = Callable[[float, float], float]
 _LAST_RESULT = "result"
 _MAX_TERMS = 12
+_ROUNDING_ERROR = 1e-15
+
+
+def _add(a: float, b: float) -> float:
+    """What is left of 0.1 + 0.2 - 0.3 is no part of the answer."""
+    return 0.0 if abs(a + b) < _ROUNDING_ERROR * abs(a) else a + b
+
+
+def _subtract(a: float, b: float) -> float:
+    return _add(a, -b)
+
+
 _OPERATORS: dict[tuple[str, ...], tuple[int, _Operation]] = {
-    ("plus", "added to", "add"): (1, operator.add),
-    ("minus", "take away", "less", "subtract"): (1, operator.sub),
+    ("plus", "added to", "add"): (1, _add),
+    ("minus", "take away", "less", "subtract"): (1, _subtract),
     ("times by", "times", "time", "x", "multiplied by", "multiplied with", "multiply by", "lots of", "by"): (
         2,
         operator.mul,
@@ -145,12 +158,12 @@ def _pair(operation: _Operation, *sentences: str) -> None:
 
 
 _pair(
-    operator.add,
+    _add,
     "(add [up|together]|sum of|total of) {number:a} (and|to|with|plus) {number:b} [together]",
     "is {number:a} and {number:b}",
     "[do] {number:a} and {number:b} (add up to|make|come to|total|added [up|together]|together|altogether)",
 )
-_pair(operator.sub, "(subtract|take [away]) {number:b} [away] (from|off) {number:a}")
+_pair(_subtract, "(subtract|take [away]) {number:b} [away] (from|off) {number:a}")
 _pair(lambda a, b: abs(a - b), "difference between {number:a} and {number:b}")
 _pair(operator.mul, "(multiply|product of|times) {number:a} (by|and|with|times) {number:b}")
 _pair(
@@ -171,16 +184,15 @@ _pair(
     in_context=True,
 )
 def carry_on(context: Context, b: float) -> Answer:
-    last, said = context.recent.get(_LAST_RESULT, 60), context.text.casefold()
+    last, said = context.recent.get(_LAST_RESULT, 60), " ".join(words_of(context.text))
     if last is None:
         return None
     kinds = {
         "divi": operator.truediv,
         "times": operator.mul,
         "multi": operator.mul,
-        "plus": operator.add,
-        "add": operator.add,
-        "+": operator.add,
+        "plus": _add,
+        "add": _add,
     }
-    operation = next((operation for word, operation in kinds.items() if word in said), operator.sub)
+    operation = next((operation for word, operation in kinds.items() if word in said), _subtract)
     return calculate(context, _evaluate([last, b], [(1, operation)]))

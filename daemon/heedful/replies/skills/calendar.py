@@ -135,6 +135,8 @@ def month(context: Context) -> Answer:
     manner="question",
 )
 def until(context: Context, when: When) -> Answer:
+    if when.days_ahead == 0:
+        when = when.with_usual_hour()  # "until tonight" is not 0 days
     if appointment := when.appointment(context.now, "soonest"):
         left_s = max(60, round(appointment.left_s(context.clock) / 60) * 60)
         return f"{phrasing.length(left_s)}, until {phrasing.appointment(appointment, context.now)}."

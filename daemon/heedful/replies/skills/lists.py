@@ -125,7 +125,8 @@ def _add(context: Context, step: Step) -> Result:
         raise ActionFailed(f"I can keep only {MAX_LISTS} lists, of {MAX_ITEMS} items each.")
     ids = lists.add(name, fresh)
     if name == NOTES:
-        say, undone = phrasing.sentence(f"noted: {texts[0]}"), "I removed that note."
+        say = phrasing.sentence(f"noted: {texts[0]}") if fresh else "You already have that note."
+        undone = "I removed that note." if fresh else "Your notes are as they were."
     elif texts:
         old = [text for text in texts if text not in fresh]
         say = phrasing.joined(

@@ -96,7 +96,7 @@ def cancel(context: Context, when: When | None = None, name: str = "", which: st
     chosen = select(context, reminders, name, when=when, which=which)
     repeats = any(getattr(entry.timing, "repeats", False) for entry in chosen)
     for_good = repeats and not {"cancel", "delete", "remove", "reminding"}.isdisjoint(words_of(context.text))
-    if not (everything or when or which or for_good) and scheduling.just_rang(context, name):
+    if not (everything or when or which or for_good) and scheduling.means_the_ring(context, name):
         return "Okay."
     if not chosen:
         return "You have no reminder like that." if reminders else "You have no reminders."

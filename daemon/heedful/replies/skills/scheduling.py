@@ -17,7 +17,8 @@ from heedful.replies.matching.when import Lean, When
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
 from heedful.store.schedule import MAX_SCHEDULED, Appointment, Countdown, Kind, Scheduled
 
-LAST_RING = "ring"
+_LAST_RING = "ring"
+_NOTHING_SET_SINCE_RING = "ring.latest"
 MAX_COUNTDOWN_S = 30 * DAY_S
 _JUST_RANG_S = 20.0
 _SNOOZABLE_S = 600.0
@@ -76,9 +77,18 @@ def coming(context: Context, kind: Kind) -> list[Scheduled]:
     return [entry for entry in context.store.schedule.all(kind) if entry.timing.left_s(context.clock) > 0]
 
 
-def just_rang(context: Context, name: str = "") -> bool:
-    """Then "stop the alarm" meant the ring, which those words have already ended, and no other alarm."""
-    ring = context.recent.get(LAST_RING, _JUST_RANG_S)
+def note_ring(context: Context, entry: Scheduled) -> None:
+    for key in (_LAST_RING, _NOTHING_SET_SINCE_RING):
+        context.recent.put(key, [entry.kind, entry.label])
+
+
+def just_rang(context: Context) -> bool:
+    return bool(context.recent.get(_LAST_RING, _JUST_RANG_S))
+
+
+def means_the_ring(context: Context, name: str) -> bool:
+    """Whether "stop the alarm" meant the ring, which those words have already ended, and no other alarm."""
+    ring = context.recent.get(_NOTHING_SET_SINCE_RING, _JUST_RANG_S)
     return bool(ring) and (not name or _shares_words(name, ring[1]))
 
 
@@ -199,6 +209,7 @@ def add(context: Context, entry: Scheduled, say: str) -> Result:
         raise ActionFailed(
             f"I can keep only {MAX_SCHEDULED} timers, alarms and reminders. Cancel some first."
         )
+    context.recent.put(_NOTHING_SET_SINCE_RING, None)
     return changed(say, [], f"I removed the {title(entry)}.", added=context.store.schedule.put(entry))
 
 
@@ -255,7 +266,7 @@ def snooze(context: Context, duration: Duration | None = None) -> Answer:
     in_context=True,
 )
 def snooze_again(context: Context, duration: Duration | None = None) -> Answer:
-    ring = context.recent.get(LAST_RING, _SNOOZABLE_S)
+    ring = context.recent.get(_LAST_RING, _SNOOZABLE_S)
     seconds = duration.seconds if duration else context.settings.alarms.snooze_minutes * 60
     if not ring or not 1 <= seconds <= DAY_S:
         return None

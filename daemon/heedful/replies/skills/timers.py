@@ -184,6 +184,8 @@ def extend(
     minutes: float = 0,
     which: str = "",
 ) -> Answer:
+    if more and not more.unit_s and words_of(context.text)[:1] == ["at"]:
+        return None  # "at seven" is a time of day, though "add" is often heard as "at"
     timers = select(context, coming(context, "timer"), name, duration)
     if not timers and name and "timer" not in context.text.casefold():
         return None
@@ -302,7 +304,7 @@ def cancel(context: Context, name: str = "", duration: Duration | None = None, w
     """Cancel a timer."""
     timers = coming(context, "timer")
     everything = scheduling.wants_all(which or context.text)
-    if not (everything or duration or which) and scheduling.just_rang(context, name):
+    if not (everything or duration or which) and scheduling.means_the_ring(context, name):
         return "Okay."
     chosen = select(context, timers, name, duration, which=which)
     if not chosen:
