@@ -35,4 +35,4 @@ static inline void free_object(PyObject *self) {
 
 extern PyMethodDef sample_functions[];
 extern Class kalman_class, tracker_class, suppressor_class, clock_class, mix_class, recorder_class,
-    player_class, converter_class, reference_class;
+    player_class, converter_class, reference_class, stir_class;

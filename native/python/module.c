@@ -17,9 +17,9 @@ static const struct {
     NAMED(OVERLAP), NAMED(FEATURES), NAMED(RESIDUE), NAMED(PLAYED),
 };
 
-static Class *const classes[] = {&kalman_class, &tracker_class,   &suppressor_class,
-                                 &clock_class,  &mix_class,       &recorder_class,
-                                 &player_class, &converter_class, &reference_class};
+static Class *const classes[] = {&kalman_class,    &tracker_class,  &suppressor_class, &clock_class,
+                                 &mix_class,       &recorder_class, &player_class,     &converter_class,
+                                 &reference_class, &stir_class};
 
 /* Takes over the reference to `value`, which may be a failure's NULL. */
 static bool add(PyObject *module, const char *name, PyObject *value) {

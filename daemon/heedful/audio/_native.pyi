@@ -34,6 +34,10 @@ def read_between(audio: Samples, position: float, count: int, /) -> Samples:
 
 def pcm16_bytes(samples: Samples, /) -> bytes: ...
 
+class Stir:
+    def measure(self, block: Samples, /) -> float:
+        """How far it stands out from the room's steady noise, in dB, in the band where it does so most."""
+
 class KalmanFilter:
     hold: int
     """For this many played blocks nothing is learnt, because the reference may be out of step."""

@@ -28,6 +28,13 @@ class Captured:
     reference: Samples
     # Samples were lost or playback restarted, so the echo's delay may have changed.
     realign: bool = False
+    more: bool = False  # of its batch will follow with no wait
+
+
+@dataclass(frozen=True)
+class Pace:
+    batch: int  # how many blocks may be gathered before the reader is woken
+    output_may_sleep: bool = False  # while it is silent, and until there is something to play
 
 
 class Playback(Protocol):
@@ -58,8 +65,7 @@ class SoundCard(Protocol):
         """Drop what the device holds, where the board allows it, and keep playback running.
         Returns when the last sample rendered so far and not dropped leaves the loudspeaker."""
 
-    def doze(self, dozing: bool) -> None:
-        """From any thread. While dozing, blocks may come in batches of 96 ms, and a silent output may stop
-        until there is something to play. An opening begins awake."""
+    def set_pace(self, pace: Pace) -> None:
+        """From any thread. It holds across openings."""
 
     def close(self) -> None: ...

@@ -8,7 +8,7 @@ import numpy as np
 
 from heedful.audio._native import REACH, read_between
 from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
-from heedful.audio.card import Captured, CardError, Playback, Reference
+from heedful.audio.card import Captured, CardError, Pace, Playback, Reference
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
 
 _MAX_SLIP = RATE // 125  # timestamps keep a drifting software reference within 8 ms of the truth
@@ -45,6 +45,8 @@ class RoomCard:
         self._random = np.random.default_rng([seed, 1])
         self._playback: Playback | None = None
         self._captured = 0
+        self._pace = Pace(1)
+        self._gathered = 0
         self._record = record
         self._speaker: list[Samples] = []
         self._microphone: list[Samples] = []
@@ -86,7 +88,8 @@ class RoomCard:
         if self._record:
             self._speaker.append(played)
             self._microphone.append(microphone)
-        return Captured(self.now(), microphone, reference, realign)
+        self._gathered = self._gathered + 1 if self._gathered + 1 < self._pace.batch else 0
+        return Captured(self.now(), microphone, reference, realign, more=self._gathered > 0)
 
     def now(self) -> float:
         return self._captured / RATE
@@ -96,8 +99,9 @@ class RoomCard:
             self._rendered = self._rendered[: int(self._position)]
         return self._buffer_end()
 
-    def doze(self, dozing: bool) -> None:
-        """A simulation has no wake-ups to save."""
+    def set_pace(self, pace: Pace) -> None:
+        """There are no wake-ups to save here, but batches delay decisions just as they do on a real card."""
+        self._pace = pace
 
     def close(self) -> None:
         self._playback = None

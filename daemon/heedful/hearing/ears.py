@@ -1,8 +1,12 @@
 """The capture worker's job: one captured block in, the core's measurements out."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
+import numpy as np
+
+from heedful.audio._native import Stir, energy
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.samples import BLOCK_S, Samples, level_db
@@ -10,9 +14,10 @@ from heedful.hearing.tape import Tape
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord
 
-_STIRRING_DB = 9.0
-_FLOOR_RISE_DB_PER_S = 3.0
-_HUSH_S = 0.5
+_STIRRING_DB = 6.0
+_HUSH_AFTER_S = 0.8
+_WAKE_RUN_UP_S = 0.8  # of the hush before a sound, which the wake engine hears too
+_CATCH_UP_BLOCKS = 4  # in one go, so that no duck waits for all of that
 _VOICE = 0.5
 _WAKE_AFTER_VOICE_S = 0.8
 _PAUSE_S = 0.3
@@ -46,32 +51,39 @@ class Ears:
         self._activity = activity
         self._wake_word = wake_word
         self._tape = tape
-        self._floor_db = self._stirred_at = 0.0
+        self._stir = Stir()
+        self._stirred_at = 0.0
+        self._unheard: deque[Samples] = deque(maxlen=round(_WAKE_RUN_UP_S / BLOCK_S))
         self._voice_at = -math.inf
         self._opened_at: float | None = None
         self.forget()
 
-    def hear(self, captured: Captured, reference: Reference, idle: bool = False) -> Noticed:
-        """While `idle`, voice activity rests as long as the room is silent. The wake word never does."""
+    def hear(self, captured: Captured, reference: Reference) -> Noticed:
+        """The models rest in a hush: while there is only steady noise, or only the speaker's own voice."""
         cleaned = self._front_end.process(captured, reference)
         self._tape.write(cleaned.linear, captured.end)
-        level = level_db(cleaned.gated)
-        self._floor_db = min(level, self._floor_db + _FLOOR_RISE_DB_PER_S * BLOCK_S)
-        if level > self._floor_db + _STIRRING_DB:
+        self._unheard.append(cleaned.linear)
+        level, near = level_db(cleaned.gated), cleaned.near_voice
+        stirs = self._stir.measure(cleaned.linear) > _STIRRING_DB
+        if stirs if near is None else energy(cleaned.gated):
             self._stirred_at = captured.end
-        hushed = idle and captured.end - self._stirred_at > _HUSH_S
-        speech = 0.0 if hushed else self._activity.hear(cleaned.gated)
-        near = cleaned.near_voice
+        if captured.end - self._stirred_at > _HUSH_AFTER_S:
+            return Noticed(0.0, near or 0.0, level, False, True, self._opening(captured.end))
+        speech = self._activity.hear(cleaned.gated)
         if speech >= _VOICE:
             if captured.end - self._voice_at > _PAUSE_S:
                 self._opened_at = captured.end
             self._voice_at = captured.end
         # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
         somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
-        woke = self._wake_word.hear(cleaned.linear) and somebody
+        woke = self._hears_wake_word() and somebody
         if woke:
             self._opened_at = None
-        return Noticed(speech, near or 0.0, level, woke, hushed, self._opening(captured.end))
+        return Noticed(speech, near or 0.0, level, woke, False, self._opening(captured.end))
+
+    def _hears_wake_word(self) -> bool:
+        blocks = [self._unheard.popleft() for _ in range(min(len(self._unheard), _CATCH_UP_BLOCKS))]
+        return self._wake_word.hear(np.concatenate(blocks))
 
     def _opening(self, now: float) -> Opening | None:
         began = self._opened_at
@@ -84,6 +96,7 @@ class Ears:
 
     def forget(self) -> None:
         self._opened_at = None
+        self._unheard.clear()
         self._activity.reset()
         self._wake_word.reset()
         self._tape.erase()

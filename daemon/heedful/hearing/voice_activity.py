@@ -12,10 +12,6 @@ _CONTEXT = 64
 _SAMPLE_BYTES = 4
 _INPUT_BYTES = (_CONTEXT + FRAME) * _SAMPLE_BYTES
 _OUTPUTS = ["output", "stateN"]
-_NOBODY = 0.1
-# While the speaker alone talks, the gated sound is all zeros. They move the model's state, so none can be
-# skipped, but this many may wait: frames cost far less one after another, with warm caches.
-_ZEROS = bytes(8 * FRAME * _SAMPLE_BYTES)
 
 
 class VoiceActivity:
@@ -31,11 +27,9 @@ class VoiceActivity:
         self._probability = 0.0
 
     def hear(self, audio: Samples) -> float:
-        """The probability of speech in the newest whole frame, unless that is one of a run of all zeros."""
+        """The probability of speech in the newest whole frame."""
         self._pending += audio.astype(np.float32, copy=False).tobytes()
-        if len(self._pending) < _INPUT_BYTES or (
-            self._probability < _NOBODY and _ZEROS.startswith(self._pending)
-        ):
+        if len(self._pending) < _INPUT_BYTES:
             return self._probability
         pending, start = np.frombuffer(self._pending, np.float32)[None], 0
         while start + _CONTEXT + FRAME <= pending.size:

@@ -4,7 +4,6 @@ import concurrent.futures
 import contextlib
 import itertools
 import logging
-import math
 import queue
 import threading
 import time
@@ -14,7 +13,7 @@ from heedful.audio.card import CardError, SoundCard
 from heedful.config.settings import Settings
 from heedful.conversation.actions import Answer
 from heedful.conversation.announcing import MAX_WAITING
-from heedful.conversation.events import CardChanged, Event, Frame, Pressed, Set, Silence, Typed
+from heedful.conversation.events import CardChanged, Event, Pressed, Set, Silence, Typed
 from heedful.conversation.exchange import Announcement, Decision, Request
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
@@ -22,33 +21,27 @@ from heedful.replies.contract import Responder
 from heedful.service.client import checked_text
 from heedful.service.engines import Engines
 from heedful.service.handle import Status
-from heedful.service.inbox import Inbox
 from heedful.service.speaker import POLL_S, Speaker
 from heedful.service.threads import Threads
 
 log = logging.getLogger(__name__)
 
-INBOX_SIZE = 1024  # 16 s of frames; when it is full, frames are dropped and commands refused
+INBOX_SIZE = 1024  # 16 s of frames or more; when it is full, frames are dropped and commands refused
 REPLY_PATIENCE_S = 120.0
 _REOPEN_S = (0.2, 0.5, 1.0, 2.0)
 _CLOSE_S = 5.0
-_HINT_OF_VOICE = 0.3  # well under anything that the core acts on
-_DOZE_AFTER_S = 1.5  # without such a hint
-_HOLD_S = {"idle": 0.3, "muted": 0.3, "speaking": 0.06}  # how long frames with no hint may wait for the core
 
 
 class Live:
     def __init__(self, settings: Settings, engines: Engines, card: SoundCard, responder: Responder) -> None:
         self._card = card
         self._responder = responder
-        self._inbox = Inbox(INBOX_SIZE)
+        self._inbox: queue.Queue[Sequence[Event] | None] = queue.Queue(INBOX_SIZE)  # None ends the core
         self._workers = Threads(lambda event: self._inbox.put([event]))
         self.speaker = Speaker(settings, engines, card, responder, self._workers)
         self.speaker.on_answer = self._answer
         self._tickets = itertools.count(1)
         self._waiting: dict[int, concurrent.futures.Future[str]] = {}
-        self._dozing = False
-        self._voice_at = self._woke_core_at = -math.inf  # on the capture clock
         self._closing = threading.Event()
         self._core_at = self._capture_at = time.monotonic()
         self._core = threading.Thread(target=self._run_core, name="core", daemon=True)
@@ -65,8 +58,8 @@ class Live:
     def close(self) -> None:
         """Cuts the reply and stores it before the card goes."""
         if self._core.is_alive():
-            self._inbox.put([Silence("shutdown")], _CLOSE_S)
-            self._inbox.put(None, _CLOSE_S)
+            self._inbox.put([Silence("shutdown")], timeout=_CLOSE_S)
+            self._inbox.put(None, timeout=_CLOSE_S)
             self._core.join(_CLOSE_S)
         self._closing.set()
         if self._workers.close(_CLOSE_S):
@@ -133,7 +126,7 @@ class Live:
 
     def _command(self, event: Event) -> None:
         try:
-            self._inbox.put([event], 0)
+            self._inbox.put_nowait([event])
         except queue.Full as error:
             raise HeedfulError("the daemon is too busy; try again") from error
 
@@ -144,23 +137,19 @@ class Live:
     def _run_core(self) -> None:
         polled_at = 0.0
         while True:
-            if (events := self._inbox.take(POLL_S)) is None:
+            try:
+                events = self._inbox.get(timeout=POLL_S)
+            except queue.Empty:
+                events = ()
+            if events is None:
                 return
             for event in events:
                 self.speaker.handle(event)
-            self._doze_if_calm()
             self._core_at = now = time.monotonic()
             if now - polled_at >= POLL_S:
                 polled_at = now
                 self.speaker.poller.tick()
                 self._workers.replace_hung()
-
-    def _doze_if_calm(self) -> None:
-        state = self.speaker.state
-        calm = state.t - self._voice_at > _DOZE_AFTER_S and state.phase == "idle" and not state.announcements
-        if calm != self._dozing:
-            self._dozing = calm
-            self._card.doze(calm)
 
     def _run_capture(self) -> None:
         fault, failures = None, 0
@@ -189,15 +178,4 @@ class Live:
             self._inbox.put(events)
         elif events:
             with contextlib.suppress(queue.Full):
-                self._inbox.put(events, 0, wake=self._is_urgent(events[-1]))
-
-    def _is_urgent(self, event: Event) -> bool:
-        if not isinstance(event, Frame):
-            return True
-        state = self.speaker.state
-        if max(event.speech, event.near) >= _HINT_OF_VOICE:
-            self._voice_at = event.t
-        elif not state.utterance and event.t - self._woke_core_at < _HOLD_S.get(state.phase, 0.0):
-            return False
-        self._woke_core_at = event.t
-        return True
+                self._inbox.put_nowait(events)

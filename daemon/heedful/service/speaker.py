@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from heedful.audio.card import SoundCard
+from heedful.audio.card import Captured, SoundCard
 from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.mixer import Mixer, volume_gain
 from heedful.audio.samples import gain, level_db
@@ -20,10 +20,10 @@ from heedful.hearing.transcriber import Transcriber
 from heedful.replies.contract import Cancellation, Responder
 from heedful.service import jobs
 from heedful.service.engines import Engines, make_policy
+from heedful.service.pace import Pacer
 from heedful.speaking.speech import Speech
 
 POLL_S = 0.5
-_IDLE_FRAME_S = 0.09  # in a silent room the core needs only the time, and waking it costs
 QUIET_HOURS_DB = -10.0
 _LEVELS_KEPT = 7500  # two minutes of conversation
 
@@ -58,32 +58,36 @@ class Speaker:
         )
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)
-        self._told_at = 0.0
+        self._pacer = Pacer(card.set_pace)
         self._was_muted = False
         self._audibly_ducked = False
 
     def capture(self) -> list[Event]:
+        """Hears one block. What the core needs of a batch comes with its last."""
         captured = self._card.read()
+        self._hear(captured)
+        return [] if captured.more else self._pacer.take()
+
+    def _hear(self, captured: Captured) -> None:
         reply, position = self.mixer.position(captured.end)
         muted = self.state.preferences.muted
         if muted and not self._was_muted:
             self._ears.forget()
         self._was_muted = muted
         if muted:
-            return [Frame(captured.end, reply=reply, position=position)]
-        idle = self.state.phase == "idle"
-        noticed = self._ears.hear(captured, self._card.reference, idle)
+            self._pacer.add(Frame(captured.end, reply=reply, position=position), hushed=True)
+            return
+        noticed = self._ears.hear(captured, self._card.reference)
         if noticed.opening and self._engines.check_wake and not self._was_called():
             self._runner.submit("recogniser", jobs.check_wake(self._engines.check_wake, noticed.opening))
-        if not idle:
+        if self.state.phase != "idle":
             self._levels.append(
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
             )
-        elif noticed.hushed and not noticed.woke and captured.end - self._told_at < _IDLE_FRAME_S:
-            return []
-        self._told_at = captured.end
         frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
-        return [frame, Woke()] if noticed.woke else [frame]
+        self._pacer.add(frame, noticed.hushed)
+        if noticed.woke:
+            self._pacer.add(Woke())
 
     def _was_called(self) -> bool:
         window = self.state.window
@@ -97,6 +101,7 @@ class Speaker:
         self.state, todo = step(self.state, event)
         for action in todo:
             self._carry_out(action)
+        self._pacer.follow(self.state)
 
     def _carry_out(self, action: actions.Action) -> None:
         submit = self._runner.submit

@@ -13,7 +13,7 @@ import pytest
 from heedful.audio.alsa import portaudio
 from heedful.audio.alsa.card import SLEEP_AFTER_S
 from heedful.audio.alsa.channels import likeness
-from heedful.audio.card import CardError
+from heedful.audio.card import CardError, Pace
 from heedful.audio.samples import BLOCK_S, RATE
 from heedful.cli.main import main
 from heedful.config.audio import AudioSettings
@@ -89,7 +89,7 @@ def test_the_clock_runs_on_across_openings(virtual):
 
 def dozed(probe):
     """Whether the output has gone to sleep."""
-    probe.card.doze(True)
+    probe.card.set_pace(Pace(12, output_may_sleep=True))
     blocks = probe.listen(SLEEP_AFTER_S + 0.5).blocks
     assert np.allclose(np.diff([block.end for block in blocks]), BLOCK_S)
     return probe.card.describe()["output_asleep"]

@@ -16,7 +16,7 @@ from heedful.audio.alsa.converter import Converter
 from heedful.audio.alsa.loudspeaker import Loudspeaker
 from heedful.audio.alsa.portaudio import Device, PortAudio, holds_hardware
 from heedful.audio.alsa.wiring import Wiring
-from heedful.audio.card import Captured, CardError, Reference
+from heedful.audio.card import Captured, CardError, Pace, Reference
 from heedful.audio.mixer import Mixer
 from heedful.audio.samples import BLOCK, BLOCK_S, RATE, Samples
 
@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 STALL_S = 2.0
 ZEROS_S = 10.0
 SLEEP_AFTER_S = 3.0
-_DOZING_BATCH = 6  # blocks
 _FIRST_BLOCK_S = 5.0  # a sound server may have to wake its device
 _CAPTURE_PERIODS = 16  # unlike playback's buffer, a deep one adds no delay
 _DEAD_LOOPBACK = (
@@ -46,6 +45,7 @@ class PyAudioCard:
         self._opening: _Opening | None = None
         self._earlier_xruns = {"overruns": 0, "underruns": 0}
         self._openings = 0
+        self._pace = Pace(1)
         self._grown_buffer_ms = 0
         self._reopened_for_zeros = False
         self._warned: list[str] = []
@@ -67,6 +67,7 @@ class PyAudioCard:
                 raise CardError(f"the sound card did not start ({error}); run `heedful doctor`") from error
             with self._lock:
                 self._opening, self._resources = opening, resources.pop_all()
+                opening.set_pace(self._pace)
         self._openings += 1
         facts = opening.describe()
         log.info(
@@ -100,9 +101,11 @@ class PyAudioCard:
         with self._lock:
             return self._opening.flush() if self._opening else self.now()
 
-    def doze(self, dozing: bool) -> None:
-        if opening := self._opening:
-            opening.doze(dozing)
+    def set_pace(self, pace: Pace) -> None:
+        with self._lock:
+            self._pace = pace
+            if self._opening:
+                self._opening.set_pace(pace)
 
     def close(self) -> None:
         with self._lock:
@@ -168,9 +171,10 @@ class _Opening:
         self._can_sleep = not (must_run or holds_hardware())
         self._sleep_at = math.inf
 
-    def doze(self, dozing: bool) -> None:
-        self.recorder.set_batch(_DOZING_BATCH if dozing else 1)
-        self._sleep_at = self._position + SLEEP_AFTER_S * RATE if dozing and self._can_sleep else math.inf
+    def set_pace(self, pace: Pace) -> None:
+        self.recorder.set_batch(pace.batch)
+        sleeps = pace.output_may_sleep and self._can_sleep
+        self._sleep_at = self._position + SLEEP_AFTER_S * RATE if sleeps else math.inf
 
     @property
     def reference(self) -> Reference:
@@ -200,7 +204,8 @@ class _Opening:
         self._in_use, self._gap = in_use, False
         microphone = block[:, channels.microphone].copy()
         self.zeros_s = 0.0 if energy(microphone) else self.zeros_s + BLOCK_S
-        return Captured(self._position / RATE, microphone, reference, realign), block
+        more = len(self._pending) >= BLOCK
+        return Captured(self._position / RATE, microphone, reference, realign, more), block
 
     def _receive(self) -> None:
         if not (run := self.recorder.take(self._patience_s)):

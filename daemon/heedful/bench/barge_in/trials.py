@@ -208,7 +208,7 @@ class NotWaking:
             Captured(end / RATE, padded[end - BLOCK : end], silence(BLOCK))
             for end in range(BLOCK, len(padded), BLOCK)
         )
-        heard, check = [ears.hear(block, "loopback", idle=True) for block in blocks], rig.engines.check_wake
+        heard, check = [ears.hear(block, "loopback") for block in blocks], rig.engines.check_wake
         wakes = any(each.woke or (check and each.opening and check(each.opening.audio)) for each in heard)
         return {
             "part": "false wakes",
