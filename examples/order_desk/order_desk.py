@@ -3,7 +3,7 @@
 Load it with `folders = ["examples/order_desk"]` under `[skills]`.
 """
 
-from heedful.replies.skill import Answer, Ask, Context, Plan, Skill, Step
+from heedful.replies.skill import Answer, Ask, Context, Skill, Step
 
 ARRIVAL = "Your order will arrive at 7 PM."
 PARTNER = "The delivery partner is Ravi."
@@ -31,8 +31,7 @@ skill = Skill(
     "where [is|are] <order>",
     "where <order> is",
     "(track|check [on]|find|locate|status of|update on|news (on|about)|what about|(tell me|know|ask) about)"
-    " <order>"
-    " [status]",
+    " <order> [status]",
     "<order> (status|update|tracking)",
     "(what is (happening|going on) with|what happened to|how is) <order> [doing|going|coming along]",
     "(has|did|is) <order> [been] (shipped|ship|dispatched|sent|left|ready|late|<arrive>)",
@@ -94,8 +93,8 @@ def total(context: Context) -> Answer:
 @skill.intent(
     "<may> <change> <address> [(of|for|on) <it>]",
     "<may> <change> where <it> (goes|is going|is delivered|gets delivered|will be delivered)",
-    "<may> (send|deliver|ship|have|get) <it> [sent|delivered]"
-    " (somewhere else|elsewhere|to (another|a different|a new) (address|place))",
+    "<may> (send|deliver|ship|have|get) <it> [sent|delivered] (somewhere else|elsewhere"
+    "|to (another|a different|a new) (address|place))",
     "<it> [be] (sent|delivered|go) (somewhere else|to (another|a different) (address|place))",
     "<address> (is wrong|be changed|has changed|needs (changing|to change)|change)",
     "[that is|you have|i gave|i put|use] (wrong|different) <address>",
@@ -161,17 +160,8 @@ def refund(context: Context) -> Answer:
     if context.recall("orders.refunded"):
         return "That order has already been refunded."
     question = f"Cancel your order and refund {TOTAL}?"
-    return Plan(
-        (
-            Step(
-                "orders.refund",
-                "refund your order",
-                "order",
-                question=question,
-                unchanged="Your order is still on its way.",
-            ),
-        )
-    )
+    unchanged = "Your order is still on its way."
+    return Step("orders.refund", "refund your order", "order", question=question, unchanged=unchanged)
 
 
 @skill.action("orders.refund")

@@ -24,7 +24,7 @@ def ring_times(talk, hours):
     return times
 
 
-def test_t1_a_timer_rings_on_time_after_a_restart(talk):
+def test_a_timer_rings_on_time_after_a_restart(talk):
     talk.say("set a tea timer for five minutes")
     talk.wait(100)
     talk.restart()
@@ -33,7 +33,7 @@ def test_t1_a_timer_rings_on_time_after_a_restart(talk):
     assert talk.wait(1) == []
 
 
-def test_t1_what_fell_due_while_the_power_was_off_is_reported_as_missed_once(talk):
+def test_what_fell_due_while_the_power_was_off_is_reported_as_missed_once(talk):
     talk.say("set a tea timer for five minutes")
     talk.say("set an alarm for 3 pm")
     talk.clock.reboot(off_s=13 * HOUR)
@@ -65,7 +65,7 @@ def test_a_crash_in_the_middle_of_a_ring_rings_again(talk):
     assert "missed" in ring.text
 
 
-def test_t2_t3_t4_ending_a_ring_leaves_other_timers_running(talk):
+def test_ending_a_ring_leaves_other_timers_running(talk):
     talk.say("set a timer for one minute")
     talk.say("set a rice timer for ten minutes")
     (ring,) = talk.wait(60)
@@ -76,7 +76,7 @@ def test_t2_t3_t4_ending_a_ring_leaves_other_timers_running(talk):
     assert talk.say("cancel the rice timer") == "I cancelled your rice timer."
 
 
-def test_t5_a_named_timer_says_its_name_and_gives_up(talk):
+def test_a_named_timer_says_its_name_and_gives_up(talk):
     talk.say("set a pasta timer for a minute")
     (ring,) = talk.wait(60)
     assert (ring.text, ring.ring_s) == ("Your pasta timer is done.", 60)
@@ -91,7 +91,7 @@ def test_a_reminder_that_nobody_heard_is_mentioned_later(talk):
 
 
 @pytest.mark.parametrize("start", [datetime(2026, 3, 5, 12), datetime(2026, 10, 29, 12)])
-def test_t6_a_weekday_alarm_keeps_its_local_time_across_daylight_saving(tmp_path, start):
+def test_a_weekday_alarm_keeps_its_local_time_across_daylight_saving(tmp_path, start):
     talk = Talk(tmp_path, clock=HandClock(start.replace(tzinfo=ZoneInfo("America/New_York"))))
     talk.say("set an alarm for 7 am every weekday")
     assert ring_times(talk, 5 * 24) == ["Fri 07:00", "Mon 07:00", "Tue 07:00"]

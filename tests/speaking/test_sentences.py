@@ -40,7 +40,7 @@ def pieces(text, size, language="en"):
         ("Sure! *winks at you* let us go.", ["Sure!", "let us go."]),
     ],
 )
-def test_gives_clean_sentences_however_the_text_is_chunked_c7(text, expected, size):
+def test_gives_clean_sentences_however_the_text_is_chunked(text, expected, size):
     assert pieces(text, size) == expected
 
 

@@ -10,7 +10,8 @@ from heedful.replies import phrasing
 from heedful.replies.matching.repeats import next_occurrence
 from heedful.replies.matching.when import When
 from heedful.replies.skill import Context
-from heedful.replies.skills.scheduling import clock_warning, note_ring, title
+from heedful.replies.skills.last_ring import note_ring
+from heedful.replies.skills.schedule_words import clock_warning, title
 from heedful.store.database import StoreError
 from heedful.store.schedule import Appointment, Countdown, Scheduled
 

@@ -1,6 +1,5 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
-import logging
 import threading
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -37,16 +36,9 @@ from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skills.sound import load_preferences, save_preferences
 from heedful.store.database import StoreError
 from heedful.store.store import Store
+from heedful.store.upkeep import Upkeep
 
-_MEND_EVERY_S = 10.0
-_PRUNE_EVERY_S = 3600.0
-_JUMP_S = 10.0
 _OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
-_SET_ASIDE = (
-    "My database was damaged, so I set it aside and saved what I could. Please check your alarms and lists."
-)
-
-log = logging.getLogger(__name__)
 
 
 def open_responder(
@@ -72,12 +64,10 @@ class _Responder:
         self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)
         self._dialogue = Dialogue(repertoire, self._executor, self._questions, self._fallbacks)
         self._bell = Bell(repertoire.context)
+        self._upkeep = Upkeep(store, clock, settings.history.keep_days, settings.alarms.trust_clock)
         self._working = threading.Lock()
         self._polled = False
         self._preferences = self._current_preferences()  # as the core last knew them
-        self._mend_at = self._prune_at = 0.0
-        self._booted_at = float("inf")
-        self._clock_offset = clock.now().timestamp() - clock.monotonic()
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         with closing(self._respond(prompt, cancellation)) as outputs:
@@ -89,7 +79,7 @@ class _Responder:
                 yield output
 
     def _respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
-        self._keep_house()
+        self._upkeep.run()
         with suppress(StoreError):
             self._questions.tidy(keep_asked=self._bell.ringing or not isinstance(prompt, Request))
             if not self._polled:  # no daemon is running, so whatever is overdue has been missed
@@ -128,7 +118,7 @@ class _Responder:
 
     def _poll(self) -> list[Announcement | Preferences]:
         starting, self._polled = not self._polled, True
-        self._keep_house()
+        self._upkeep.run()
         if starting and self._prepare:
             self._prepare(self._repertoire.tools())
         due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
@@ -175,24 +165,3 @@ class _Responder:
     def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:
         known, self._preferences = self._preferences, self._current_preferences()
         return [self._preferences] if anyway or known != self._preferences else []
-
-    def _keep_house(self) -> None:
-        database, now = self._store.database, self._clock.monotonic()
-        known, self._clock_offset = self._clock_offset, self._clock.now().timestamp() - now
-        if abs(self._clock_offset - known) > _JUMP_S:
-            log.info("the clock has jumped by %+.0f s", self._clock_offset - known)
-        with suppress(StoreError):
-            if database.fault and now >= self._mend_at:
-                self._mend_at = now + _MEND_EVERY_S
-                if database.needs_mending:
-                    database.mend()
-                self._store.history.flush()
-                self._store.memory.flush()
-            if database.set_aside:
-                self._store.notices.add(_SET_ASIDE)
-                database.set_aside = None
-            if now >= self._prune_at and (self._clock.synchronised() or self._settings.alarms.trust_clock):
-                self._prune_at = now + _PRUNE_EVERY_S
-                # A clock that is wrong, or jumps ahead, must not take the history with it.
-                self._booted_at = min(self._booted_at, self._clock.now().timestamp() - now)
-                self._store.prune(self._booted_at + now - self._settings.history.keep_days * 86_400)

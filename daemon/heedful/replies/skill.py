@@ -129,16 +129,7 @@ class Skill:
             description = inspect.getdoc(handler) or ""
             self.intents.append(
                 Intent(
-                    name,
-                    self,
-                    handler,
-                    templates,
-                    slots,
-                    asks or {},
-                    manner,
-                    in_context,
-                    description,
-                    sparse,
+                    name, self, handler, templates, slots, asks or {}, manner, in_context, description, sparse
                 )
             )
             return handler

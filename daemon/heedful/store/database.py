@@ -13,7 +13,8 @@ from typing import Any
 
 from heedful.config.places import SERVICE_STATE
 from heedful.errors import HeedfulError
-from heedful.store.schema import MIGRATIONS
+from heedful.store.salvage import salvage
+from heedful.store.schema import MIGRATIONS, migrate, version
 
 FILE_NAME = "heedful.db"
 _BUSY_WAIT_MS = 1000
@@ -163,10 +164,10 @@ class Database:
         with self._translated():
             connection = _connect(str(self.path))
             try:
-                if _version(connection) > len(MIGRATIONS):
+                if version(connection) > len(MIGRATIONS):
                     raise self._failure("my database is from a newer version of heedful; upgrade heedful")
                 connection.execute("PRAGMA journal_mode = WAL")
-                _migrate(connection)
+                migrate(connection)
             except BaseException:
                 connection.close()
                 raise
@@ -181,7 +182,7 @@ class Database:
         log.error("the damaged database is now %s", aside)
         self.set_aside = aside
         connection = self._open_file()
-        _salvage(aside, connection)
+        salvage(aside, connection)
         return connection
 
 
@@ -195,47 +196,8 @@ def _connect(name: str) -> sqlite3.Connection:
     return connection
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _migrate(connection: sqlite3.Connection) -> None:
-    if _version(connection) == len(MIGRATIONS):
-        return
-    connection.execute("BEGIN IMMEDIATE")
-    # Read again under the lock: another process may have just done it.
-    for script in MIGRATIONS[_version(connection) :]:
-        for statement in script.split(";"):
-            connection.execute(statement)
-    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-    connection.execute("COMMIT")
-
-
 def _memory_copy(path: Path) -> sqlite3.Connection:
     connection = _connect(":memory:")
-    _migrate(connection)
-    _salvage(path, connection)
+    migrate(connection)
+    salvage(path, connection)
     return connection
-
-
-def _salvage(path: Path, target: sqlite3.Connection) -> None:
-    """Copy the rows that can still be read, so that alarms ring. Plans stay behind: half a journal could
-    run a step twice."""
-    for table in ("schedule", "lists", "items", "memory", "notices", "turns"):
-        # The first way sees the write-ahead log; the second needs neither a lock nor a writable folder.
-        for access in ("mode=ro", "immutable=1"):
-            with suppress(sqlite3.Error):
-                source = sqlite3.connect(
-                    f"{path.absolute().as_uri()}?{access}", uri=True, timeout=0, isolation_level=None
-                )
-                try:
-                    if _version(source) != len(MIGRATIONS):
-                        return
-                    target.execute("BEGIN")
-                    for row in source.execute(f"SELECT * FROM {table}"):
-                        with suppress(sqlite3.IntegrityError):
-                            target.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
-                    break
-                finally:
-                    source.close()
-                    target.commit()

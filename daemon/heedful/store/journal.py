@@ -13,7 +13,7 @@ from heedful.conversation.exchange import Channel
 from heedful.store.database import Database, create_private
 from heedful.store.records import Outcome, Step, StepState
 
-UNFINISHED = ("waiting", "asked", "postponed", "started")
+_UNFINISHED = ("waiting", "asked", "postponed", "started")
 _SELECT = (
     "SELECT steps.*, turn, channel, at, boot_id, monotonic FROM plans CROSS JOIN steps ON plan = plans.id"
 )
@@ -74,16 +74,11 @@ class Journal:
         return self._database.transaction()
 
     def add(self, steps: Sequence[NewStep], turn: int | None, channel: Channel) -> int:
+        clock = self._clock
         with self._database.transaction(durable=False):  # its first move waits for the disk
             plan = self._database.insert(
                 "INSERT INTO plans VALUES (NULL, (SELECT id FROM turns WHERE id = ?), ?, 1, ?, ?, ?)",
-                *(
-                    turn,
-                    channel,
-                    self._clock.now().timestamp(),
-                    self._clock.boot_id(),
-                    self._clock.monotonic(),
-                ),
+                *(turn, channel, clock.now().timestamp(), clock.boot_id(), clock.monotonic()),
             )
             self._insert(plan, steps, 0, len(steps))
         return plan
@@ -118,7 +113,7 @@ class Journal:
         return self._select("plans.id = ?", plan)
 
     def unfinished(self, plan: int) -> list[StoredStep]:
-        return [stored for stored in self.steps(plan) if stored.state in UNFINISHED]
+        return [stored for stored in self.steps(plan) if stored.state in _UNFINISHED]
 
     def cursors(self) -> list[StoredStep]:
         """The step at which each unfinished plan stands, oldest first."""
@@ -146,8 +141,8 @@ class Journal:
     def _touch(self, plan: int) -> None:
         self._database.write(
             "UPDATE plans SET boot_id = ?, monotonic = ?,"
-            f" open = EXISTS (SELECT 1 FROM steps WHERE plan = plans.id AND state IN {UNFINISHED}) WHERE id"
-            " = ?",
+            f" open = EXISTS (SELECT 1 FROM steps WHERE plan = plans.id AND state IN {_UNFINISHED})"
+            " WHERE id = ?",
             *(self._clock.boot_id(), self._clock.monotonic(), plan),
         )
 

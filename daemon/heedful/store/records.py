@@ -21,6 +21,15 @@ class Step:
     question: str = ""  # makes the step dangerous; it ends with the target: "Unlock the front door?"
     unchanged: str = ""  # what stays true if the answer is no: "The front door is still locked."
 
+    @property
+    def is_quiet(self) -> bool:
+        """Its result goes unsaid, as when a correction takes back the action before it."""
+        return bool(self.arguments.get("quiet"))
+
+    @property
+    def is_undo(self) -> bool:
+        return self.action.startswith("undo.")
+
 
 @dataclass(frozen=True)
 class ActionRecord:

@@ -1,5 +1,7 @@
 """The tables. `MIGRATIONS[n]` takes a database from version n to n + 1; append, never edit."""
 
+import sqlite3
+
 MIGRATIONS = (
     """
     CREATE TABLE turns (
@@ -62,3 +64,19 @@ MIGRATIONS = (
     CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
 )
+
+
+def version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    if version(connection) == len(MIGRATIONS):
+        return
+    connection.execute("BEGIN IMMEDIATE")
+    # Read again under the lock: another process may have just done it.
+    for script in MIGRATIONS[version(connection) :]:
+        for statement in script.split(";"):
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    connection.execute("COMMIT")

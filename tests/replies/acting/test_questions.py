@@ -55,7 +55,7 @@ def test_an_empty_list_is_deleted_without_asking(talk):
         "yeah go on then",
     ],
 )
-def test_c1_these_are_yes(asked, answer):
+def test_these_are_yes(asked, answer):
     assert asked.say(answer) == "I moved your shopping list to the bin."
     assert deletion(asked) == ("done", "confirmed")
 
@@ -85,20 +85,20 @@ def test_a_plain_no_cancels_at_any_point(asked, answer, standing):
         "yeah right, like I would",
     ],
 )
-def test_c1_an_unclear_answer_is_asked_about_once_more_and_then_cancels(asked, answer):
+def test_an_unclear_answer_is_asked_about_once_more_and_then_cancels(asked, answer):
     assert asked.say(answer) == "Sorry, I need a yes or a no. Shall I delete the shopping list?"
     assert asked.say(answer).endswith(KEPT)
     assert deletion(asked) == ("skipped", "cancelled")
 
 
-def test_c2_a_yes_that_began_too_early_gets_a_short_second_question(asked):
+def test_a_yes_that_began_too_early_gets_a_short_second_question(asked):
     assert asked.say("yeah yeah", standing="early") == "Just to be sure. Shall I delete the shopping list?"
     assert deletion(asked) == ("asked", None)
     asked.say("yes")
     assert deletion(asked) == ("done", "confirmed")
 
 
-def test_c5_a_television_that_talks_on_confirms_nothing_and_cannot_keep_it_asking(asked):
+def test_a_television_that_talks_on_confirms_nothing_and_cannot_keep_it_asking(asked):
     for _ in range(10):
         if asked.question:
             asked.say("yes and now over to the weather", addressed=False, standing="doubtful")
@@ -132,7 +132,7 @@ def test_silence_is_a_timeout(asked):
     assert deletion(asked) == ("skipped", "timeout")
 
 
-def test_c3_a_stop_during_the_reply_leaves_no_question(asked):
+def test_a_stop_during_the_reply_leaves_no_question(asked):
     asked.prompt(QuestionClosed(asked.question.id, "dismissed"))
     assert asked.question is None
     assert asked.say("yes") == "I haven't asked you anything."
@@ -257,7 +257,7 @@ def test_a_yes_that_turns_into_no_is_taken_back(asked):
     assert "milk" in asked.say("read the shopping list")
 
 
-def test_c6_the_owner_can_force_asking_by_action_and_target(tmp_path):
+def test_the_owner_can_force_asking_by_action_and_target(tmp_path):
     talk = Talk(tmp_path, Settings(skills=SkillSettings(confirm=("List.*:packing", "timer.start"))))
     assert talk.say("add milk to the shopping list").startswith("I added")
     assert talk.say("add socks to the packing list") == "Shall I add socks to the packing list?"

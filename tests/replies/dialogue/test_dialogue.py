@@ -17,7 +17,7 @@ def test_side_talk_is_declined_and_not_stored(talk):
     assert talk.say("fly me to the moon") == "I can't do that yet."
 
 
-def test_c4_a_wake_word_and_silence_says_nothing(talk):
+def test_a_wake_word_and_silence_says_nothing(talk):
     assert talk.prompt(Request("")) == ""
     assert talk.prompt(Resume()) == ""
     assert talk.history() == []
@@ -46,13 +46,13 @@ def test_a_reply_goes_on_after_an_announcement(talk):
     assert talk.prompt(Resume()) == "bread, apples and rice."
 
 
-def test_h5_a_reply_that_never_played_is_not_stored_but_can_resume(talk):
+def test_a_reply_that_never_played_is_not_stored_but_can_resume(talk):
     talk.say("what time is it", cut_after="")
     assert [turn["role"] for turn in talk.history()] == ["user"]
     assert talk.prompt(Resume()) == "It's 2 PM."
 
 
-def test_h3_an_action_stays_in_the_history_when_its_report_is_cut(talk):
+def test_an_action_stays_in_the_history_when_its_report_is_cut(talk):
     talk.say("set a timer for ten minutes", cut_after="Timer")
     talk.say("go on")
     talk.say("say that again")
@@ -256,7 +256,7 @@ def test_a_reply_cut_before_it_was_generated_is_continued_by_its_fallback(tmp_pa
     assert [query.continuing for query in story.queries] == [False, True]
 
 
-def test_h4_every_step_has_a_result_when_the_user_cuts_in(tmp_path):
+def test_every_step_has_a_result_when_the_user_cuts_in(tmp_path):
     cancellation = Cancellation()
 
     def slow(step):

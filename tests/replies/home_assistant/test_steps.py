@@ -41,7 +41,7 @@ def questions(intent, *entities, position=None, **settings):
         ("HassLightSet", "light.a", False, False),
     ],
 )
-def test_c6_consent_follows_from_intent_and_entity(intent, entity, by_default, when_all_is_safe):
+def test_consent_follows_from_intent_and_entity(intent, entity, by_default, when_all_is_safe):
     assert questions(intent, entity) == [by_default]
     assert questions(intent, entity, safe=("*",)) == [when_all_is_safe]
 

@@ -68,7 +68,7 @@ def test_go_on_has_the_model_finish_an_answer_that_the_stop_ended(talk, server):
     assert server.requests[1]["messages"][2] == {"role": "assistant", "content": "Owls hunt at night."}
 
 
-def test_t1_a_timer_comes_due_while_the_model_is_silent(talk, server):
+def test_a_timer_comes_due_while_the_model_is_silent(talk, server):
     server.scripts, cancellation = [[STALL]], Cancellation()
     talk.wait(0)
     talk.say("set a tea timer for a minute")
@@ -80,7 +80,7 @@ def test_t1_a_timer_comes_due_while_the_model_is_silent(talk, server):
     assert ([ring.text for ring in rings], still_waiting) == (["Your tea timer is done."], True)
 
 
-def test_c7_an_aside_split_across_chunks_is_not_spoken(talk, server):
+def test_an_aside_split_across_chunks_is_not_spoken(talk, server):
     server.scripts = [says("*cle", "ars thr", "oat* Owls *", "*hunt** at night. *wi", "nks*")]
     talk.say("tell me about owls")
     sentences = SentenceStream("en")

@@ -13,7 +13,7 @@ def write(*arguments, **options):
     return PromptWriter(Settings()).write(query(*arguments, **options))
 
 
-def test_h1_a_cut_reply_ends_where_hearing_did():
+def test_a_cut_reply_ends_where_hearing_did():
     cut = assistant("One, two, three,", interrupted=True, talked_over="four,", unheard="five, six.")
     messages = write("Why?", user("Count."), cut)
     assert messages[-2:] == [
@@ -27,7 +27,7 @@ def test_h1_a_cut_reply_ends_where_hearing_did():
     ("state", "status"),
     [("done", "done"), ("failed", "failed"), ("started", "result unknown"), ("asked", "not done")],
 )
-def test_h3_h4_an_action_stays_with_its_outcome_but_not_its_unheard_report(state, status):
+def test_an_action_stays_with_its_outcome_but_not_its_unheard_report(state, status):
     action = ActionRecord(Step("order.place", "order a pizza"), state, None, "That costs 450 rupees.")
     cut = assistant("", interrupted=True, unheard="That costs 450 rupees.")
     prompt = str(write("Did it work?", user("Pizza please", action), cut))

@@ -65,6 +65,11 @@ def test_a_skill_that_raises_or_hangs_costs_one_apology(tmp_path, words):
     assert talk.say("what time is it") == "It's 2 PM."
 
 
+def test_a_name_that_a_built_in_skill_has_is_warned_of(tmp_path, caplog):
+    with_files(tmp_path, mine=tutorial("python").replace("plants.log", "note.add"))
+    assert "both have note.add;" in caplog.text
+
+
 def test_a_skill_loads_from_an_entry_point(tmp_path, monkeypatch):
     (tmp_path / "pinger.py").write_text(
         "from heedful.replies.skill import Skill\nskill = Skill('p')\nskill.intent('ping')(lambda c: 'Pong.')"

@@ -11,19 +11,17 @@ Verdict = Literal["yes", "no", "stop", "later", "unclear", "no_but", "other"]
 
 _PHRASES = {
     "yes": "yes, yeah, yep, yup, yea, ya, yah, aye, sure, okay, all right, confirm, confirmed, correct,"
-    " affirmative, absolutely, definitely, certainly, of course, go ahead, do it, do that, do so, go for"
-    " it, go on then,"
-    " please do, proceed, that is right, that is correct, that is fine, sounds good, i am sure, sure thing,"
-    " for sure, i do, by all means, indeed, go right ahead, fine, yes go on, yeah go on,"
-    " i am certain, i am positive, that is what i want, that is the one, get on with it, you bet,"
-    " very well, you may, sure do",
+    " affirmative, absolutely, definitely, certainly, of course, go ahead, do it, do that, do so, go for it,"
+    " go on then, please do, proceed, that is right, that is correct, that is fine, sounds good, i am sure,"
+    " sure thing, for sure, i do, by all means, indeed, go right ahead, fine, yes go on, yeah go on,"
+    " i am certain, i am positive, that is what i want, that is the one, get on with it, you bet, very well,"
+    " you may, sure do",
     "no": "no, nope, nah, negative, do not, never, no way, absolutely not, definitely not, certainly not,"
     " of course not, keep, leave, skip, rather not, better not, not that one, not that, wrong, not really,"
     " not at all, changed my mind, know, rather you did not, prefer not, no need, leave it be",
     "stop": "stop, cancel, abort, never mind, forget it, forget about it, quit, enough, nothing",
-    "later": "later, not now, not right now, not yet, not today, not just now, not at the moment, maybe"
-    " later,"
-    " another time, some other time, postpone, tomorrow, in a bit, in a while, let me think",
+    "later": "later, not now, not right now, not yet, not today, not just now, not at the moment,"
+    " maybe later, another time, some other time, postpone, tomorrow, in a bit, in a while, let me think",
     "doubt": "not sure, maybe, perhaps, do not know, dunno, no idea, why not, no problem, i guess, wait,"
     " hold on, hang on, probably, what, huh, pardon, but",
     "filler": "please, thanks, thank you, oh, well, it, that, them, this, the, my, i, i mean, i said, jarvis,"
@@ -35,7 +33,7 @@ _SAME_VERB = re.compile(r"\b(get rid of|delete|remove|erase|wipe|clear)\b")
 _LONGEST = max(map(len, _KINDS))
 
 
-def judge(tokens: Sequence[Token], summary: str = "") -> Verdict:
+def read_answer(tokens: Sequence[Token], summary: str = "") -> Verdict:
     """`summary` is the step's. An answer may repeat its words: "yes, delete it"."""
     own = words_of(summary)
     words = [token.word for token in tokens]

@@ -59,7 +59,7 @@ class Executor:
         self._always_confirm = [pattern.casefold() for pattern in always_confirm]
 
     def needs_asking(self, step: Step) -> bool:
-        if step.action == _DEFERRED or step.action.startswith("undo."):
+        if step.action == _DEFERRED or step.is_undo:
             return False
         names = (step.action.casefold(), f"{step.action}:{step.target}".casefold())
         return bool(step.question) or any(fnmatchcase(n, p) for n in names for p in self._always_confirm)
@@ -156,7 +156,7 @@ class Executor:
                 elif self.needs_asking(stored.step):
                     self._journal.move(stored, "asked")
                 elif self._journal.move(stored, "started"):
-                    begun = not stored.step.arguments.get("quiet")
+                    begun = not stored.step.is_quiet
                     self._perform(stored, progress)
         except StoreError as error:
             progress.say(f"I had to stop there, because {error.cause}.")
@@ -183,7 +183,7 @@ class Executor:
             log.exception("the action %s failed", step.action)
             why = f"Sorry, something went wrong when I tried to {step.summary}."
         else:
-            progress.say("" if step.arguments.get("quiet") else result.say)
+            progress.say("" if step.is_quiet else result.say)
             with suppress(StoreError):  # it stays `started`, and is reported later as in doubt
                 undo = result.undo and replace(result.undo, summary=f"take back the step to {step.summary}")
                 self._journal.move(stored, "done", result=result.say, undo=undo)

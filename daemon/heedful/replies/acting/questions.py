@@ -1,5 +1,7 @@
 """The life of a confirmation: asked, answered, put off, or found again after a crash."""
 
+from dataclasses import replace
+
 from heedful.clock import Clock
 from heedful.conversation.exchange import Channel, Decision, Question, QuestionClosed, Request
 from heedful.replies.acting.consent import Verdict
@@ -15,7 +17,7 @@ _MAX_ASKINGS = 6
 _TOO_LATE = "That has already been answered."
 
 
-def question_id(stored: StoredStep) -> str:
+def _question_id(stored: StoredStep) -> str:
     return f"{stored.id}.{stored.asked}"
 
 
@@ -50,7 +52,7 @@ class Questions:
             self._journal.move(stored, "postponed", outcome="postponed")
             return None, waiting_notice(stored)
         self._journal.move(stored, "asked", asked=stored.asked + 1, outcome=None)
-        asking = f"{stored.id}.{stored.asked + 1}"
+        asking = _question_id(replace(stored, asked=stored.asked + 1))
         if channel == "voice":
             self._asked_aloud = asking
         text = f"Shall I {stored.step.summary}?" if briefly or self._may_be_stale(stored) else stored.question
@@ -76,10 +78,8 @@ class Questions:
         if verdict == "yes":
             if request.channel == "text" and stored.asked:
                 return self._confirm(stored, cancellation)
-            if (
-                request.standing == "early"
-                or not request.question == question_id(stored) == self._asked_aloud
-            ):
+            to_this_asking = request.question == _question_id(stored) == self._asked_aloud
+            if request.standing == "early" or not to_this_asking:
                 return Progress("Just to be sure.")
             if request.standing == "clear":
                 return self._confirm(stored, cancellation)
@@ -90,7 +90,7 @@ class Questions:
 
     def close(self, closed: QuestionClosed) -> Progress:
         stored = self.open("voice")
-        if stored is None or closed.id != question_id(stored):
+        if stored is None or closed.id != _question_id(stored):
             return Progress()
         if closed.why == "timeout":
             return self._refuse(stored, "timeout", whole_plan=True, lead="I didn't hear an answer.")

@@ -20,7 +20,7 @@ from heedful.conversation.exchange import (
     Say,
     Turn,
 )
-from heedful.replies.acting.consent import judge
+from heedful.replies.acting.consent import read_answer
 from heedful.replies.acting.executor import Executor, Progress
 from heedful.replies.acting.questions import FRESH_S, Questions, waiting_notice
 from heedful.replies.contract import Cancellation
@@ -78,14 +78,10 @@ class Dialogue:
         self.expected: Ask | None = None  # the detail last asked for aloud
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
-        channel = (
-            prompt.channel
-            if isinstance(prompt, Request)
-            else "text"
-            if isinstance(prompt, Decision)
-            else "voice"
-        )
-        exchange = _Exchange(channel, cancellation, prompt if isinstance(prompt, Request) else None)
+        if isinstance(prompt, Request):
+            exchange = _Exchange(prompt.channel, cancellation, prompt)
+        else:
+            exchange = _Exchange("text" if isinstance(prompt, Decision) else "voice", cancellation)
         try:
             progress = yield from self._handle(prompt, exchange)
         except StoreError as error:
@@ -101,9 +97,8 @@ class Dialogue:
             case Request():
                 return (yield from self._request(prompt, exchange))
             case Resume():
-                return (yield from self._go_on(exchange, only_latest=True)) or Progress(
-                    ask=self._open_ask("voice")
-                )
+                rest = yield from self._go_on(exchange, only_latest=True)
+                return rest or Progress(ask=self._open_ask("voice"))
             case Decision():
                 return self._questions.decide(prompt, exchange.cancellation)
             case QuestionClosed(id=closed) if closed != _ASK_ID:
@@ -111,6 +106,7 @@ class Dialogue:
         return Progress()
 
     def _request(self, request: Request, exchange: _Exchange) -> Flow:
+        """The words go to an open confirmation, to the skills, to the fallbacks, and last to a guess."""
         tokens = tokenise(request.text)
         if not request.text.strip():
             waiting = [waiting_notice(stored) for stored in self._questions.postponed()]
@@ -125,8 +121,8 @@ class Dialogue:
         exchange.record = {"ask": ask and asdict(ask), "calls": self._recent.get(LAST_CALLS, CORRECTABLE_S)}
         progress = Progress()
         question = None if ask else self._questions.open(request.channel) or self._questions.open()
-        verdict = judge(tokens, question.step.summary) if question else "other"
-        if question and question.channel != request.channel:
+        verdict = read_answer(tokens, question.step.summary) if question else "other"
+        if question and question.channel != request.channel:  # only a typed no crosses over
             if verdict == "yes" and request.channel == "text":
                 return Progress(
                     f"That question was asked aloud. To answer it here, run: heedful confirm {question.id}"
@@ -249,16 +245,17 @@ class Dialogue:
         if exchange.request and (text := exchange.request.text).strip() and not exchange.stored:
             exchange.stored = True
             exchange.turn = self._store.history.add(Turn("user", text), self._context.now.timestamp())
-            self._recent.put(LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": text})
+            self._remember_request(text, exchange)
+
+    def _remember_request(self, text: str, exchange: _Exchange) -> None:
+        self._recent.put(LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": text})
 
     def _finish(self, progress: Progress, exchange: _Exchange) -> Generator[Output, None, None]:
         self._store_turn(exchange)
         request, ask, text = exchange.request, progress.ask, progress.text
         if request and request.text.strip():
             if self._recent.get(LAST_REQUEST, FRESH_S):  # unless it has just been told to forget
-                self._recent.put(
-                    LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": request.text}
-                )
+                self._remember_request(request.text, exchange)
             if request.addressed and not exchange.briefly:
                 text = joined(*self.briefing.due(), text)
         self._recent.put(f"ask.{exchange.channel}", ask and asdict(ask))
@@ -271,11 +268,8 @@ class Dialogue:
         else:
             with suppress(StoreError):
                 question, asking = self._questions.ask(exchange.channel, exchange.briefly)
-        if not (
-            self.place.under_way
-            and self.place.under_way.fallback is not None
-            and exchange.cancellation.cancelled
-        ):
+        still_generating = self.place.under_way is not None and self.place.under_way.fallback is not None
+        if not (still_generating and exchange.cancellation.cancelled):
             whole = joined(exchange.streamed.strip(), text)
             self.place.under_way = Said(whole, ask, exchange.channel, asking) if whole or asking else None
         if question:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from heedful.conversation.exchange import Request
-from heedful.replies.acting.consent import judge
+from heedful.replies.acting.consent import read_answer
 from heedful.replies.acting.executor import Executor, deferred, quietly
 from heedful.replies.dialogue import amending, rewording
 from heedful.replies.matching.matcher import UNKNOWN_COST
@@ -80,7 +80,7 @@ class Interpreter:
         assert ask.call is not None
         kind = self._repertoire.slot_type(ask.call, ask.slot)
         call = amending.answered(ask, kind, tokens)
-        if not (call and ask.choices) and judge(tokens) in ("no", "stop"):
+        if not (call and ask.choices) and read_answer(tokens) in ("no", "stop"):
             return Plan(say="Okay.")
         # Dictation and menus take almost anything, so a whole new request comes before them.
         if sure and (ask.choices or kind is SLOT_TYPES["text"]):
@@ -113,10 +113,8 @@ class Interpreter:
 
     def _in_place_of(self, old_plan: int | None, plan: Plan) -> Plan:
         stored = self._context.store.journal.steps(old_plan) if old_plan else []
-        done = [step for step in stored if step.state == "done" and not step.step.arguments.get("quiet")]
-        done = [
-            step for step in done if step.call == done[-1].call and not step.step.action.startswith("undo.")
-        ]
+        done = [step for step in stored if step.state == "done" and not step.step.is_quiet]
+        done = [step for step in done if step.call == done[-1].call and not step.step.is_undo]
         if not done or not (plan.steps or plan.ask):
             return plan
         if not all(step.undo for step in done):
@@ -131,7 +129,7 @@ class Interpreter:
             first = self._router.best(tokens[:at])
             if first is None or (sure and first.open_ended and not tokens[at - 1].ends_clause):
                 continue
-            if judge(tokens[at:]) in ("no", "stop"):
+            if read_answer(tokens[at:]) in ("no", "stop"):
                 return Plan(say="Okay, I won't.")
             if correction := amending.as_correction(tokens[at:]):
                 call = amending.corrected(first.call, first.intent, replace(correction, firm=True))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heedful.conversation.exchange import Request
-from heedful.replies.acting.consent import judge
+from heedful.replies.acting.consent import read_answer
 from heedful.replies.acting.executor import Executor, quietly, still_true
 from heedful.replies.acting.questions import FRESH_S
 from heedful.replies.contract import Cancellation
@@ -43,7 +43,7 @@ def retract(
         executor.start(Plan(undos), turn, request.channel, Cancellation())
 
     if (answered := journal.step(first.get("answered", 0))) and answered.state != "asked":
-        if answered.undo and judge(tokens, answered.step.summary) in ("unclear", "no", "stop"):
+        if answered.undo and read_answer(tokens, answered.step.summary) in ("unclear", "no", "stop"):
             undo([answered])
             return FirstHalf(turn, joined(still_true(answered.step), executor.abandon(answered.plan)))
         return FirstHalf(turn, answered.result or still_true(answered.step))
@@ -56,7 +56,7 @@ def retract(
         request, tokens, load_ask(first.get("ask"))
     ):
         recent.put(LAST_CALLS, latest_calls)
-        return FirstHalf(turn, joined(*(s.result for s in done if not s.step.arguments.get("quiet"))))
+        return FirstHalf(turn, joined(*(s.result for s in done if not s.step.is_quiet)))
     recent.put(f"ask.{request.channel}", first.get("ask"))
     for plan in {stored.plan for stored in steps}:
         executor.abandon(plan)

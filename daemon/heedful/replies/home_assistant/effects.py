@@ -7,20 +7,13 @@ from fnmatch import fnmatchcase
 
 from heedful.config.integrations import HomeAssistantSettings
 from heedful.replies.home_assistant.client import Entity, Reading
+from heedful.replies.matching.vocabulary import word_set
 
-QUERIES = frozenset(
-    [
-        "HassGetState",
-        "HassClimateGetTemperature",
-        "HassGetWeather",
-        "HassGetCurrentDate",
-        "HassGetCurrentTime",
-        "HassShoppingListLastItems",
-    ]
+QUERIES = word_set(
+    "HassGetState HassClimateGetTemperature HassGetWeather HassGetCurrentDate HassGetCurrentTime"
+    " HassShoppingListLastItems"
 )
-SWITCHING = frozenset(
-    ["HassTurnOn", "HassTurnOff", "HassToggle", "HassOpenCover", "HassCloseCover", "HassSetPosition"]
-)
+SWITCHING = word_set("HassTurnOn HassTurnOff HassToggle HassOpenCover HassCloseCover HassSetPosition")
 """Their meaning depends on the entity: "off" unlocks a lock, and "on" opens a gate."""
 
 # Built-in intents that can touch only these domains, by the start of their names.
@@ -38,22 +31,11 @@ _CONFINED = {
     "HassBroadcast": ("assist_satellite",),
     "HassStopMoving": ("cover", "valve"),
 }
-_HARMLESS_DOMAINS = frozenset(
-    [
-        "light",
-        "switch",
-        "fan",
-        "media_player",
-        "climate",
-        "humidifier",
-        "input_boolean",
-        "vacuum",
-        "water_heater",
-        "remote",
-    ]
+_HARMLESS_DOMAINS = word_set(
+    "light switch fan media_player climate humidifier input_boolean vacuum water_heater remote"
 )
-_HARMLESS_COVERS = frozenset(["awning", "blind", "curtain", "damper", "shade", "shutter", "window"])
-_ENTRANCES = frozenset(["garage", "gate", "door"])
+_HARMLESS_COVERS = word_set("awning blind curtain damper shade shutter window")
+_ENTRANCES = word_set("garage gate door")
 
 
 @dataclass(frozen=True)

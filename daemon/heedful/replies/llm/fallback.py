@@ -41,7 +41,7 @@ _STALL_S = 10.0
 _CHARS_PER_TOKEN = 12  # generous: a bound for a server that ignores `max_tokens`
 _BUDGET_SHARES = (1.0, 0.5, 0.0)
 
-Answer = Generator[str | Plan, None, None]
+Outputs = Generator[str | Plan, None, None]
 
 
 class LanguageModel:
@@ -63,7 +63,7 @@ class LanguageModel:
     def close(self) -> None:
         self._warm_up.stop()
 
-    def answer(self, query: Query, cancellation: Cancellation) -> Answer:
+    def answer(self, query: Query, cancellation: Cancellation) -> Outputs:
         request = query.request
         unwanted = self._settings.unaddressed == "never" and not request.addressed
         if not query.continuing and (unwanted or self.fit(request.text) == "none"):
@@ -90,7 +90,7 @@ class LanguageModel:
         else:
             self._failing = False
 
-    def _reply(self, query: Query, link: Link) -> Answer:
+    def _reply(self, query: Query, link: Link) -> Outputs:
         tools = query.tools if self._settings.tools else ()
         reasoning = ReasoningFilter()
         opening = _Opening(may_be_side_talk(query, self._settings.unaddressed))

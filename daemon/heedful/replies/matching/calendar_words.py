@@ -1,9 +1,9 @@
 """Reads times, days and repeats, in any order: "half past seven on weekdays"."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from heedful.replies.matching.clock_words import read_time
 from heedful.replies.matching.durations import DAY_S, GUESS_COST, read_duration
 from heedful.replies.matching.numbers import SOUND_ALIKES, read_ordinal, read_whole
 from heedful.replies.matching.when import EVERY_DAY, When
@@ -17,29 +17,12 @@ MONTHS = (
 _WORKDAYS, _WEEKEND = (0, 1, 2, 3, 4), (5, 6)
 _PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 _GLUE = (
-    "at around",
-    "at about",
-    "at",
-    "on the",
-    "on",
-    "in the",
-    "for",
-    "by",
-    "around",
-    "of",
-    "the",
-    "this",
+    "at around", "at about", "at", "on the", "on", "in the", "for", "by", "around", "of", "the", "this",
     "no later than",
-)
+)  # fmt: skip
 _STARTING = (
-    "starting on the",
-    "starting from",
-    "starting on",
-    "starting at",
-    "starting",
-    "beginning",
-    "from",
-)
+    "starting on the", "starting from", "starting on", "starting at", "starting", "beginning", "from",
+)  # fmt: skip
 _PERIODS = ("day", "week", "month", "year")
 _MAX_GAP = 366
 _PHRASES = {
@@ -123,7 +106,7 @@ def _continue(words: Words, at: int, so_far: When, cost: float) -> _Readings:
             if days and left_out != (None,):
                 yield end, (fewer := When(**{**known, "weekdays": days})), cost
                 yield from _continue(words, end, fewer, cost)
-    readers = (_named, _intervals, _places_in_month, _dates, _times)
+    readers = (_named, _intervals, _places_in_month, _dates, read_time)
     for end, part, extra in (reading for read in readers for reading in read(words, start)):
         new = part.said()
         if "period" in known and "period" in new:  # "7 PM tonight"
@@ -160,7 +143,7 @@ def _named(words: Words, at: int) -> _Readings:
 
 
 def _intervals(words: Words, at: int) -> _Readings:
-    """ "Every two hours", "every other week", "every second Monday"."""
+    """As in "every two hours", "every other week", "every second Monday"."""
     start = after(words, at, "every", "once every", "each", "once an")
     if start is None:
         return
@@ -187,7 +170,7 @@ def _intervals(words: Words, at: int) -> _Readings:
 
 
 def _places_in_month(words: Words, at: int) -> _Readings:
-    """ "The first Monday of every month", "the last day of the month"."""
+    """As in "the first Monday of every month", "the last day of the month"."""
     start = after(words, at, "every", "each") or at
     places = [(start + 1, -1)] if word_at(words, start) == "last" else read_ordinal(words, start)
     for end, place in places:
@@ -227,53 +210,3 @@ def _dates(words: Words, at: int) -> _Readings:
                 yield from (
                     (e, When(month=month, day=day, year=2000 + y), 0.0) for e, y in read_whole(words, last)
                 )
-
-
-def _clock(end: int, hour: int, minute: int, cost: float = 0.0, padded: bool = False) -> _Readings:
-    if hour <= 24 and minute < 60:
-        yield end, When(hour=hour % 24, minute=minute, full_hour=padded or not 1 <= hour <= 12 or None), cost
-
-
-def _times(words: Words, at: int) -> _Readings:
-    for end, when, cost in _bare_times(words, at):
-        last = after(
-            words, end, "oclock", "o clock", "sharp", "hours" if when.full_hour and not cost else "sharp"
-        )
-        yield last or end, when, 0.0 if last else cost
-
-
-def _bare_times(words: Words, at: int) -> _Readings:
-    word = word_at(words, at)
-    if found := re.fullmatch(r"([0-9]{1,2})([:.]?)([0-9]{2})", word):
-        yield from _clock(at + 1, int(found[1]), int(found[3]), 0.0 if found[2] else 0.4, word[0] == "0")
-    if word in SOUND_ALIKES:
-        yield from _clock(at + 1, SOUND_ALIKES[word], 0, GUESS_COST)
-    for end, hour in read_whole(words, at + 1) if word in ("zero", "oh") else ():
-        if last := after(words, end, "hundred"):
-            yield from _clock(last, hour, 0, padded=True)
-        for last, minute in read_whole(words, end):
-            yield from _clock(last, hour, minute, padded=True)
-    for end, hour in read_whole(words, at):
-        yield from _clock(end, hour, 0, 0.4)
-        if last := after(words, end, "hundred", "00"):
-            yield from _clock(last, hour, 0, padded=words[end] == "hundred")
-        start = after(words, end, "oh", "o", "zero", "minus", "hundred and", "hundred") or end
-        for last, minute in read_whole(words, start):
-            if minute >= 10 or start > end or words[start][0] == "0":
-                yield from _clock(last, hour, minute)
-    leads = list(read_whole(words, at))
-    if end := after(words, at, "a quarter", "quarter") or 0:
-        leads = [(end, 15)]
-    elif word == "half":
-        leads = [(at + 1, 30)]
-        yield from (reading for end, hour in read_whole(words, at + 1) for reading in _clock(end, hour, 30))
-    for end, minutes in leads:
-        start = after(words, end, "minutes") or end
-        link = word_at(words, start)
-        sign = 1 if link in ("past", "after", "passed") else -1 if link in ("to", "before", "until") else 0
-        if sign and minutes <= 30 and (start > end or minutes % 5 == 0):
-            hours = {"noon": 12, "midnight": 0}.get(word_at(words, start + 1))
-            if sign > 0 and word_at(words, start + 1) in SOUND_ALIKES:
-                yield from _clock(start + 2, SOUND_ALIKES[words[start + 1]], minutes, 0.3)
-            for last, hour in read_whole(words, start + 1) if hours is None else [(start + 2, hours)]:
-                yield from _clock(last, hour, sign * minutes, 0.05, padded=hours is not None)

@@ -13,8 +13,8 @@ _PLAIN_COST = 0.15
 _PLAIN = word_set(
     "have has got get give do go going goes be been being am out down over there here by from while whole old"
     " all any thing things one ones make keep set put better best rather bother happen possible good time"
-    " temporarily altogether totally soon anyway though doing having using still left yourself myself"
-    " turn turned switch switched made"
+    " temporarily altogether totally soon anyway though doing having using still left yourself myself turn"
+    " turned switch switched made"
 )
 _PLAIN_IN_QUESTIONS = ASKING | word_set("how when where did was were off until before after long much many")
 _DOERS = word_set("i we you")

@@ -22,8 +22,7 @@ _NOT_IN_NAMES = (
     - word_set("morning evening night day week weekend daily back today tomorrow")
 ) | word_set(
     "set start make create put turn called named from both everything other next last left long more extra"
-    " items"
-    " things old needs running active paused going increase bump begin said"
+    " items things old needs running active paused going increase bump begin said"
 )
 
 

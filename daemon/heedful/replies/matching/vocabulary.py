@@ -19,20 +19,18 @@ COURTESY = WAKE_NAMES | word_set("please thanks thank cheers kindly mate")
 """Never part of what is dictated."""
 
 LEAD_INS = COURTESY | word_set(
-    "computer hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now"
-    " then right"
-    " all listen look anyway hmm mm huh excuse weight great good cool fine sure"
+    "computer hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now then"
+    " right all listen look anyway hmm mm huh excuse weight great good cool fine sure"
 )
 LEAD_IN_PHRASES = (
     "hold on", "hang on", "one moment", "one second", "one sec", "wait a minute", "wait a second",
     "wait a sec", "wait a moment", "just a second", "just a moment", "never mind", "by the way", "excuse me",
     "one more thing", "quick question", "good morning", "good evening", "do me a favor", "do me a favour",
     "i was wondering", "i wonder", "i was wondering if", "i wonder if", "is it possible to", "thank you",
-    "do you think", "before that", "first", "stop", "i mean", "i said", "i"
-    " meant", "do you mind", "a second",
-    "do not forget to", "remember to", "make sure to", "make sure you", "i am", "i think", "i guess",
-    "you know", "you know what", "why do not you", "while you are at it", "be so kind", "be a dear",
-    "any chance", "is there any way", "one other thing", "if you could",
+    "do you think", "before that", "first", "stop", "i mean", "i said", "i meant", "do you mind",
+    "a second", "do not forget to", "remember to", "make sure to", "make sure you", "i am", "i think",
+    "i guess", "you know", "you know what", "why do not you", "while you are at it", "be so kind",
+    "be a dear", "any chance", "is there any way", "one other thing", "if you could",
 )  # fmt: skip
 CLOSING_PHRASES = (
     "thank you", "thank you very much", "thanks a lot", "for me", "will you", "would you", "can you",
@@ -46,9 +44,8 @@ SOFT = word_set(
     " like need to for of on in at with up just now then and also too so okay well right really very quick"
     " quickly go ahead let maybe perhaps possibly mind another new some little bit only here again today"
     " actually currently current exactly exact about as be stupid damn bloody nearly almost shh please"
-    " instead straight"
-    " away"
-    " immediately completely whole entire already still yet real simply basically gonna trying try able"
+    " instead straight away immediately completely whole entire already still yet real simply basically gonna"
+    " trying try able"
 )
 """They carry little, so any template may pass over them."""
 
@@ -64,16 +61,13 @@ HEARSAY = word_set("he she they his her their him said says had usually always o
 """A sentence with one of these is more likely a story than a request."""
 
 WEIGHTY = NEGATIONS | word_set(
-    "if unless why how who where when whether should did was were happens what is are does but or"
-    " cancel delete remove clear erase wipe stop pause resume add change move reset restart snooze skip off"
-    " rid arm armed disarm disarmed empty restore forget undo extend timer timers alarm alarms reminder"
-    " reminders remind list lists note"
-    " notes"
-    " volume second seconds minute minutes hour hours day days week weeks month months year years half"
-    " quarter"
-    " tomorrow tonight yesterday morning afternoon evening night noon midnight pm every daily weekdays"
-    " weekends"
-    " am monday tuesday wednesday thursday friday saturday sunday before after until"
+    "if unless why how who where when whether should did was were happens what is are does but or cancel"
+    " delete remove clear erase wipe stop pause resume add change move reset restart snooze skip off rid arm"
+    " armed disarm disarmed empty restore forget undo extend timer timers alarm alarms reminder reminders"
+    " remind list lists note notes volume second seconds minute minutes hour hours day days week weeks month"
+    " months year years half quarter tomorrow tonight yesterday morning afternoon evening night noon midnight"
+    " pm every daily weekdays weekends am monday tuesday wednesday thursday friday saturday sunday before"
+    " after until"
 )
 """Passing over one of these would change the meaning. So would a number."""
 
@@ -119,11 +113,11 @@ _MIX_UPS = {
 _PARAPHRASES = {
     "read": "go through, run through, go over, run down, read through, walk me through, talk me through,"
     " pull up, bring up, look at, look up, play, play back, recap, rattle off",
-    "delete": "get rid of, get shot of, do away with, throw out, throw away, toss, chuck out,"
-    " ditch, nuke, axe, nix",
+    "delete": "get rid of, get shot of, do away with, throw out, throw away, toss, chuck out, ditch, nuke,"
+    " axe, nix",
     "turn": "whack, ramp, nudge, notch, jack, kick, ease",
-    "set": "set up, put in, line up, sort out, arrange, organise, organize, whack on, pop on,"
-    " stick on, bung on",
+    "set": "set up, put in, line up, sort out, arrange, organise, organize, whack on, pop on, stick on,"
+    " bung on",
     "add": "tack on, slap, bung, tag",
     "need": "want, would like, could do with, could use, require, am after",
     "want": "need, would like, would love, fancy",

@@ -3,7 +3,8 @@
 import inspect
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -32,6 +33,7 @@ class Repertoire:
     def __init__(self, settings: Settings, store: Store, clock: Clock) -> None:
         self._guests = load_skills(settings.skills.folders)
         skills = [command_skill(settings.commands), *self._guests, *BUILT_IN]
+        _warn_of_clashes(skills)
         self.context = Context(store, clock, settings, skills)
         self.router = Router(skills)
         self.actions: dict[str, Action] = {
@@ -101,6 +103,13 @@ class Repertoire:
         if skill in self._guests:
             return isolated(skill.name, self.context.settings.skills.timeout_s, function)
         return function()
+
+
+def _warn_of_clashes(skills: Sequence[Skill]) -> None:
+    """Stored calls and steps go by name, so of two with one name only the later is ever used."""
+    names = Counter(name for skill in skills for name in (*(i.name for i in skill.intents), *skill.actions))
+    if clashes := [name for name, count in names.items() if count > 1]:
+        log.warning("two skills both have %s; rename yours, or it is not used", ", ".join(clashes))
 
 
 def _tool_words(value: Any) -> str:

@@ -10,8 +10,16 @@ from heedful.replies.matching.slots import one_of
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
 from heedful.replies.skill import ActionFailed, Answer, Context, Plan, Result, Skill, Step
-from heedful.replies.skills import scheduling
-from heedful.replies.skills.scheduling import coming, select, when_due
+from heedful.replies.skills import last_ring, scheduling
+from heedful.replies.skills.schedule_words import (
+    RULES,
+    ask_which,
+    clock_warning,
+    coming,
+    select,
+    wants_all,
+    when_due,
+)
 from heedful.store.schedule import Appointment, Scheduled
 
 skill = Skill(
@@ -21,7 +29,7 @@ skill = Skill(
     subject="alarm",
     slot_types={"way": one_of("later earlier sooner back forward")},
     rules={
-        **scheduling.RULES,
+        **RULES,
         "alarm": "(alarm [clock]|wake up (call|alarm))",
         "the_alarm": "[next] [{when}] [{name}] <alarm> [[that] [is|i] [have|just] set]"
         " [{when}|(called|named|for) {name}]",
@@ -104,7 +112,7 @@ def list_alarms(context: Context, when: When | None = None, name: str = "") -> A
     if "next" in words_of(context.text) and not when:
         return f"Your next alarm is at {times[0]}."
     lead = "Your alarm is set for" if len(times) == 1 else f"You have {len(times)} alarms:"
-    return phrasing.joined(f"{lead} {phrasing.listing(times)}.", scheduling.clock_warning(context))
+    return phrasing.joined(f"{lead} {phrasing.listing(times)}.", clock_warning(context))
 
 
 @skill.intent(
@@ -117,31 +125,27 @@ def list_alarms(context: Context, when: When | None = None, name: str = "") -> A
     "(stop|prevent|keep) <the_alarm> [from] (going off|ringing|sounding) [{when}]",
     "<cancel> [{when}] wake up [{when}]",
     manner="careful",
-    gists=[
-        "(<drop>;[<all>] <the_alarm>;[any more])",
-    ],
+    gists=["(<drop>;[<all>] <the_alarm>;[any more])"],
 )
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     """Cancel an alarm. The user is asked first."""
-    alarms, everything = coming(context, "alarm"), scheduling.wants_all(which or context.text)
-    if not (everything or when or which) and scheduling.means_the_ring(context, name):
+    alarms, everything = coming(context, "alarm"), wants_all(which or context.text)
+    if not (everything or when or which) and last_ring.means_the_ring(context, name):
         return "Okay."
     chosen = select(context, alarms, name, when=when, which=which)
     if not chosen:
         return None if name else _none(alarms)  # a house alarm is for someone else
     if len(chosen) > 1 and not everything and "next" not in words_of(context.text):
-        return scheduling.ask_which(context, chosen)
+        return ask_which(context, chosen)
     return scheduling.cancel_step(context, chosen if everything else chosen[:1], ask=True)
 
 
 @skill.intent(
-    "(change|move|reschedule|switch|shift|push|update|reset|adjust) <the_alarm> [back|forward]"
-    " [from {when}] (to|until|for) {when:new}",
+    "(change|move|reschedule|switch|shift|push|update|reset|adjust) <the_alarm> [back|forward] [from {when}]"
+    " (to|until|for) {when:new}",
     "(make|set|put) (my|the) <the_alarm> [to] {when:new} instead",
     manner="careful",
-    gists=[
-        "((change|move|reschedule|switch|shift|instead);<the_alarm>;[to] {when:new})",
-    ],
+    gists=["((change|move|reschedule|switch|shift|instead);<the_alarm>;[to] {when:new})"],
 )
 def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
     alarms = coming(context, "alarm")
@@ -160,7 +164,7 @@ def shift(
     alarms = coming(context, "alarm")
     chosen = select(context, alarms, name, when=when, which=which)
     if len(chosen) != 1:
-        return scheduling.ask_which(context, chosen) if chosen else _none(alarms)
+        return ask_which(context, chosen) if chosen else _none(alarms)
     old = chosen[0].due(context.clock)
     seconds = min(by.seconds, DAY_S) * (-1 if way in ("earlier", "sooner", "forward") else 1)
     if (due := old + timedelta(seconds=seconds)).date() != old.date():
@@ -175,9 +179,7 @@ def skip(context: Context, when: When | None = None, name: str = "", which: str 
     chosen = select(context, coming(context, "alarm"), name, when=when, which=which)
     timing = chosen[0].timing if len(chosen) == 1 else None
     if not isinstance(timing, Appointment) or not timing.repeats:
-        return (
-            cancel(context, when, name, which) if len(chosen) < 2 else scheduling.ask_which(context, chosen)
-        )
+        return cancel(context, when, name, which) if len(chosen) < 2 else ask_which(context, chosen)
     due = datetime.fromisoformat(timing.local)
     if when and when.names_day and due.date() not in when.days(context.now.date())[:2]:
         return "I can skip only the next time that an alarm rings."
@@ -205,7 +207,7 @@ def _skip(context: Context, step: Step) -> Result:
     timing = replace(alarm.timing, local=following.isoformat(), last=alarm.timing.local)
     context.store.schedule.put(replace(alarm, timing=timing))
     say = f"It will next ring at {phrasing.moment(following, context.now)}."
-    return scheduling.changed(say, [alarm], f"Your {step.target} is set again.")
+    return scheduling.undoable(say, [alarm], f"Your {step.target} is set again.")
 
 
 def _none(alarms: list[Scheduled]) -> str:

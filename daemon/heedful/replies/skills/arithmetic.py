@@ -136,9 +136,7 @@ skill = Skill(
     "<what> {sum} <equals>",
     manner="question",
     asks={"sum": "What's the sum?"},
-    gists=[
-        "(what|how much|calculate|work out|figure out|tell|know|answer) {sum}",
-    ],
+    gists=["(what|how much|calculate|work out|figure out|tell|know|answer) {sum}"],
 )
 def calculate(context: Context, sum: Sum) -> Answer:
     """Work out a sum exactly."""

@@ -13,7 +13,7 @@ from heedful.replies.matching.tokens import words_of
 from heedful.replies.matching.when import When
 from heedful.replies.matching.words import Words
 from heedful.replies.skill import Answer, Context, Skill
-from heedful.replies.skills.scheduling import clock_warning
+from heedful.replies.skills.schedule_words import clock_warning
 
 _FURTHEST_S = 366 * DAY_S
 _OTHER_PLACES = {
@@ -56,9 +56,7 @@ skill = Skill(
     "how late is it [in {place}]",
     "time check",
     manner="question",
-    gists=[
-        "(what time (is it|it is)|(tell|give|know|what is) the time) [in {place}]",
-    ],
+    gists=["(what time (is it|it is)|(tell|give|know|what is) the time) [in {place}]"],
 )
 def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
     if not place:
@@ -73,16 +71,14 @@ def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
 
 
 @skill.intent(
-    "<ask> [what] (date|day [of the (week|month)]) [is it|it is|are we [on]|was [it]|will [it] [be]|is"
-    "|does] [{when}] [be|fall on|is|was]",
+    "<ask> [what] (date|day [of the (week|month)]) [is it|it is|are we [on]|was [it]|will [it] [be]|is|does]"
+    " [{when}] [be|fall on|is|was]",
     "[today] date [today]",
     "(what|when) (is|was) {when}",
     "<ask> [is|was] {when} date",
     "<ask> (date|day) (does|is|will) {when} [fall|land|be] [on] this year",
     manner="question",
-    gists=[
-        "(what|which|tell|give|know) (date|day (is it|it is)) [{when}]",
-    ],
+    gists=["(what|which|tell|give|know) (date|day (is it|it is)) [{when}]"],
 )
 def day(context: Context, when: When | None = None) -> Answer:
     today = context.now.date()
@@ -128,10 +124,8 @@ def month(context: Context) -> Answer:
 
 
 @skill.intent(
-    "how (long|many [more] (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go] (until"
-    "|to"
-    "|before)"
-    " {when}",
+    "how (long|many [more] (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go]"
+    " (until|to|before) {when}",
     manner="question",
 )
 def until(context: Context, when: When) -> Answer:

@@ -21,6 +21,15 @@ _NOT_THINGS = word_set("i you it that we they he she to time help luck")
 LAST_LIST = "list"
 STILL_THE_SUBJECT_S = 120.0
 
+RULES = {
+    "list": "([{name}] list|list (called|named|for|of [things|stuff]) {name})",
+    "delete": "(delete|remove|erase|clear [out|down]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
+    "|trash|scrap|discard|reset|destroy|drop)",
+    "drop": "(<delete>|not (need|want)|no longer need|(done|finished|through) with|no need)",
+    "read": "(read [out|back]|show|tell|give|say|list|check|open|go through|recite|hear|review) [me]"
+    " [out|back]",
+}
+
 
 def list_name(context: Context, said: str) -> str:
     """A bare "the list" is the one just spoken of, else the only one, else the shopping list."""
@@ -68,8 +77,9 @@ def split_items(items: str) -> list[str]:
 
 
 def find_all(items: Sequence[Item], said: str) -> tuple[list[Item], list[str]]:
+    """The items named, and the names that fit none."""
+    if whole := find_items(items, said):
+        return whole, []
     each = {part: find_items(items, part) for part in split_items(said)}
-    found = find_items(items, said) or list(
-        dict.fromkeys(item for matches in each.values() for item in matches)
-    )
-    return found, [] if find_items(items, said) else [part for part, matches in each.items() if not matches]
+    found = list(dict.fromkeys(item for matches in each.values() for item in matches))
+    return found, [part for part, matches in each.items() if not matches]

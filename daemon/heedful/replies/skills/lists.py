@@ -7,6 +7,7 @@ from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Plan, Result, Skill, Step
 from heedful.replies.skills.list_words import (
     LAST_LIST,
+    RULES,
     SHOPPING,
     STILL_THE_SUBJECT_S,
     are_things,
@@ -19,15 +20,6 @@ from heedful.replies.skills.list_words import (
 )
 from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES
 
-RULES = {
-    "list": "([{name}] list|list (called|named|for|of [things|stuff]) {name})",
-    "delete": "(delete|remove|erase|clear [out|down]|wipe [out]|empty [out]|get rid of|throw (away|out)|bin"
-    "|trash|scrap|discard|reset|destroy|drop)",
-    "drop": "(<delete>|not (need|want)|no longer need|(done|finished|through) with|no need)",
-    "read": "(read [out|back]|show|tell|give|say|list|check|open|go through|recite|hear|review) [me]"
-    " [out|back]",
-}
-
 skill = Skill(
     "list",
     "keep lists",
@@ -37,9 +29,8 @@ skill = Skill(
         **RULES,
         "add": "(add|put|stick|pop|place|include|append|write [down]|jot [down]|note [down]|throw|chuck"
         "|insert|save|enter)",
-        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|knock|erase|drop|get rid of|clear"
-        "|mark|get"
-        "|cut)",
+        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|knock|erase|drop|get rid of|clear|mark"
+        "|get|cut)",
         "things": "(items|things|stuff|entries)",
     },
 )
@@ -155,8 +146,8 @@ def _take_back(context: Context, step: Step) -> str:
     "how many <things> [are|do i have] (on|in) <list>",
     "what does <list> (say|have|contain|look like)",
     "(how long is|is) <list> [empty]",
-    "what (do|else do) (i|we) (need|have) to (buy|get)"
-    " [at the (shop|store|supermarket)|from the (shop|store|supermarket)]",
+    "what (do|else do) (i|we) (need|have) to (buy|get) [at the (shop|store|supermarket)"
+    "|from the (shop|store|supermarket)]",
     "what [else] do (i|we) need (at|from) the (shop|shops|store|supermarket|grocery store)",
     "which <things> are (on|in) <list>",
     "remind me what is (on|in) <list>",
@@ -165,9 +156,7 @@ def _take_back(context: Context, step: Step) -> str:
     "what [else] is [left] to (buy|get)",
     "what i (need|have) to (buy|get)",
     manner="question",
-    gists=[
-        "(what|read|tell|show|hear|see|check|anything|how (many|long)|remind me) [on|in] [{name}] list",
-    ],
+    gists=["(what|read|tell|show|hear|see|check|anything|how (many|long)|remind me) [on|in] [{name}] list"],
 )
 def read(context: Context, name: str = "") -> Answer:
     """Read out the list with this name."""
@@ -242,8 +231,8 @@ def names(context: Context) -> Answer:
     "(remove|delete|get rid of|erase) {text:items} (on|in) <list>",
     "{text:items} (can|should|needs to) (come|go|be taken|be crossed) off <list>",
     "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
-    "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that)"
-    " (off|from) <list>",
+    "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that) (off|from)"
+    " <list>",
     "<list> (does not|no longer) (need|needs) {text:items} [any more]",
     manner="careful",
 )
@@ -266,7 +255,7 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
     what = phrasing.listing([item.text for item in found])
     say = phrasing.joined(
         f"I took {what} off your {called(name)}.",
-        (missing and f"I can't find {phrasing.listing(missing, 'or')}.") or "",
+        f"I can't find {phrasing.listing(missing, 'or')}." if missing else "",
     )
     return Step(
         "list.remove",
@@ -317,9 +306,7 @@ def move(context: Context, items: str, target: str, name: str = "") -> Answer:
     "start <list> (over|afresh|from scratch)",
     "(i am|we are) (done|finished) with <list>",
     manner="careful",
-    gists=[
-        "(<drop>;[everything] [{name}] list;[any more])",
-    ],
+    gists=["(<drop>;[everything] [{name}] list;[any more])"],
 )
 def delete(context: Context, name: str = "") -> Answer:
     """Move a whole list to the bin. The user is asked first."""

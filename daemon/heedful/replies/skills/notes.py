@@ -3,8 +3,10 @@
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import Answer, Ask, Context, Skill, Step
-from heedful.replies.skills import lists, scheduling
-from heedful.replies.skills.list_words import find_items
+from heedful.replies.skills.list_words import RULES, find_items
+from heedful.replies.skills.schedule_words import (
+    wants_all,
+)
 from heedful.store.lists import NOTES
 
 skill = Skill(
@@ -13,7 +15,7 @@ skill = Skill(
     keywords=("notes",),
     subject="note",
     rules={
-        **lists.RULES,
+        **RULES,
         "latest": "(last|latest|newest|most recent|previous)",
         "about": "(about|on|saying|that says|regarding|with)",
     },
@@ -95,7 +97,7 @@ def delete_all(context: Context) -> Answer:
 )
 def delete(context: Context, which: str = "") -> Answer:
     notes = context.store.lists.items(NOTES)
-    if scheduling.wants_all(which):
+    if wants_all(which):
         return delete_all(context)
     found = find_items(notes, "last" if "recent" in which else which) if which else notes
     if not found:

@@ -6,8 +6,15 @@ from heedful.replies import phrasing
 from heedful.replies.matching.tokens import tokenise, words_of
 from heedful.replies.matching.when import When
 from heedful.replies.skill import Answer, Context, Skill
-from heedful.replies.skills import scheduling
-from heedful.replies.skills.scheduling import coming, select, when_due
+from heedful.replies.skills import last_ring, scheduling
+from heedful.replies.skills.schedule_words import (
+    RULES,
+    ask_which,
+    coming,
+    select,
+    wants_all,
+    when_due,
+)
 
 _YOURS = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself", "mine": "yours"}
 _LINKS = ("to", "about", "that", "of", "for", "not")
@@ -22,7 +29,7 @@ skill = Skill(
     keywords=("remind", "reminder", "reminders", "reminded", "reminding"),
     subject="reminder",
     rules={
-        **scheduling.RULES,
+        **RULES,
         "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
         "|send me a reminder|be reminded|need reminding|do not let (me|us) forget)",
         "nudge": "(tell|nudge|prompt|alert|notify|ping|buzz|warn|poke) (me|us)",
@@ -83,31 +90,29 @@ def list_reminders(context: Context, when: When | None = None, name: str = "") -
 @skill.intent(
     "<cancel> [<all>] <the_reminder> [any more]",
     "<cancel> the {text:name} reminder",
-    "((stop reminding|do not remind|no need to remind) me|i (do not|no longer) need reminding)"
-    " <link> {text:name} [any more]",
+    "((stop reminding|do not remind|no need to remind) me|i (do not|no longer) need reminding) <link>"
+    " {text:name} [any more]",
     manner="careful",
-    gists=[
-        "(<drop>;[<all>] <the_reminder>)",
-    ],
+    gists=["(<drop>;[<all>] <the_reminder>)"],
 )
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
-    everything = scheduling.wants_all(which or context.text)
+    everything = wants_all(which or context.text)
     reminders = coming(context, "reminder")
     chosen = select(context, reminders, name, when=when, which=which)
     repeats = any(getattr(entry.timing, "repeats", False) for entry in chosen)
     for_good = repeats and not {"cancel", "delete", "remove", "reminding"}.isdisjoint(words_of(context.text))
-    if not (everything or when or which or for_good) and scheduling.means_the_ring(context, name):
+    if not (everything or when or which or for_good) and last_ring.means_the_ring(context, name):
         return "Okay."
     if not chosen:
         return "You have no reminder like that." if reminders else "You have no reminders."
     if len(chosen) > 1 and not everything:
-        return scheduling.ask_which(context, chosen)
+        return ask_which(context, chosen)
     return scheduling.cancel_step(context, chosen, ask=len(chosen) > 1 or repeats)
 
 
 @skill.intent(
-    "(change|move|reschedule|switch|shift|push|postpone|update) <the_reminder> [back|forward]"
-    " (to|until) {when:new}",
+    "(change|move|reschedule|switch|shift|push|postpone|update) <the_reminder> [back|forward] (to|until)"
+    " {when:new}",
     manner="careful",
 )
 def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:

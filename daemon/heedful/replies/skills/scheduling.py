@@ -1,144 +1,19 @@
-"""What timers, alarms and reminders have in common: naming, choosing, storing, cancelling and snoozing."""
+"""The steps that timers, alarms and reminders share: setting, moving, cancelling and undoing."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from datetime import datetime
 
 from heedful.replies import phrasing
-from heedful.replies.matching.durations import DAY_S, Duration
-from heedful.replies.matching.picking import place_named
-from heedful.replies.matching.repeats import falls_on
-from heedful.replies.matching.slots import SLOT_TYPES
-from heedful.replies.matching.sounds import alike
-from heedful.replies.matching.tokens import singular, words_of
-from heedful.replies.matching.vocabulary import SOFT
+from heedful.replies.matching.durations import DAY_S
 from heedful.replies.matching.when import Lean, When
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Result, Skill, Step
+from heedful.replies.skills import last_ring
+from heedful.replies.skills.schedule_words import ask_which, clock_warning, full_title, title, when_due
 from heedful.store.schedule import MAX_SCHEDULED, Appointment, Countdown, Kind, Scheduled
 
-_LAST_RING = "ring"
-_NOTHING_SET_SINCE_RING = "ring.latest"
 MAX_COUNTDOWN_S = 30 * DAY_S
-_JUST_RANG_S = 20.0
-_SNOOZABLE_S = 600.0
-_ENDS = {
-    **dict.fromkeys(("shorter", "shortest", "earlier", "earliest", "sooner", "soonest", "next"), 0),
-    **dict.fromkeys(("longer", "longest", "later"), -1),
-}
 
-RULES = {
-    "set": "(set|start|create|make|add|put|begin|give me|get me|do|run|schedule|program|turn on|switch on"
-    "|book|have|kick off|fire off|set off) [up|on]",
-    "cancel": "(cancel|delete|remove|clear|stop|end|kill|dismiss|scrap|drop|erase|abort|disable|deactivate"
-    "|forget [about]"
-    "|get rid of|turn off|switch off|shut off|call off|unset|silence|ditch|get rid off|take off|wipe|clear"
-    " out"
-    "|i do not (need|want)|no more"
-    "|i no longer need)",
-    "drop": "(<cancel>|lose|bin|trash|scratch|discard|not (need|needing|want|bother)|no (need|use)"
-    "|no longer (need|want|needed)|not needed|(done|finished|through) with|do without|can go)",
-    "asks": "((is|are|am|has|have|do|does|did|will) (i|you|there|the|my|any|a|an|anything)|how|what|which"
-    "|when|where|any|tell|know|check|confirm|update|status|progress|see|hear|remind me|read|list|show)",
-    "all": "(all|every|both|each) [of] [the|my]",
-    "tell": "(list|show|read|tell|give|check|name|review) [me|out] [about|on]",
-}
-
-skill = Skill("scheduling", keywords=("snooze",))
-
-
-def title(entry: Scheduled) -> str:
-    """To follow "your": "pasta timer", "reminder to call mum"."""
-    if entry.kind == "reminder":
-        return f"reminder {entry.label}"
-    if entry.kind == "timer" and not entry.label and isinstance(entry.timing, Countdown):
-        seconds = round(entry.timing.length_s)
-        length = f"{seconds} second" if seconds < 120 and seconds != 60 else phrasing.length(seconds)
-        return re.sub(r"s\b|,| and", "", length) + " timer"
-    return phrasing.joined(entry.label, entry.kind)
-
-
-def when_due(context: Context, entry: Scheduled) -> str:
-    if isinstance(entry.timing, Appointment):
-        return phrasing.appointment(entry.timing, context.now)
-    return phrasing.moment(entry.due(context.clock), context.now)
-
-
-def full_title(context: Context, entry: Scheduled) -> str:
-    return f"{title(entry)} for {when_due(context, entry)}" if entry.kind == "alarm" else title(entry)
-
-
-def clock_warning(context: Context) -> str:
-    trusted = context.settings.alarms.trust_clock or context.clock.synchronised()
-    return "" if trusted else "My clock isn't synchronised, so the time may be wrong."
-
-
-def coming(context: Context, kind: Kind) -> list[Scheduled]:
-    return [entry for entry in context.store.schedule.all(kind) if entry.timing.left_s(context.clock) > 0]
-
-
-def note_ring(context: Context, entry: Scheduled) -> None:
-    for key in (_LAST_RING, _NOTHING_SET_SINCE_RING):
-        context.recent.put(key, [entry.kind, entry.label])
-
-
-def just_rang(context: Context) -> bool:
-    return bool(context.recent.get(_LAST_RING, _JUST_RANG_S))
-
-
-def means_the_ring(context: Context, name: str) -> bool:
-    """Whether "stop the alarm" meant the ring, which those words have already ended, and no other alarm."""
-    ring = context.recent.get(_NOTHING_SET_SINCE_RING, _JUST_RANG_S)
-    return bool(ring) and (not name or _shares_words(name, ring[1]))
-
-
-def select(
-    context: Context,
-    entries: Sequence[Scheduled],
-    name: str = "",
-    duration: Duration | None = None,
-    when: When | None = None,
-    which: str = "",
-) -> list[Scheduled]:
-    """Those that fit all that was said. `which` is the answer to `ask_which`."""
-    chosen = [
-        entry
-        for entry in entries
-        if (not name or _shares_words(name, entry.label))
-        and (
-            not duration
-            or (isinstance(entry.timing, Countdown) and entry.timing.length_s == duration.seconds)
-        )
-        and (not when or _falls(context, entry, when))
-    ]
-    chosen = [entry for entry in chosen if name and entry.label.casefold() == name.casefold()] or chosen
-    if not which or wants_all(which):
-        return chosen
-    if (place := place_named(words_of(which), len(chosen))) is not None:
-        return [chosen[place]]
-    if (ends := [_ENDS[word] for word in words_of(which) if word in _ENDS]) and len(words_of(which)) < 5:
-        return [chosen[ends[0]]] if chosen else []
-    core = re.sub(r"^(the|my) |(?<=\w) (one|timer|alarm|reminder)$", "", " ".join(words_of(which)))
-    length, time = SLOT_TYPES["duration"].value(core), SLOT_TYPES["when"].value(core.removeprefix("one "))
-    return (
-        select(context, chosen, name=core)
-        or (select(context, chosen, duration=length) if length else [])
-        or (select(context, chosen, when=time) if time else [])
-    )
-
-
-def wants_all(text: str) -> bool:
-    said = " ".join(words_of(text)).replace("all right", "")
-    return bool(
-        re.search(
-            r"\b(all|both|everything|timers|alarms|reminders|(every|each) (timer|alarm|reminder))\b", said
-        )
-    )
-
-
-def ask_which(context: Context, entries: Sequence[Scheduled]) -> Ask:
-    names = [f"the {full_title(context, entry)}" for entry in entries]
-    return Ask(f"Which one: {phrasing.listing(names, 'or')}?", "which")
+skill = Skill("scheduling")
 
 
 def cancel_step(context: Context, entries: Sequence[Scheduled], ask: bool) -> Step:
@@ -198,7 +73,7 @@ def _as_said(context: Context, entry: Scheduled) -> When:
     return replace(when, every="week", days_ahead=ahead if timing.gap > 1 else None)
 
 
-def changed(say: str, before: Sequence[Scheduled], undone: str, added: int | None = None) -> Result:
+def undoable(say: str, before: Sequence[Scheduled], undone: str, added: int | None = None) -> Result:
     """A result whose undo puts back `before` and removes `added`."""
     arguments = {"before": [asdict(entry) for entry in before], "added": added, "say": undone}
     return Result(say, Step("undo.schedule", "undo that", arguments=arguments))
@@ -209,8 +84,8 @@ def add(context: Context, entry: Scheduled, say: str) -> Result:
         raise ActionFailed(
             f"I can keep only {MAX_SCHEDULED} timers, alarms and reminders. Cancel some first."
         )
-    context.recent.put(_NOTHING_SET_SINCE_RING, None)
-    return changed(say, [], f"I removed the {title(entry)}.", added=context.store.schedule.put(entry))
+    last_ring.note_something_set(context)
+    return undoable(say, [], f"I removed the {title(entry)}.", added=context.store.schedule.put(entry))
 
 
 @skill.action("alarm.set", "alarm.move", "reminder.set", "reminder.move")
@@ -229,9 +104,9 @@ def _set(context: Context, step: Step) -> Result:
         say = phrasing.joined(f"I'll remind you {entry.label} at {at}.", warning)
     if before := entry.id and context.store.schedule.get(entry.id):
         context.store.schedule.put(entry)
-        return changed(say, [before], f"It's back at {when_due(context, before)}.")
+        return undoable(say, [before], f"It's back at {when_due(context, before)}.")
     if any(replace(other, id=None) == entry for other in context.store.schedule.all()):
-        return changed(f"You already have that {entry.kind}, for {at}.", [], "I left it as it was.")
+        return undoable(f"You already have that {entry.kind}, for {at}.", [], "I left it as it was.")
     return add(context, entry, say)
 
 
@@ -243,7 +118,7 @@ def _cancel(context: Context, step: Step) -> Result:
     with context.store.database.transaction():
         for entry in entries:
             context.store.schedule.remove(entry.id)
-    return changed(f"I cancelled your {step.target}.", entries, f"I put back your {step.target}.")
+    return undoable(f"I cancelled your {step.target}.", entries, f"I put back your {step.target}.")
 
 
 @skill.action("undo.schedule")
@@ -253,64 +128,3 @@ def _undo(context: Context, step: Step) -> str:
         for fields in step.arguments["before"]:
             context.store.schedule.put(Scheduled.from_json(fields))
     return str(step.arguments["say"])
-
-
-@skill.intent("snooze [alarm|timer|reminder] [for] [another] [{duration}] [more]", "(hit|press) snooze")
-def snooze(context: Context, duration: Duration | None = None) -> Answer:
-    return snooze_again(context, duration) or "There's nothing to snooze."
-
-
-@skill.intent(
-    "[give me|let me sleep [for]] [another] {duration} [more|longer]",
-    "(remind|wake|tell) me [up] (again in {duration}|in {duration} again|later|again later)",
-    in_context=True,
-)
-def snooze_again(context: Context, duration: Duration | None = None) -> Answer:
-    ring = context.recent.get(_LAST_RING, _SNOOZABLE_S)
-    seconds = duration.seconds if duration else context.settings.alarms.snooze_minutes * 60
-    if not ring or not 1 <= seconds <= DAY_S:
-        return None
-    arguments = {"kind": ring[0], "label": ring[1], "seconds": seconds}
-    return Step("alarm.snooze", f"snooze for {phrasing.length(seconds)}", ring[0], arguments)
-
-
-@skill.action("alarm.snooze")
-def _snooze(context: Context, step: Step) -> Result:
-    seconds = step.arguments["seconds"]
-    entry = Scheduled(
-        step.arguments["kind"], step.arguments["label"], Countdown.start(context.clock, seconds)
-    )
-    return add(context, entry, f"Snoozing for {phrasing.length(seconds)}.")
-
-
-def _root(word: str) -> str:
-    return re.sub(r"(?<=...)ing$", "", singular(word))
-
-
-def _shares_words(said: str, label: str) -> bool:
-    wanted = {_root(word) for word in words_of(said) if word not in SOFT}
-    known = {_root(word) for word in words_of(label)}
-    return 2 * sum(any(alike(word, other) for other in known) for word in wanted) > len(wanted)
-
-
-def _falls(context: Context, entry: Scheduled, when: When) -> bool:
-    due: datetime = entry.due(context.clock)
-    weekdays = entry.timing.weekdays if isinstance(entry.timing, Appointment) else ()
-    if when.after_s is not None:
-        return isinstance(entry.timing, Countdown) and entry.timing.length_s == when.after_s
-    if when.hour is not None:
-        if (
-            due.time().replace(second=0)
-            not in When(
-                hour=when.hour, minute=when.minute, full_hour=when.full_hour, period=when.period
-            ).times()
-        ):
-            return False
-    elif when.period and (when.period in ("am", "morning")) != (due.hour < 12):
-        return False
-    if when.weekdays:
-        return set(when.weekdays) <= set(weekdays) if weekdays else due.weekday() in when.weekdays
-    days = when.days(context.now.date())[:2] if when.names_day else [due.date()]
-    if isinstance(entry.timing, Appointment) and (weekdays or entry.timing.month_day):
-        return any(falls_on(entry.timing, day) for day in days)
-    return due.date() in days

@@ -43,9 +43,7 @@ def save_preferences(memory: Memory, preferences: Preferences) -> None:
     "<level> volume",
     "(set|change|adjust) <volume>",
     asks={"level": "To what level, from 1 to 100?"},
-    gists=[
-        "(volume;(to|at|on) <level>)",
-    ],
+    gists=["(volume;(to|at|on) <level>)"],
 )
 def set_volume(context: Context, level: float) -> Answer:
     """Set the speaker's volume, from 0 to 100."""
@@ -61,9 +59,7 @@ def set_volume(context: Context, level: float) -> Answer:
     "[set|make|<turn>] [<it>] [up] [to|at] (max|maximum|full|highest|loudest|top) [volume|blast|level]",
     "[<turn>] <it> (all the way up|up all the way)",
     "as loud as (possible|you can|it goes)",
-    gists=[
-        "(volume;(max|maximum|full|highest))",
-    ],
+    gists=["(volume;(max|maximum|full|highest))"],
 )
 def loudest(context: Context) -> Answer:
     return _volume(100) if len(words_of(context.text)) > 1 else None
@@ -100,7 +96,7 @@ def half_volume(context: Context) -> Answer:
     ],
 )
 def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
-    return _volume(min(100, _now(context).volume + _points(context, by)))
+    return _volume(min(100, _preferences(context).volume + _points(context, by)))
 
 
 @skill.intent(
@@ -122,7 +118,7 @@ def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
     ],
 )
 def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
-    volume = _now(context).volume
+    volume = _preferences(context).volume
     return _volume(max(min(volume, _LOWEST_VOLUME), volume - _points(context, by)))
 
 
@@ -130,12 +126,10 @@ def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
     "(what|check|tell|current) <volume> [setting] [set] [at|to|on]",
     "how (loud|high) (are you|is <it>) [set]",
     manner="question",
-    gists=[
-        "(what|how|which|tell|know|check) volume",
-    ],
+    gists=["(what|how|which|tell|know|check) volume"],
 )
 def volume(context: Context) -> Answer:
-    return f"The volume is {_now(context).volume}."
+    return f"The volume is {_preferences(context).volume}."
 
 
 @skill.intent(
@@ -147,12 +141,12 @@ def volume(context: Context) -> Answer:
     "hurry up <bit>",
     "you are (speaking|talking|going) <bit> (slow|slowly)",
     gists=[
-        "((speak|talk|speaking|talking|speech|read);(faster|quicker|more quickly|speed up|too slow|too"
-        " slowly))",
+        "((speak|talk|speaking|talking|speech|read);(faster|quicker|more quickly|speed up|too slow"
+        "|too slowly))",
     ],
 )
 def faster(context: Context) -> Answer:
-    return _rate(context, _now(context).rate + _RATE_STEP)
+    return _rate(context, _preferences(context).rate + _RATE_STEP)
 
 
 @skill.intent(
@@ -162,12 +156,10 @@ def faster(context: Context) -> Answer:
     "[you are|that is] [speaking|talking|going|you (speak|talk)] [<bit>] too (fast|quickly|quick)",
     "(not|do not (speak|talk)) so (fast|quickly)",
     "you are (speaking|talking|going) <bit> (fast|quickly|quick)",
-    gists=[
-        "((speak|talk|speaking|talking|speech|read);(slower|more slowly|slow down|too (fast|quickly)))",
-    ],
+    gists=["((speak|talk|speaking|talking|speech|read);(slower|more slowly|slow down|too (fast|quickly)))"],
 )
 def slower(context: Context) -> Answer:
-    return _rate(context, _now(context).rate - _RATE_STEP)
+    return _rate(context, _preferences(context).rate - _RATE_STEP)
 
 
 @skill.intent(
@@ -187,9 +179,7 @@ def normal_rate(context: Context) -> Answer:
     "(stop|quit) listening",
     "go (on mute|deaf)",
     manner="careful",
-    gists=[
-        "((off|mute|disable|kill);<mic>)",
-    ],
+    gists=["((off|mute|disable|kill);<mic>)"],
 )
 def mute(context: Context) -> Answer:
     return Step("microphone.mute", "mute the microphone", "microphone", {"muted": True})
@@ -207,36 +197,29 @@ def unmute(context: Context) -> Answer:
 
 @skill.action("volume.set", "rate.set", "microphone.mute", "microphone.unmute", "undo.preference")
 def _set(context: Context, step: Step) -> Result:
-    before = _now(context)
+    before = _preferences(context)
     (name,) = step.arguments.keys() - {"quiet"}
     after = replace(before, **{name: step.arguments[name]})
     save_preferences(context.store.memory, after)
     if name == "volume":
         say = f"Volume {after.volume}."
     elif name == "rate":
-        say = "I'll speak " + (
-            "at normal speed."
-            if after.rate == 1
-            else "faster."
-            if after.rate > before.rate
-            else "more slowly."
-        )
+        change = "faster" if after.rate > before.rate else "more slowly"
+        say = f"I'll speak {'at normal speed' if after.rate == 1 else change}."
+    elif after.muted:
+        say = "The microphone is off. Hold the button to turn it back on."
     else:
-        say = (
-            "The microphone is off. Hold the button to turn it back on."
-            if after.muted
-            else "The microphone is on."
-        )
+        say = "The microphone is on."
     undo = Step("undo.preference", "undo that", arguments={name: getattr(before, name)})
     return Result(say, None if step.action == undo.action else undo)
 
 
-def _now(context: Context) -> Preferences:
+def _preferences(context: Context) -> Preferences:
     return load_preferences(context.store.memory)
 
 
 def _points(context: Context, by: float) -> float:
-    """ "Up by two" means two steps."""
+    """A small number counts steps: "up by two"."""
     return abs(by) * (_VOLUME_STEP if abs(by) < 5 and "percent" not in words_of(context.text) else 1)
 
 

@@ -25,9 +25,7 @@ skill = Skill(
     "<erase> (what|everything) you (know|remember|have stored|have recorded) [about me]",
     "<erase> history of [our] <talk>",
     manner="careful",
-    gists=[
-        "(<erase>;[<talk>] (history|conversation|conversations))",
-    ],
+    gists=["(<erase>;[<talk>] (history|conversation|conversations))"],
 )
 def forget(context: Context) -> Answer:
     today = "today" in words_of(context.text)
@@ -57,9 +55,7 @@ def _forget(context: Context, step: Step) -> str:
     "(turn|switch|shut|power) <self> (off|down)",
     "[it is] time [for you] to (shut down|power (off|down))",
     manner="careful",
-    gists=[
-        "((shut|power|turn|switch) (down|off);yourself)",
-    ],
+    gists=["((shut|power|turn|switch) (down|off);yourself)"],
 )
 def shut_down(context: Context) -> Answer:
     return _power(
@@ -80,9 +76,7 @@ def shut_down(context: Context) -> Answer:
     "[do a] restart [<self>]",
     "[it is] time [for you] (to|for a) (reboot|restart)",
     manner="careful",
-    gists=[
-        "((reboot|restart);yourself)",
-    ],
+    gists=["((reboot|restart);yourself)"],
 )
 def reboot(context: Context) -> Answer:
     return _power(

@@ -26,8 +26,8 @@ def go_on(context: Context) -> Answer:
     "(say|read|tell me) [that|it] (again|one more time|once more)",
     "repeat [that|it|yourself|what you [just] said|the (last (thing|part|bit)|question|answer|options)]"
     " [again|one more time]",
-    "(what did you [just] say|what was that|come again|pardon [me]|i beg your pardon|one more time"
-    "|once more|say what)",
+    "(what did you [just] say|what was that|come again|pardon [me]|i beg your pardon|one more time|once more"
+    "|say what)",
     "i (did not|could not) [quite] (catch|hear|get|understand) [that|you|it]",
     "i missed that",
     manner="question",
@@ -49,9 +49,7 @@ def repeat(context: Context) -> Answer:
 )
 def undo(context: Context) -> Answer:
     steps = [stored for stored in context.store.journal.latest() if stored.age_s(context.clock) < _UNDOABLE_S]
-    done = [
-        stored for stored in steps if stored.state == "done" and not stored.step.action.startswith("undo.")
-    ]
+    done = [stored for stored in steps if stored.state == "done" and not stored.step.is_undo]
     if not done:
         return "There's nothing to undo."
     undos = tuple(stored.undo for stored in reversed(done) if stored.undo)
@@ -74,10 +72,10 @@ def pending(context: Context) -> Answer:
 
 
 @skill.intent(
-    "what [else|all|[kind|kinds|sort|sorts] [of] (things|stuff)]"
-    " (can you|are you able to|do you [know how to]) (do|help [me] with)",
-    "what [else|[kind|kinds|sort|sorts] [of] (things|stuff|questions)] can i (say|ask|do with you|use you"
-    " for)",
+    "what [else|all|[kind|kinds|sort|sorts] [of] (things|stuff)] (can you|are you able to"
+    "|do you [know how to]) (do|help [me] with)",
+    "what [else|[kind|kinds|sort|sorts] [of] (things|stuff|questions)] can i"
+    " (say|ask|do with you|use you for)",
     "[what] you can do",
     "(what|list|which) (skills|features|abilities|capabilities|commands|functions) [understand]",
     "what are you (capable of [doing]|good (at|for))",
@@ -98,8 +96,7 @@ def thanks(context: Context) -> Answer:
 
 @skill.intent(
     "(stop|cancel|never mind|forget [about] (it|that)|nothing|be quiet|that is (all|enough)|no|nope|wait"
-    "|hold on|okay)"
-    " [talking]",
+    "|hold on|okay) [talking]",
     in_context=True,
 )
 def dismiss(context: Context) -> Answer:

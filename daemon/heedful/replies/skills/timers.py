@@ -8,8 +8,17 @@ from heedful.replies import phrasing
 from heedful.replies.matching.durations import Duration
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Plan, Result, Skill, Step
-from heedful.replies.skills import scheduling
-from heedful.replies.skills.scheduling import MAX_COUNTDOWN_S, changed, coming, select, title
+from heedful.replies.skills import last_ring, scheduling
+from heedful.replies.skills.schedule_words import (
+    RULES,
+    ask_which,
+    coming,
+    select,
+    title,
+    wants_all,
+)
+from heedful.replies.skills.scheduling import MAX_COUNTDOWN_S, undoable
+from heedful.replies.skills.snooze import snooze_again
 from heedful.store.schedule import Countdown, Scheduled
 
 _ADDING = re.compile(
@@ -22,7 +31,7 @@ skill = Skill(
     keywords=("timer", "timers"),
     subject="timer",
     rules={
-        **scheduling.RULES,
+        **RULES,
         "timer": "(timer|count down [timer])",
         "named": "(for|called|named|labeled|labelled|and call it|call it|name it|and name it|with the name)"
         " {name}",
@@ -47,9 +56,8 @@ skill = Skill(
     "(count down|time) [me|from] {duration} [<named>]",
     "time {name} for {duration}",
     "(let me know|tell me|alert me|notify me|ping me|buzz me|beep|ring) (in|after) {duration}",
-    "(let me know|tell me|alert me|notify me|(buzz|beep|ring|ping|shout) [me]) (when|once) [it has been|it"
-    " is been] {duration}"
-    " [(is|are|has|have) (up|over|passed|gone [by]|elapsed)]",
+    "(let me know|tell me|alert me|notify me|(buzz|beep|ring|ping|shout) [me]) (when|once)"
+    " [it has been|it is been] {duration} [(is|are|has|have) (up|over|passed|gone [by]|elapsed)]",
     "[<set>] <timer> for {duration} (to|so) {text:purpose}",
     "[<set>] {duration} <timer> (to|so) {text:purpose}",
     "[<set>] <timer> (for|on) the {name} [for] {duration}",
@@ -60,8 +68,8 @@ skill = Skill(
     gists=[
         "({duration};[one more] [{name}] <timer>;[<named>];[(go|goes|going) off])",
         "((count|counting|count down|timing|track|clock);{duration};[<named>])",
-        "(shout|nudge|buzz|ping|bell|beep|holler|yell|ring|chime|heads up|let (me|us) know|warn) (in"
-        "|after) {duration}",
+        "(shout|nudge|buzz|ping|bell|beep|holler|yell|ring|chime|heads up|let (me|us) know|warn) (in|after)"
+        " {duration}",
     ],
 )
 def start(context: Context, duration: Duration, name: str = "", purpose: str = "") -> Answer:
@@ -109,8 +117,8 @@ def _start(context: Context, step: Step) -> Result:
     "what is <left> on <the_timer>",
     "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i set) [all]"
     " [active|running] <the_timer> [are|is] [running|going|active|set|left|on]",
-    "(when|what time) (will|does|is) <the_timer> [going to] [be]"
-    " (go off|end|ring|finish|done|up|finished|due|over)",
+    "(when|what time) (will|does|is) <the_timer> [going to] [be] (go off|end|ring|finish|done|up|finished|due"
+    "|over)",
     "(how|where) (is|are) <the_timer> [doing|going|looking]",
     "is <the_timer> (done|up|finished|over|running|going|paused|on)",
     "[(status|state) of] <the_timer> (status|check|update)",
@@ -189,11 +197,7 @@ def extend(
     timers = select(context, coming(context, "timer"), name, duration)
     if not timers and name and "timer" not in context.text.casefold():
         return None
-    if (
-        more
-        and not name
-        and (again := scheduling.just_rang(context) and scheduling.snooze_again(context, more))
-    ):
+    if more and not name and (again := last_ring.just_rang(context) and snooze_again(context, more)):
         return again
     if timers and not more and not minutes:
         return Ask("By how long?", "more")
@@ -204,9 +208,7 @@ def extend(
     "(take|remove|subtract|knock|cut|shave) [off|away] {duration:less} (off|from|away from) <the_timer>",
     "(shorten|reduce|decrease|cut) <the_timer> by {duration:less}",
     "make <the_timer> {duration:less} shorter",
-    gists=[
-        "((less|fewer|shorter|shorten|reduce|off|subtract|minus|cut);{duration:less};<the_timer>)",
-    ],
+    gists=["((less|fewer|shorter|shorten|reduce|off|subtract|minus|cut);{duration:less};<the_timer>)"],
 )
 def shorten(
     context: Context, less: Duration, name: str = "", duration: Duration | None = None, which: str = ""
@@ -221,8 +223,8 @@ def shorten(
     "(set|put|take) <the_timer> back to (start|beginning|top|{duration:new})",
     "(make|set) <the_timer> [to|for] {duration:new} instead",
     gists=[
-        "((reset|restart|from (scratch|the top|the start|the beginning)|all over again);<the_timer>;[again"
-        "|back])",
+        "((reset|restart|from (scratch|the top|the start|the beginning)|all over again);<the_timer>"
+        ";[again|back])",
     ],
 )
 def reset(
@@ -244,9 +246,7 @@ def reset(
     "stop <the_timer> for a (moment|second|minute|bit|sec|while)",
     "(pause|hold|freeze|stop) <the_timer> a (moment|second|minute|bit|sec)",
     "stop <the_timer> (temporarily|briefly|for now)",
-    gists=[
-        "((pause|hold|freeze|suspend|break|temporarily stop);<the_timer>)",
-    ],
+    gists=["((pause|hold|freeze|suspend|break|temporarily stop);<the_timer>)"],
 )
 def pause(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     return _change(context, "pause", name, duration, which)
@@ -276,7 +276,7 @@ def rename(
     timers = coming(context, "timer")
     chosen = select(context, timers, name, duration, which=which)
     if len(chosen) != 1:
-        return scheduling.ask_which(context, chosen) if chosen else _none(name, timers)
+        return ask_which(context, chosen) if chosen else _none(name, timers)
     return Step("timer.rename", f"rename the {title(chosen[0])}", new.casefold(), {"id": chosen[0].id})
 
 
@@ -285,7 +285,7 @@ def _rename(context: Context, step: Step) -> Result:
     if (before := context.store.schedule.get(step.arguments["id"])) is None:
         raise ActionFailed("That timer has gone.")
     context.store.schedule.put(after := replace(before, label=step.target))
-    return changed(f"It's now the {title(after)}.", [before], f"It's the {title(before)} again.")
+    return undoable(f"It's now the {title(after)}.", [before], f"It's the {title(before)} again.")
 
 
 @skill.intent(
@@ -296,21 +296,19 @@ def _rename(context: Context, step: Step) -> Result:
     "i am (done|finished) with <the_timer>",
     "no need for <the_timer> [any more]",
     manner="careful",
-    gists=[
-        "(<drop>;[<all>] <the_timer>;[any more])",
-    ],
+    gists=["(<drop>;[<all>] <the_timer>;[any more])"],
 )
 def cancel(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
     """Cancel a timer."""
     timers = coming(context, "timer")
-    everything = scheduling.wants_all(which or context.text)
-    if not (everything or duration or which) and scheduling.means_the_ring(context, name):
+    everything = wants_all(which or context.text)
+    if not (everything or duration or which) and last_ring.means_the_ring(context, name):
         return "Okay."
     chosen = select(context, timers, name, duration, which=which)
     if not chosen:
         return _none(name, timers)
     if len(chosen) > 1 and not everything:
-        return scheduling.ask_which(context, chosen)
+        return ask_which(context, chosen)
     return scheduling.cancel_step(context, chosen, ask=len(chosen) > 1 and not which)
 
 
@@ -329,8 +327,8 @@ def _change(
     chosen = select(context, chosen, which=which)
     if not chosen:
         return _none(name, timers)
-    if len(chosen) > 1 and not scheduling.wants_all(which or context.text):
-        return scheduling.ask_which(context, chosen)
+    if len(chosen) > 1 and not wants_all(which or context.text):
+        return ask_which(context, chosen)
     return Plan(
         tuple(
             Step(
@@ -367,7 +365,7 @@ def _apply(context: Context, step: Step) -> Result:
         Countdown.start(context.clock, length_s, left_s), paused_left_s=left_s if paused else None
     )
     context.store.schedule.put(after := replace(before, timing=timing))
-    return changed(
+    return undoable(
         phrasing.joined(lead, _status(context, after)), [before], f"The {title(before)} is as it was."
     )
 

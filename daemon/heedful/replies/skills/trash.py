@@ -3,8 +3,7 @@
 from heedful.replies import phrasing
 from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Context, Plan, Result, Skill, Step
-from heedful.replies.skills.list_words import called, find_items, list_name
-from heedful.replies.skills.lists import RULES
+from heedful.replies.skills.list_words import RULES, called, find_items, list_name
 from heedful.store.lists import NOTES, Binned, Item
 
 skill = Skill(
@@ -25,9 +24,7 @@ skill = Skill(
     "what (have|did) i (delete|deleted)",
     "what (has|have|got|was|is) [been] deleted",
     manner="question",
-    gists=[
-        "(what|anything|tell|read|show|check) in <bin>",
-    ],
+    gists=["(what|anything|tell|read|show|check) in <bin>"],
 )
 def read(context: Context) -> Answer:
     contents = [_named(binned) for binned in context.store.lists.bin()]
@@ -39,9 +36,7 @@ def read(context: Context) -> Answer:
     "(bring|get|put|have|want) <list> back [(from|out of) <bin>]",
     "(get|take|pull|<restore>) (<list>|{text:item}) [back] (from|out of) <bin>",
     "(restore|undelete|recover) [(from|out of)] [<bin>|what i deleted|last (thing|item) [i deleted]]",
-    gists=[
-        "((restore|restored|recover|recovered|undelete|retrieve|back);[deleted] [{name}] list)",
-    ],
+    gists=["((restore|restored|recover|recovered|undelete|retrieve|back);[deleted] [{name}] list)"],
 )
 def restore(context: Context, name: str = "", item: str = "") -> Answer:
     found, words = context.store.lists.bin(), set(words_of(context.text))
@@ -70,9 +65,8 @@ def restore_item(context: Context, item: str, name: str = "") -> Answer:
 
 
 @skill.intent(
-    "[permanently] (empty|clear|purge|wipe|clean|erase|delete) [out] [(everything|all [items]) (in|from|out"
-    " of)]"
-    " <bin> [out] [for good|permanently]",
+    "[permanently] (empty|clear|purge|wipe|clean|erase|delete) [out]"
+    " [(everything|all [items]) (in|from|out of)] <bin> [out] [for good|permanently]",
     "[permanently] (remove|delete|get rid of) (everything|what [ever] [is]|all) (in|from) <bin>",
     manner="careful",
 )
