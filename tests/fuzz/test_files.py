@@ -1,7 +1,8 @@
-"""Whatever a configuration or scene file holds, it is read, or refused with a message."""
+"""Whatever a configuration, scene, word list or replay's record holds, it is read or refused in words."""
 
 import dataclasses
 import functools
+import json
 import types
 import typing
 from collections.abc import Mapping
@@ -15,7 +16,11 @@ from hypothesis import strategies as st
 from heedful.bench.scene import Scene
 from heedful.config.settings import Settings
 from heedful.config.tables import from_table, read_toml
-from heedful.errors import ConfigError
+from heedful.config.word_lists import WordLists
+from heedful.errors import ConfigError, HeedfulError
+from heedful.explain.narration import narrate
+from heedful.explain.sources import from_replay
+from heedful.explain.timeline import page
 
 WORDS = ("", " ", "\0", "~nobody/x", "auto", "22:00", "24:61", "http://[", "http://a", "{", "٣", "x" * 300)
 SCALARS = st.one_of(
@@ -47,7 +52,7 @@ def values(hint):
     return st.sampled_from(WORDS) | ANYTHING if hint in (str, Path) else ANYTHING
 
 
-@pytest.mark.parametrize("kind", [Settings, Scene])
+@pytest.mark.parametrize("kind", [Settings, Scene, WordLists])
 @settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_any_table(kind, data):
@@ -67,3 +72,36 @@ def test_any_bytes(tmp_path_factory, start, rest):
     path.write_bytes(start + rest)
     with suppress(ConfigError):
         assert isinstance(read_toml(path, Settings), Settings)
+
+
+@given(st.lists(st.sampled_from([*"\n\r=[]\"'\\#,.“\u2028", "wake", "word", " ", "0", "True"]), max_size=12))
+def test_any_slip_of_the_pen(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.toml"
+    path.write_text("".join(pieces), encoding="utf-8")
+    with suppress(ConfigError):
+        assert isinstance(read_toml(path, Settings), Settings)
+
+
+NOTES = (
+    {"type": "speech_ended", "utterance": 1, "level_db": -20},
+    {"type": "partial", "utterance": 1, "text": "a", "sound": {"speech": 1}},
+    {"type": "verdict", "utterance": 1, "verdict": "stop", "reason": "a"},
+    {"type": "reply_finished", "reply": 1, "words": [["a", 0, 1]]},
+    {"type": "stopped", "reply": 1, "words": [], "reason": "stop", "played_s": 1, "heard_s": 1, "text": {}},
+    {"type": "ducked"},
+)
+
+
+@st.composite
+def damaged_notes(draw):
+    note = {"t": draw(st.floats(-5, 5)), **draw(st.sampled_from(NOTES))}
+    return note | draw(st.dictionaries(st.sampled_from(list(note)), ANYTHING | st.floats(), max_size=1))
+
+
+@given(st.lists(damaged_notes(), max_size=3))
+def test_any_record_of_a_replay(tmp_path_factory, notes):
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "events.jsonl").write_text("\n".join(json.dumps(note, default=str) for note in notes))
+    with suppress(HeedfulError):
+        evidence = from_replay(folder)
+        assert "</html>" in page(evidence, narrate(evidence.account.last(1)))

@@ -106,11 +106,12 @@ def lay(track: Samples, audio: Samples, at_s: float) -> None:
 
 def set_stage(scene: Scene, second_voice: Callable[[], Voice]) -> Stage:
     track = silence(round(scene.duration_s * RATE))
+    users_db = Acoustics.echo_db if scene.user_level_db is None else scene.user_level_db
     for sound in scene.sound:
         audio = read_audio(sound.file) if sound.file else spoken(second_voice(), sound.say)
         level_db = sound.level_db
         if level_db is None:
-            level_db = active_level_db(audio) if sound.file else scene.user_level_db or Acoustics.echo_db
+            level_db = active_level_db(audio) if sound.file else users_db
         if sound.loop and len(audio):
             audio = np.resize(audio, len(track))
         if sound.rir:

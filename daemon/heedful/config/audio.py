@@ -27,7 +27,7 @@ class AudioSettings:
     mixer: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.board != "auto":
+        if self.board.lower() != "auto":
             from heedful_hardware.boards import boards
 
             if self.board.lower() not in boards():

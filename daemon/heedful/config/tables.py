@@ -8,6 +8,7 @@ checks anything further in `__post_init__`, by raising `Invalid`.
 import codecs
 import dataclasses
 import difflib
+import re
 import tomllib
 import types
 import typing
@@ -20,6 +21,16 @@ from heedful.errors import ConfigError
 T = TypeVar("T")
 MAX_FILE_BYTES = 1_000_000
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+# What a line that is not TOML most likely gets wrong. The line itself is never shown: it may hold a secret.
+_SLIPS = (
+    (r"[=,\[]\s*[“”‘’„«]|[”’“»]\s*[,\]]?\s*$", 'use straight quotes ("), not curly ones'),
+    (r"^(?!\s*[\[\]\"'])[^=]*$", "a line must be `key = value`, a [heading] or a # comment"),
+    (r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$)", "write true or false, in lower case"),
+    (r"=\s*-?\d+,\d", "write a decimal point, not a comma"),
+    (r'=[^#]*"[^"]*\\', "a backslash needs single quotes around its text"),
+    (r"=[\s\[]*-?\.?\d", "write a number plainly, such as 0.5, with no unit; a time needs quotes"),
+    (r"=[\s\[]*[^\s\"'\[{]", "text needs quotes around it"),
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,11 +61,20 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def read_toml(path: Path, kind: type[T]) -> T:
+    text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}") from error
+        raise ConfigError(f"{path}: not valid TOML: {error}{_advice(text, str(error))}") from error
     return from_table(table, kind, path)
+
+
+def _advice(text: str, complaint: str) -> str:
+    if complaint.startswith("Cannot"):
+        return "; that heading or key is there already, so merge the two"
+    place = re.search(r"\(at line (\d+)", complaint)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1][:200]
+    return next((f"; {advice}" for slip, advice in _SLIPS if line.strip() and re.search(slip, line)), "")
 
 
 def from_table(table: Mapping[str, Any], kind: type[T], path: Path) -> T:
@@ -102,12 +122,14 @@ class _Reader:
                 raise Invalid(key, f"{value} is out of range; use {limits.low:g} to {limits.high:g}")
             return number
         if origin in (types.UnionType, typing.Union):
-            return self._convert(value, arguments[0], key)
+            return None if value == "" else self._convert(value, arguments[0], key)
         if origin is Literal:
             if (choice := str(value).strip().lower()) in arguments:
                 return choice
             raise Invalid(key, f"{value!r} is not a choice; use one of {', '.join(arguments)}")
         if origin is tuple:
+            if isinstance(value, str) and "," in value:
+                raise Invalid(key, 'has a comma, so write it as a list: ["a", "b"] for two, ["a, b"] for one')
             items = value if isinstance(value, list) else [value]
             return tuple(self.read(item, arguments[0], f"{key}[{n}]") for n, item in enumerate(items, 1))
         if origin is Mapping or dataclasses.is_dataclass(hint):
@@ -122,7 +144,8 @@ class _Reader:
             return float(value)
         if hint is Any or type(value) is hint:
             return value
-        raise Invalid(key, f"{value!r} must be {_KINDS[hint]}")
+        quoted = ", with no quotes" if isinstance(value, str) else ""
+        raise Invalid(key, f"{value!r} must be {_KINDS[hint]}{quoted}")
 
     def _path(self, text: str, key: str) -> Path:
         try:
@@ -142,6 +165,13 @@ class _Reader:
                 self.problems.append(f"{prefix}{written}: set twice; keep one")
             elif name in hints:
                 values[name] = self.read(value, hints[name], prefix + name)
+            elif name in typing.get_type_hints(self._root):
+                place = (
+                    f"a heading of its own, [{name}]"
+                    if isinstance(value, dict | list)
+                    else "to come before the first one"
+                )
+                self.problems.append(f"{prefix}{written}: is under the wrong heading; it needs {place}")
             else:
                 moved = [key for key in dotted_keys(self._root) if key.endswith(f".{name}")]
                 nearest = closest(prefix + name, moved) if moved else prefix + closest(name, hints)
