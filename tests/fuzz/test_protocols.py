@@ -1,13 +1,15 @@
-"""Whatever a server sends, its client gives a result or its one kind of error."""
+"""Whatever a server or a control client sends, the result is a value or the one kind of error."""
 
 import io
 import json
 from contextlib import suppress
+from unittest import mock
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from heedful.config.integrations import HomeAssistantSettings
+from heedful.errors import HeedfulError
 from heedful.hearing.remote import frame, read_frame
 from heedful.network import Address
 from heedful.replies.home_assistant.client import Entity, parse_reading
@@ -16,6 +18,9 @@ from heedful.replies.home_assistant.wording import bare, is_for_the_house, parts
 from heedful.replies.llm.reasoning import ReasoningFilter
 from heedful.replies.llm.stream import BrokenStream, read_deltas
 from heedful.replies.matching.tokens import words_of
+from heedful.service.commands import Commands
+from heedful.service.diary import Diary
+from heedful.service.handle import Status
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 
@@ -27,6 +32,20 @@ def shaped(**fields):
 
 def mixed(*pieces):
     return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=12).map("".join)
+
+
+COMMAND = st.sampled_from(["status", "say", "ask", "decide", "stop", "press", "mute", "notes", "forget"])
+
+
+@given(
+    shaped(command=COMMAND | st.lists(COMMAND), text=st.text(), id=st.text(), confirm=SCALARS, muted=SCALARS)
+)
+def test_a_control_command_is_answered_or_refused(line):
+    live = mock.MagicMock(status=lambda: Status("idle", 70, False, False, None), ask=lambda prompt: "Yes.")
+    with suppress(HeedfulError):
+        assert json.dumps(Commands(live, Diary(), dict).answer(line))
+    assert all(isinstance(call.args[0], bool) for call in live.set_muted.call_args_list)
+    assert all(isinstance(call.args[0], str) for call in live.say.call_args_list)
 
 
 CALL = shaped(index=st.lists(SCALARS), function=shaped(name=st.just("a"), arguments=st.just("{}")))

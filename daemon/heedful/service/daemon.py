@@ -15,13 +15,16 @@ from heedful.config.places import socket_path, state_directory
 from heedful.config.settings import Settings, config_path, load_settings
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
+from heedful.network import tls_context
 from heedful.replies.responder import open_responder
 from heedful.service.attachments import attach_all
+from heedful.service.backlog import Backlog
 from heedful.service.commands import Commands
 from heedful.service.control import ControlServer
 from heedful.service.diary import Diary
 from heedful.service.engines import Engines, load_engines, reload_engines
 from heedful.service.live import Live
+from heedful.service.preflight import check_settings
 from heedful.service.sound import make_card
 from heedful.system_clock import SystemClock
 
@@ -31,28 +34,35 @@ STALLED_S = 60.0  # systemd's watchdog is quicker; this is for running without i
 
 
 def run(config: Path | None) -> None:
-    settings = load_settings(config)
     with _only_daemon():
         signals: queue.SimpleQueue[int] = queue.SimpleQueue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda received, frame: signals.put(received))
+        settings, backlog = _read(config), Backlog(state_directory())
         loaded: tuple[Settings, Engines] | None = settings, load_engines(settings)
         while loaded:
-            with _serving(*loaded, config) as live:
-                loaded = _watch(live, signals, config, *loaded)
+            with _serving(*loaded, config, backlog) as (live, tend):
+                loaded = _watch(live, tend, signals, config, *loaded)
     log.info("stopped")
+
+
+def _read(config: Path | None) -> Settings:
+    settings = load_settings(config)
+    for doubt in check_settings(settings):
+        log.warning("%s", doubt)
+    return settings
 
 
 @contextmanager
 def _only_daemon() -> Iterator[None]:
-    """The lock goes with the process however that ends."""
-    path = socket_path().with_suffix(".lock")
+    """The lock is on the folder, which a read-only disk allows, and goes with the process however it ends."""
+    folder = state_directory()
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o660)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = os.open(folder, os.O_RDONLY)
     except OSError as error:
         raise HeedfulError(
-            f"cannot create {path} ({error.strerror}); set HEEDFUL_STATE_DIR to a writable folder"
+            f"cannot use {folder} ({error.strerror}); set HEEDFUL_STATE_DIR to a writable folder"
         ) from error
     try:
         try:
@@ -65,7 +75,10 @@ def _only_daemon() -> Iterator[None]:
 
 
 @contextmanager
-def _serving(settings: Settings, engines: Engines, config: Path | None) -> Iterator[Live]:
+def _serving(
+    settings: Settings, engines: Engines, config: Path | None, backlog: Backlog
+) -> Iterator[tuple[Live, Callable[[], None]]]:
+    """Gives the running speaker, and the chores to be done for it each second."""
     described = {
         "config": str(config_path(config) or "defaults"),
         "recogniser": engines.recogniser.name,
@@ -87,14 +100,21 @@ def _serving(settings: Settings, engines: Engines, config: Path | None) -> Itera
         for attachment in attach_all(live, settings):
             stack.callback(attachment.close)
         stack.callback(live.close)
+        stack.callback(backlog.take_back, live)
         commands = Commands(live, diary, lambda: {**described, "card": card.describe()})
-        stack.callback(ControlServer(socket_path(), commands.answer).close)
+        control = ControlServer(socket_path(), commands.answer)
+        stack.callback(control.close)
+
+        def tend() -> None:
+            control.mend()
+            backlog.tend(live)
+
         # What is loaded by now stays for good; a full collection over it would hold up the audio threads.
         gc.collect()
         gc.freeze()
         stack.callback(gc.unfreeze)
         live.start()
-        yield live
+        yield live, tend
 
 
 def _log_readiness(wake_word: str) -> Callable[[Note], None]:
@@ -109,7 +129,12 @@ def _log_readiness(wake_word: str) -> Callable[[Note], None]:
 
 
 def _watch(
-    live: Live, signals: "queue.SimpleQueue[int]", config: Path | None, settings: Settings, engines: Engines
+    live: Live,
+    tend: Callable[[], None],
+    signals: "queue.SimpleQueue[int]",
+    config: Path | None,
+    settings: Settings,
+    engines: Engines,
 ) -> tuple[Settings, Engines] | None:
     """Waits until it is time to stop, or to start again with what it returns."""
     while True:
@@ -121,9 +146,11 @@ def _watch(
                 raise HeedfulError(
                     "the audio or the conversation has stopped making progress; exiting"
                 ) from None
+            tend()
             continue
         try:
-            fresh = load_settings(config)
+            tls_context.cache_clear()  # a certificate file may have been renewed
+            fresh = _read(config)
             loaded = fresh, reload_engines(engines, settings, fresh)
         except HeedfulError as error:
             log.error("keeping the old configuration: %s", error)

@@ -1,4 +1,4 @@
-"""Faults of the sound card, injected into the real daemon."""
+"""Faults of the sound card, injected into the real daemon. Its timer must outlive each of them."""
 
 import contextlib
 import os
@@ -11,6 +11,8 @@ import time
 import pytest
 
 from heedful.audio.alsa.portaudio import user_name
+from heedful.conversation.announcing import MAX_WAITING
+from heedful.errors import HeedfulError
 from tests.rig import service
 from tests.rig.service import Daemon, user_saying
 from tests.rig.virtual_card import VirtualCard
@@ -48,6 +50,8 @@ def card():
 @pytest.fixture(scope="module")
 def running(card, tmp_path_factory):
     with Daemon(card, tmp_path_factory.mktemp("daemon")) as daemon:
+        daemon.wait_until("idle")
+        daemon.ask("set a bread timer for ten hours and thirty minutes")
         yield daemon
 
 
@@ -58,6 +62,7 @@ def daemon(running):
     running.wait_until("idle")
     yield running
     assert "Traceback" not in running.log()
+    assert "bread timer has 10 hours" in running.ask("how long is left on the bread timer")
 
 
 def speaks(daemon, card):
@@ -67,9 +72,15 @@ def speaks(daemon, card):
     return abs(card.played(since)).max() > 0.01
 
 
-def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back_with_its_timers(card, daemon):
-    daemon.run("ask", "set a timer for ten hours")
+def hears(daemon, card):
     daemon.call("stop")
+    daemon.wait_until("idle")
+    mark = daemon.mark()
+    card.say(user_saying("Hey Jarvis, what time is it?"))
+    return "time" in daemon.wait_for_note("request", mark)["text"]
+
+
+def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back(card, daemon):
     mark, before = daemon.mark(), len(daemon.cut_replies())
     daemon.call("say", text=LONG)
     daemon.wait_for_note("reply_started", mark)
@@ -82,12 +93,7 @@ def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back_with_its_timers
         card.plug()
     wait_for(lambda: not daemon.status()["fault"], "it to hear again")
     assert "cannot hear" in daemon.log()
-    assert "10:00:00" in daemon.run("timers")
-    daemon.call("stop")
-    daemon.wait_until("idle")
-    mark = daemon.mark()
-    card.say(user_saying("Hey Jarvis, what time is it?"))
-    assert "time" in daemon.wait_for_note("request", mark)["text"]
+    assert hears(daemon, card)
 
 
 def test_a2_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, daemon):
@@ -120,19 +126,33 @@ def test_a3_twenty_replies_cut_short_never_close_the_card(card, daemon):
     assert daemon.status()["card"]["reopened"] == reopened
 
 
-def test_a4_xruns_are_counted_and_repeated_underruns_lengthen_the_buffer(card, daemon):
+def card_after_a_freeze(daemon, seconds):
+    daemon.process.send_signal(signal.SIGSTOP)
+    time.sleep(seconds)
+    daemon.process.send_signal(signal.SIGCONT)
+    time.sleep(0.25)
+    return daemon.status()["card"]
+
+
+def test_a4_an_overrun_is_counted_and_it_hears_on(card, daemon):
+    before = daemon.status()["card"]["overruns"]
+    wait_for(lambda: card_after_a_freeze(daemon, 4)["overruns"] > before, "an overrun")
+    assert hears(daemon, card)
+    assert "sound was lost" in daemon.run("doctor", "--only", "sound")
+
+
+def test_a4_underruns_are_counted_and_repeated_ones_lengthen_the_buffer(card, daemon):
     before = daemon.status()["card"]
 
     def starved_enough():
-        daemon.process.send_signal(signal.SIGSTOP)
-        time.sleep(0.25)
-        daemon.process.send_signal(signal.SIGCONT)
-        time.sleep(0.25)
-        now = daemon.status()["card"]
+        if daemon.status()["card"].get("output_asleep"):  # then it cannot run dry
+            daemon.call("say", text="Yes.")
+        now = card_after_a_freeze(daemon, 0.25)
         return now["underruns"] > before["underruns"] and now["buffer_ms"] > 30
 
     wait_for(starved_enough, "a longer buffer")
     assert "keeps running dry" in daemon.log()
+    daemon.wait_until("idle")
     assert speaks(daemon, card)
 
 
@@ -178,6 +198,44 @@ def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path, monke
             wait_for(lambda: daemon.notes("reply_finished") or daemon.notes("stopped"), "the reply's end")
         assert daemon.notes("stopped") == []
         assert daemon.status()["card"]["underruns"] == 0
+
+
+def test_what_it_accepted_with_no_card_outlives_a_reload_and_a_kill(tmp_path):
+    def waiting():
+        with contextlib.suppress(HeedfulError):  # it may be asked just as it lets go of the socket
+            return daemon.call("status")["announcements_waiting"]
+
+    card = VirtualCard()
+    with Daemon(card, tmp_path) as daemon:
+        daemon.wait_until("fault")
+        assert "once the sound card is back" in daemon.run("say", "Dinner.")
+        for _ in range(MAX_WAITING - 1):
+            daemon.call("say", text="Hi.")
+        wait_for(lambda: waiting() == MAX_WAITING, "a full queue")
+        with pytest.raises(HeedfulError, match="waiting already"):
+            daemon.call("say", text="One too many.")
+
+        daemon.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: daemon.log().count("wake engine") == 2 and waiting() == MAX_WAITING, "the reload")
+        daemon.process.kill()
+        daemon.process.wait()
+        daemon.start()
+        wait_for(lambda: waiting() == MAX_WAITING, "the queue after the restart")
+        with card:
+            assert daemon.wait_for_note("reply_finished")["words"][0][0] == "Dinner."
+
+
+def test_a_timer_that_ends_while_the_card_is_away_rings_when_it_is_back(card, daemon):
+    mark = daemon.mark()
+    card.unplug()
+    try:
+        daemon.wait_until("fault")
+        assert "set for 1 second" in daemon.ask("set an egg timer for one second")
+        wait_for(lambda: daemon.status()["announcements_waiting"], "the timer's end")
+    finally:
+        card.plug()
+    daemon.wait_for_note("ring_started", mark)
+    wait_for(lambda: abs(card.played()).max() > 0.01, "its sound")
 
 
 def test_s1_s3_a_service_waits_for_its_card_then_reloads_mutes_and_stops_cleanly(tmp_path):

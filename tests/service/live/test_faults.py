@@ -3,6 +3,7 @@ recover by itself, and still have the list and the timer that it had acknowledge
 
 import json
 import resource
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -21,6 +22,7 @@ from tests.fakes.servers import STALL, ChatServer
 from tests.rig.service import Daemon, Sabotaged, user_saying
 from tests.rig.virtual_card import VirtualCard
 from tests.rig.waiting import wait_for
+from tests.service.live import on_read_only_disk, with_broken_loop
 
 pytestmark = pytest.mark.realtime
 
@@ -109,6 +111,29 @@ def test_a_database_that_cannot_be_written(daemon, fault, cause):
     assert "I added" in daemon.ask(f"add {item} to the packing list")
 
 
+def test_started_on_a_read_only_disk_it_rings_and_then_recovers(card, tmp_path):
+    if subprocess.run([*on_read_only_disk.UNSHARE, "mount", "--bind", tmp_path, tmp_path]).returncode:
+        pytest.skip("a mount namespace cannot be had here")
+    daemon = Daemon(card, tmp_path, module=on_read_only_disk.__name__)
+    daemon.run("ask", "add milk to the shopping list")
+    daemon.run("ask", "set a timer for one second")
+    with daemon:
+        wait_for(lambda: daemon.process.poll() or "ring_started" in daemon.log(), "the ring")
+        assert "(Read-only file system); commands will not reach the speaker" in daemon.log()
+        inside = [
+            "nsenter",
+            "--target",
+            str(daemon.process.pid),
+            "--user",
+            "--mount",
+            "--preserve-credentials",
+        ]
+        subprocess.run([*inside, "mount", "-o", "remount,bind,rw", daemon.state], check=True)
+        daemon.wait_until("ringing")
+        wait_for(lambda: "I added" in daemon.ask("add jam to the shopping list"), "it to save again")
+        assert daemon.run("lists").split() == ["shopping", "-", "milk", "-", "jam"]
+
+
 def test_a_damaged_database_is_set_aside(daemon):
     with restarted(daemon) as path:
         with closing(sqlite3.connect(path)) as connection:
@@ -160,6 +185,14 @@ def test_an_alarm_rings_while_the_llm_is_silent(daemon, llm):
     assert still_waiting
 
 
+def test_a4_it_hears_and_answers_while_the_llm_is_silent(card, daemon, llm):
+    asked, mark = len(llm.requests), daemon.mark()
+    with subprocess.Popen([*daemon.command, "ask", "why do cats purr"], env=daemon.environment):
+        wait_for(lambda: len(llm.requests) > asked, "the request")
+        card.say(user_saying("Hey Jarvis, what time is it?"))
+        assert daemon.wait_for_note("reply_finished", mark)["words"][0][0] == "It's"
+
+
 @pytest.mark.parametrize("fault", ["raise", "hang"])
 def test_a_voice_that_fails(daemon, fault):
     said = "the voice failed" if fault == "raise" else "the synthesis worker has hung"
@@ -197,8 +230,42 @@ def test_a_responder_that_hangs_ends_the_process_for_its_manager_to_restart(daem
     daemon.wait_until("idle")
 
 
-def test_a_second_daemon_is_turned_away(daemon):
-    second = subprocess.run([*daemon.command, "run"], env=daemon.environment, capture_output=True, text=True)
+@pytest.mark.parametrize("fault", [signal.SIGUSR1, signal.SIGUSR2], ids=["capture hangs", "core raises"])
+def test_a_broken_loop_ends_the_process_for_its_manager_to_restart(card, tmp_path, fault):
+    with Daemon(card, tmp_path, module=with_broken_loop.__name__) as daemon:
+        daemon.wait_until("idle")
+        daemon.ask("add milk to the shopping list")
+        daemon.process.send_signal(fault)
+        assert daemon.process.wait(60) == 1
+        assert "stopped making progress" in daemon.log()
+        assert "milk" in daemon.run("lists")
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("wake.word = computer", "text needs quotes"),
+        ('wake.word = "toaster"', "does not know 'toaster'"),
+        ('skills.folders = "gone"', "skills.folders: cannot read"),
+        ('commands = [{sentences = "open (the", run = "true"}]', "not closed"),
+    ],
+)
+def test_a_bad_reload_leaves_the_old_configuration_running(daemon, setting, cause):
+    good, before = daemon.config.read_text(), len(daemon.log())
+    daemon.config.write_text(f"{setting}\n{good}")
+    try:
+        daemon.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: cause in daemon.log()[before:], "the cause")
+    finally:
+        daemon.config.write_text(good)
+    assert "keeping the old configuration" in daemon.log()[before:]
+
+
+@pytest.mark.parametrize("socket_name", ["", "other.sock"])
+def test_a_second_daemon_is_turned_away(daemon, socket_name):
+    environment = daemon.environment | {"HEEDFUL_SOCKET": socket_name and str(daemon.state / socket_name)}
+    command = [*daemon.command, "run"]
+    second = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert (second.returncode, second.stderr) == (
         1,
         "heedful: heedful is running already; see `heedful status`\n",
@@ -225,9 +292,11 @@ def test_rude_clients_hold_up_nobody(daemon, monkeypatch):
             b'{"command": "decide", "id": "\\ud800"}\n',
         ):
             assert "error" in json.loads(client(data).makefile("rb").readline())
-        for number in range(MAX_CLIENTS // 2):
+        for number in range(2 * MAX_CLIENTS + 4):
             client(b'{"command": "notes"}\n' if number % 2 else b"{")  # never reads, or never finishes
         assert speaks(daemon)
+    path.unlink()
+    daemon.wait_until("idle")
 
 
 @pytest.mark.parametrize(

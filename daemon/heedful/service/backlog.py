@@ -1,0 +1,67 @@
+"""Keeps the announcements that still wait, so that a reload, a restart or a crash loses none."""
+
+import json
+import logging
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from heedful.errors import HeedfulError
+from heedful.service.client import checked_text
+from heedful.service.live import Live
+from heedful.store.database import create_private
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "announcements.json"
+STALE_S = 12 * 3600
+
+
+class Backlog:
+    """The file exists only while something waits. Without a writable disk, memory serves for a reload."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._owed = self._read()  # not yet handed to the speaker that runs now
+        self._saved: list[str] | None = None
+
+    def tend(self, live: Live) -> None:
+        self._write([*self._owed, *_waiting(live)])
+        with suppress(HeedfulError):  # the queue is full; the rest go next time
+            while self._owed:
+                live.say(self._owed[0])
+                del self._owed[0]
+
+    def take_back(self, live: Live) -> None:
+        """Call it before `live` closes, which empties its queue."""
+        self._owed += _waiting(live)
+        self._write([*self._owed])
+
+    def _read(self) -> list[str]:
+        try:
+            texts = [text for text in json.loads(self._path.read_bytes()) if checked_text(text)]
+            if time.time() - self._path.stat().st_mtime < STALE_S:
+                return texts
+            log.warning("dropping %d announcements from over %d hours ago", len(texts), STALE_S // 3600)
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, TypeError, AttributeError, HeedfulError):
+            log.warning("%s cannot be read, so the announcements in it are lost", self._path)
+        return []
+
+    def _write(self, texts: list[str]) -> None:
+        if texts == self._saved:
+            return
+        with suppress(OSError):  # the store reports such a disk; this is tried again
+            if texts:
+                create_private(draft := self._path.with_suffix(".new"))
+                draft.write_text(json.dumps(texts))
+                draft.replace(self._path)
+            else:
+                self._path.unlink(missing_ok=True)
+            self._saved = texts
+
+
+def _waiting(live: Live) -> list[str]:
+    """Those with an id come from the store, which will give them again."""
+    return [waiting.text for waiting in live.speaker.state.announcements if not waiting.id]
