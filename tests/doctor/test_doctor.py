@@ -9,10 +9,12 @@ import pytest
 from heedful.audio.samples import RATE, silence
 from heedful.cli.main import main
 from heedful.config.audio import AudioSettings
+from heedful.config.places import state_directory
 from heedful.config.settings import Settings
 from heedful.doctor import speed
 from heedful.doctor.acoustic import measure_sound
 from heedful.doctor.probe import noise
+from heedful.store.database import FILE_NAME
 from tests.rig.virtual_card import VirtualCard
 
 
@@ -20,16 +22,53 @@ from tests.rig.virtual_card import VirtualCard
 def doctor(tmp_path, capsys):
     def doctor(topic, config=""):
         (tmp_path / "heedful.toml").write_text(config)
+        capsys.readouterr()
         code = main(["doctor", "--json", "--only", topic, "--config", str(tmp_path / "heedful.toml")])
         return code, "\n".join(f"{f['verdict']}: {f['text']}" for f in json.loads(capsys.readouterr().out))
 
     return doctor
 
 
-def test_a_bad_config_is_a_fault_with_the_nearest_key(doctor):
-    code, said = doctor("config", "[panel]\nbrightnes = 5")
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("panel.brightnes = 5", "the closest is panel.brightness"),
+        ('wake.word = "hey toaster"', "it knows alexa"),
+        ('voice.model = "ljspeech"', "use one of en_US-ljspeech-medium"),
+        ('voice.file = "gone.onnx"', "gone.onnx is missing"),
+        ('skills.folders = "gone"', "skills.folders: cannot read"),
+        ('[[commands]]\nsentences = ["open (the"]\nrun = ["true"]', "bracket that is not closed"),
+    ],
+)
+def test_whatever_setting_would_stop_the_daemon_is_a_fault(doctor, config, cause):
+    code, said = doctor("config", config)
     assert code == 1
-    assert "the closest is panel.brightness" in said
+    assert cause in said
+
+
+def test_a_confirmation_that_guards_nothing_is_a_warning_and_no_model_is_needed(doctor):
+    code, said = doctor("config", 'models.directory = "none"\nskills.confirm = ["timers.cancel", "List.*:a"]')
+    assert code == 0
+    assert said.splitlines()[1:] == [
+        "warning: skills.confirm: 'timers.cancel' fits no action, so it guards nothing; "
+        "the closest is timer.cancel"
+    ]
+
+
+def test_models_that_are_intact_but_do_not_load_are_a_fault(doctor):
+    code, said = doctor("models", 'hearing.vosk_model = "."')
+    assert code == 1
+    assert "Vosk" in said.splitlines()[-1]
+
+
+def test_a_damaged_database_is_a_fault_and_is_left_alone(doctor):
+    main(["ask", "set a timer for a minute"])
+    path = state_directory() / FILE_NAME
+    assert doctor("storage")[0] == 0
+    path.write_bytes(damaged := path.read_bytes()[:-4096] + b"\xff" * 4096)
+    code, said = doctor("storage")
+    assert (code, path.read_bytes()) == (1, damaged)
+    assert "damaged" in said
 
 
 def test_missing_models_come_with_the_command_that_fetches_them(doctor, tmp_path):

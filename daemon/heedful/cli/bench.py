@@ -75,12 +75,7 @@ def _factor(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        return _speed(arguments) if arguments.corpus == "speed" else _barge_in(arguments)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise HeedfulError(f"cannot write to {error.filename or arguments.out} ({error.strerror})") from error
+    return _speed(arguments) if arguments.corpus == "speed" else _barge_in(arguments)
 
 
 def _speed(arguments: argparse.Namespace) -> int:

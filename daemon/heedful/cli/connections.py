@@ -1,18 +1,15 @@
-"""`heedful connections`"""
-
 import argparse
 import json
 from dataclasses import asdict
 
+from heedful.cli.terminal import add_json_option
+from heedful.config.settings import load_settings
+from heedful.service.connections import check_connections
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+add_arguments = add_json_option
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from heedful.config.settings import load_settings
-    from heedful.service.connections import check_connections
-
     connections = list(check_connections(load_settings(arguments.config)))
     if arguments.json:
         print(json.dumps([asdict(connection) for connection in connections], indent=2))

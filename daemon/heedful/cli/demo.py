@@ -8,7 +8,6 @@ from heedful.bench.demo import Actor, order_desk
 from heedful.bench.replay import Replayer, Run
 from heedful.config.settings import Settings, load_settings
 from heedful.conversation.notes import Note
-from heedful.errors import HeedfulError
 from heedful.models.catalogue import SCENE_VOICE
 from heedful.models.fetch import essential, fetch_missing
 from heedful.service.engines import load_engines
@@ -28,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         models=own.models, hearing=own.hearing if own.language == "en" else Settings().hearing
     )
     settings = replace(settings, skills=replace(settings.skills, folders=(order_desk(),)))
+    arguments.out.mkdir(parents=True, exist_ok=True)
     fetch_missing([*essential(settings), SCENE_VOICE], settings.models)
     engines = load_engines(settings, steady=True)
     print(f"A simulated room; the user is a second voice. Recogniser: {engines.recogniser.name}.\n")
@@ -46,12 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     result = Replayer(settings, engines).run(actor.stage, watch=watch)
     user = actor.stage.sounds[: len(result.speaker)] * gain(_USER_BOOST_DB)
-    try:
-        result.save(arguments.out)
-    except OSError as error:
-        raise HeedfulError(
-            f"cannot write to {arguments.out} ({error.strerror}); choose another --out"
-        ) from error
+    result.save(arguments.out)
     write_audio(arguments.out / "demo.wav", result.speaker + user)
     print("\nWhat it remembers:")
     for turn in result.history:

@@ -5,6 +5,7 @@ from typing import Any
 
 from heedful.audio.alsa.portaudio import PortAudio, why_unusable
 from heedful.audio.card import CardError
+from heedful.cli.terminal import add_json_option
 from heedful.config.settings import load_settings
 from heedful.errors import HeedfulError
 from heedful.service.client import call
@@ -14,7 +15,7 @@ from heedful_hardware.cards import sound_cards
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print it as JSON")
+    add_json_option(parser)
     parser.epilog = "Any name shown can be given as audio.input or audio.output."
 
 

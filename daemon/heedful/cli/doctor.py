@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from heedful.cli.terminal import add_json_option
 from heedful.config.settings import Settings, config_path, load_settings
-from heedful.config.word_lists import load_lexicon
+from heedful.doctor import checks
 from heedful.doctor.finding import Finding
 from heedful.errors import HeedfulError
 
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also play 15 s of test sounds and measure echo, clipping, the flush and the models' speed",
     )
     parser.add_argument("--only", choices=_TOPICS, action="append", help="check only this; may be repeated")
-    parser.add_argument("--json", action="store_true", help="print it as JSON")
+    add_json_option(parser)
     parser.epilog = "Exits with 1 if anything is a fault; warnings alone give 0."
 
 
@@ -40,12 +41,13 @@ def run(arguments: argparse.Namespace) -> int:
 def _examine(config: Path | None, topics: tuple[str, ...], acoustic: bool) -> Iterator[Finding]:
     try:
         settings = load_settings(config)
-        load_lexicon(settings)
+        doubts = checks.check_config(settings) if "config" in topics else []
     except HeedfulError as error:
         yield Finding("fault", "config", str(error))
         return
     if "config" in topics:
         yield Finding("ok", "config", str(config_path(config) or "no file, so every default applies"))
+        yield from doubts
     for topic in (*(topic for topic in _TOPICS[1:] if topic in topics), *["acoustic"] * acoustic):
         try:
             if topic != "speed" or not acoustic:
@@ -55,8 +57,6 @@ def _examine(config: Path | None, topics: tuple[str, ...], acoustic: bool) -> It
 
 
 def _check(topic: str, settings: Settings) -> Iterator[Finding]:
-    from heedful.doctor import checks
-
     if topic in ("speed", "acoustic"):
         if topic == "acoustic" and checks.daemon_status():
             raise HeedfulError("the speaker is using the card; stop it first (`sudo systemctl stop heedful`)")

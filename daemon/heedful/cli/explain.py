@@ -1,5 +1,3 @@
-"""`heedful explain`: why did it stop, and why didn't it?"""
-
 import argparse
 import os
 import shutil
@@ -67,8 +65,5 @@ def _for_terminal(passage: Passage) -> str:
 
 
 def _write_privately(path: Path, text: str) -> None:
-    try:
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(text.encode(errors="replace"))
-    except OSError as error:
-        raise HeedfulError(f"cannot write {path} ({error.strerror}); choose another --html") from error
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(text.encode(errors="replace"))

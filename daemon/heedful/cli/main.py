@@ -5,6 +5,7 @@ A subcommand's module has `add_arguments(parser)` and `run(arguments) -> int`.
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
@@ -46,7 +47,8 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     config_help = "the configuration file (default: HEEDFUL_CONFIG, the user's, then /etc/heedful)"
     parser.add_argument("--config", type=Path, metavar="FILE", help=config_help)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    chosen = next((word for word in words if word in COMMANDS), None)
+    named = (word for before, word in zip(["", *words], words, strict=False) if before != "--config")
+    chosen = next((word for word in named if word in COMMANDS), None)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:
@@ -63,14 +65,30 @@ def main(argv: list[str] | None = None) -> int:
     # Our matrices are tiny; a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has every script
     try:
         arguments = _parser(words).parse_args(words)
-        return int(arguments.run(arguments))
+        status = int(arguments.run(arguments))
+        print(end="", flush=True)
+        return status
     except HeedfulError as error:
         print(f"heedful: {error}", file=sys.stderr)
         return error.exit_code
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         return 141
+    except OSError as error:
+        print("heedful", *filter(None, (error.filename, error.strerror or error)), sep=": ", file=sys.stderr)
+        try:
+            print(end="", flush=True)
+        except OSError:
+            _abandon_output()
+        return 1
+
+
+def _abandon_output() -> None:
+    """Or the interpreter would try to write it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

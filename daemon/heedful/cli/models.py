@@ -1,5 +1,3 @@
-"""`heedful models`: list, fetch and verify."""
-
 import argparse
 import sys
 from pathlib import Path

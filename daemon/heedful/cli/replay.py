@@ -31,19 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
     stem, count = Counter(path.stem for path, _ in scenes).most_common(1)[0]
     if count > 1:
         raise HeedfulError(f"{count} scenes are called {stem!r} and would share a folder; rename one")
-    try:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        replayer = Replayer(settings, load_engines(settings, arguments.steady))
-        second_voice = cache(partial(load_voice, settings, SCENE_VOICE, steady=True))
-        for path, scene in scenes:
-            result = replayer.run(set_stage(scene, second_voice), STEADY if arguments.steady else Costs())
-            folder = arguments.out / path.stem
-            result.save(folder)
-            counts = Counter(note.type for note in result.notes)
-            summary = ", ".join(f"{counts[kind]} {kind}" for kind in _COUNTED if counts[kind])
-            print(f"{folder}: {summary or 'nothing happened'}", flush=True)
-    except OSError as error:
-        raise HeedfulError(
-            f"cannot write to {arguments.out} ({error.strerror}); choose another --out"
-        ) from error
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    replayer = Replayer(settings, load_engines(settings, arguments.steady))
+    second_voice = cache(partial(load_voice, settings, SCENE_VOICE, steady=True))
+    for path, scene in scenes:
+        result = replayer.run(set_stage(scene, second_voice), STEADY if arguments.steady else Costs())
+        folder = arguments.out / path.stem
+        result.save(folder)
+        counts = Counter(note.type for note in result.notes)
+        summary = ", ".join(f"{counts[kind]} {kind}" for kind in _COUNTED if counts[kind])
+        print(f"{folder}: {summary or 'nothing happened'}", flush=True)
     return 0

@@ -1,11 +1,10 @@
 import argparse
 import json
 
+from heedful.cli.terminal import add_json_option
 from heedful.service.client import call
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print it as JSON")
+add_arguments = add_json_option
 
 
 def run(arguments: argparse.Namespace) -> int:

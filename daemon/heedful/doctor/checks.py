@@ -12,15 +12,20 @@ from heedful.audio.alsa.portaudio import user_name
 from heedful.audio.samples import BLOCK_S
 from heedful.config.places import SERVICE_STATE, state_directory
 from heedful.config.settings import Settings
+from heedful.config.word_lists import load_lexicon
 from heedful.doctor.finding import Finding
 from heedful.doctor.probe import Probe
 from heedful.errors import HeedfulError
+from heedful.hearing.wake_word import load_wake_word
 from heedful.models.catalogue import default_for, directory, fault
 from heedful.models.fetch import essential
 from heedful.models.receipt import NOT_INSTALLED
 from heedful.service.client import NotRunning, call
+from heedful.service.engines import load_engines
 from heedful.service.panel import button_pin
+from heedful.service.preflight import check_settings
 from heedful.service.sound import find_board, make_card
+from heedful.store.database import FILE_NAME, Database
 from heedful.system_clock import SystemClock
 from heedful_hardware import leds
 from heedful_hardware.gpio import open_pins
@@ -39,8 +44,15 @@ def daemon_status() -> dict[str, Any] | None:
     return status
 
 
+def check_config(settings: Settings) -> list[Finding]:
+    """Needs no model: the installer asks before it has fetched any, and systemd before each reload."""
+    load_lexicon(settings)
+    load_wake_word(settings.wake)
+    return [Finding("warning", "config", doubt) for doubt in check_settings(settings)]
+
+
 def check_models(settings: Settings) -> Iterator[Finding]:
-    needed = essential(settings)
+    needed, whole = essential(settings), True
     vosk = default_for("vosk", settings.language)
     if vosk and settings.hearing.recogniser == "vosk" and not settings.hearing.vosk_model:
         needed.append(vosk)
@@ -49,8 +61,13 @@ def check_models(settings: Settings) -> Iterator[Finding]:
         if not problem:
             yield Finding("ok", "models", f"{name} is intact")
         elif name in needed or problem != NOT_INSTALLED:
+            whole = False
             where = f"{name} in {directory(settings.models)}"
             yield Finding("fault", "models", f"{where}: {problem}; run `heedful models fetch {name}`")
+    if whole and not daemon_status():  # a running one has shown that they load, and memory may be short
+        yield Finding(
+            "ok", "models", f"they load; the recogniser is {load_engines(settings).recogniser.name}"
+        )
 
 
 def check_storage(_: Settings) -> Iterator[Finding]:
@@ -66,6 +83,16 @@ def check_storage(_: Settings) -> Iterator[Finding]:
     if SERVICE_STATE.exists() and not os.access(SERVICE_STATE, os.W_OK):
         fix = f"run `sudo adduser {user_name()} heedful` and log in again"
         yield Finding("warning", "storage", f"the installed service is closed to this user; {fix}")
+    if os.access(folder / FILE_NAME, os.F_OK):
+        yield _check_database(folder)
+
+
+def _check_database(folder: Path) -> Finding:
+    with closing(Database(folder)) as database:
+        if database.rows("PRAGMA quick_check(1)")[0][0] == "ok":
+            return Finding("ok", "storage", "the database is sound")
+    fix = "the speaker sets it aside when it meets the damage, and saves what it can"
+    return Finding("fault", "storage", f"{database.path} is damaged; {fix}")
 
 
 def check_sound(settings: Settings) -> Iterator[Finding]:
