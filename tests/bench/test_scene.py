@@ -6,8 +6,9 @@ import soundfile
 import soxr
 
 from heedful.audio.samples import RATE, active_level_db
-from heedful.bench.scene import MAX_REPLY_CHARS, MAX_SOUNDS, read_scene, set_stage
+from heedful.bench.scene import MAX_SOUNDS, read_scene, set_stage
 from heedful.conversation.exchange import MAX_TEXT_CHARS
+from heedful.conversation.replying import MAX_REPLY_CHARS
 from heedful.errors import ConfigError
 
 SOUND = (0.1 * np.sin(2 * np.pi * 440 * np.arange(RATE) / RATE) * np.hanning(RATE)).astype(np.float32)

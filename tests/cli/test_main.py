@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from heedful.cli.main import COMMANDS, main
+from heedful.config.places import state_directory
 
 
 def heedful(*words, stdout=subprocess.PIPE, **environment):
@@ -37,6 +38,12 @@ def test_an_output_folder_that_cannot_be_made_is_named(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["demo", "--out", str(tmp_path / "file/demo")]) == 1
     assert capsys.readouterr().err == f"heedful: {tmp_path}/file/demo: Not a directory\n"
+
+
+def test_beside_the_installed_service_a_missing_daemon_is_started_through_systemd(monkeypatch, capsys):
+    monkeypatch.setattr("heedful.service.client.SERVICE_STATE", state_directory())
+    assert main(["status"]) == 3
+    assert "`sudo systemctl start heedful`" in capsys.readouterr().err
 
 
 def test_a_configuration_may_have_the_name_of_a_command(tmp_path, monkeypatch):

@@ -27,6 +27,12 @@ def test_successive_asks_are_one_conversation(heedful):
     assert "done: start the tea timer for 15 minutes" in heedful("history", "-n", "2")
 
 
+def test_at_a_terminal_it_warns_that_a_timer_needs_the_daemon(heedful, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert "will ring" not in heedful("ask", "what time is it")
+    assert "Nothing will ring while heedful is not running" in heedful("ask", "set a timer for an hour")
+
+
 def test_alarms_and_lists_are_printed(heedful):
     heedful("ask", "wake me at 7 on mondays")
     heedful("ask", "add milk and eggs to the shopping list")

@@ -135,6 +135,16 @@ def test_only_the_last_replies_with_what_led_to_them_and_why_nothing_stopped_the
     assert "noticed no speech" in replied.lines[-1]
 
 
+def test_the_wake_word_alone_is_no_failed_request():
+    notes = [
+        {"type": "woke"},
+        {"type": "partial", "text": ""},
+        {"type": "turn_dropped", "meaning": "nothing"},
+    ]
+    (passage,) = narrate(gather({"t": 1, "utterance": 1, **note} for note in notes))
+    assert (passage.heading, passage.lines) == ("The wake word", ["It listened for a request."])
+
+
 @pytest.mark.parametrize("line", ["{", "[]", '{"t": "x", "type": "woke"}', '{"t": NaN, "type": "woke"}'])
 def test_a_damaged_log_is_named(tmp_path, capsys, line):
     (tmp_path / "events.jsonl").write_text(line)

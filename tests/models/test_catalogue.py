@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from heedful.config.hearing import HearingSettings
 from heedful.config.settings import Settings
 from heedful.config.voice import ModelSettings
 from heedful.errors import HeedfulError
@@ -25,6 +26,11 @@ def test_each_language_gets_its_own_models_and_never_the_test_copy():
     assert essential(Settings(language="ko")) == ["silero-vad", "vosk-ko", "ko_KR-kss-medium"]
     assert essential(Settings(language="zh_CN")) == ["silero-vad", "vosk-zh", "zh_CN-huayan-medium"]
     assert default_for("vosk", "xx") is None
+
+
+def test_vosk_is_essential_when_it_is_chosen_and_not_when_the_owner_has_their_own(tmp_path):
+    assert "vosk-en" in essential(Settings(hearing=HearingSettings("vosk")))
+    assert "vosk-ko" not in essential(Settings(language="ko", hearing=HearingSettings(vosk_model=tmp_path)))
 
 
 def test_the_configuration_outranks_the_environment(tmp_path, monkeypatch):

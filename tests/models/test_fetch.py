@@ -156,6 +156,14 @@ def test_damage_is_found_named_and_mended(server, capsys):
     assert main(["models", "verify"]) == 0
 
 
+@pytest.mark.parametrize("action", ["verify", "fetch"])
+def test_a_model_copied_by_hand_is_not_vouched_for(server, tmp_path, capsys, action):
+    (folder := tmp_path / "models/plain").mkdir(parents=True)
+    (folder / "plain.bin").write_bytes(b"anything")
+    assert main(["models", action, "plain"]) == 0
+    assert f"hashes are unknown; if it fails, delete {folder}" in "".join(capsys.readouterr())
+
+
 def test_set_up_carries_on_with_a_note_when_vosk_cannot_be_had(server, capsys):
     del server.files["packed.zip"]
     assert main(["models", "fetch"]) == 0

@@ -14,12 +14,12 @@ from heedful.audio.samples import RATE, Samples, active_level_db, gain, resample
 from heedful.bench.replay import Stage
 from heedful.config.tables import Between, Invalid, read_toml
 from heedful.conversation.exchange import MAX_TEXT_CHARS
+from heedful.conversation.replying import MAX_REPLY_CHARS
 from heedful.errors import HeedfulError
 from heedful.speaking.sentences import SentenceStream
 from heedful.speaking.speech import Voice
 
 MAX_SCENE_S = 3700
-MAX_REPLY_CHARS = 20_000
 MAX_SOUNDS = 2000
 _LONGEST_RIR = 4 * RATE
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from heedful.config.settings import Settings, load_settings
 from heedful.errors import HeedfulError
 from heedful.models.catalogue import catalogue, default_for, directory, entry, fault
-from heedful.models.receipt import NOT_INSTALLED
+from heedful.models.receipt import NOT_INSTALLED, RECEIPT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,8 +58,18 @@ def _verify(names: list[str], settings: Settings) -> int:
         raise HeedfulError(f"no models in {directory(settings.models)}; run `heedful models fetch`")
     faults = {name: fault(name, settings.models, thorough=True) for name in names}
     for name, problem in faults.items():
-        print(f"{name}: {problem}; run `heedful models fetch {name}`" if problem else f"{name}: ok")
+        if problem:
+            print(f"{name}: {problem}; run `heedful models fetch {name}`")
+        else:
+            print(_unchecked(name, settings) or f"{name}: ok")
     return int(any(faults.values()))
+
+
+def _unchecked(name: str, settings: Settings) -> str:
+    folder = directory(settings.models) / name
+    if (folder / RECEIPT).exists():
+        return ""
+    return f"{name}: copied by hand, so its hashes are unknown; if it fails, delete {folder} and fetch it"
 
 
 def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
@@ -71,7 +81,11 @@ def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
     for name in names:
         fetch(name, settings.models, arguments.local)
     vosk = default_for("vosk", settings.language)
-    if vosk and vosk not in names and not (arguments.names or arguments.no_vosk):
+    if (
+        vosk
+        and vosk not in names
+        and not (arguments.names or arguments.no_vosk or settings.hearing.vosk_model)
+    ):
         try:
             fetch(vosk, settings.models, arguments.local)
             names.append(vosk)
@@ -81,4 +95,6 @@ def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
                 f"`heedful models fetch {vosk}` adds it later.\n  Cause: {error}",
                 file=sys.stderr,
             )
+    for note in filter(None, (_unchecked(name, settings) for name in names)):
+        print(note, file=sys.stderr)
     print(f"Ready in {directory(settings.models)}: {', '.join(names)}")

@@ -1,15 +1,16 @@
 """How commands reach what is stored, with or without a running daemon."""
 
 import argparse
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from heedful.cli.terminal import show
 from heedful.config.places import state_directory
 from heedful.config.settings import load_settings
 from heedful.conversation.exchange import Decision, Prompt, Say, Turn
 from heedful.errors import HeedfulError
-from heedful.service.client import NotRunning, call
+from heedful.service.client import NotRunning, call, how_to_start
 from heedful.store.store import Store
 from heedful.system_clock import SystemClock
 
@@ -33,6 +34,9 @@ def reply_without_daemon(arguments: argparse.Namespace, prompt: Prompt) -> None:
         reply = "".join(output.text for output in outputs if isinstance(output, Say)).strip()
         show(reply)
         responder.report(Turn("assistant", reply))
+    with suppress(HeedfulError), open_store() as store:
+        if sys.stderr.isatty() and store.schedule.all():
+            print(f"Nothing will ring while heedful is not running; {how_to_start()}.", file=sys.stderr)
 
 
 def add_question_id(parser: argparse.ArgumentParser) -> None:

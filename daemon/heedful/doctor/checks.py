@@ -20,9 +20,9 @@ from heedful.hearing.wake_word import load_wake_word
 from heedful.models.catalogue import default_for, directory, fault
 from heedful.models.fetch import essential
 from heedful.models.receipt import NOT_INSTALLED
-from heedful.service.client import NotRunning, call
+from heedful.service.client import NotRunning, call, how_to_start
 from heedful.service.engines import load_engines
-from heedful.service.panel import button_pin
+from heedful.service.panel import button_pin, ring_kind
 from heedful.service.preflight import check_settings
 from heedful.service.sound import find_board, make_card
 from heedful.store.database import FILE_NAME, Database
@@ -54,8 +54,6 @@ def check_config(settings: Settings) -> list[Finding]:
 def check_models(settings: Settings) -> Iterator[Finding]:
     needed, whole = essential(settings), True
     vosk = default_for("vosk", settings.language)
-    if vosk and settings.hearing.recogniser == "vosk" and not settings.hearing.vosk_model:
-        needed.append(vosk)
     for name in dict.fromkeys(filter(None, (*needed, vosk))):
         problem = fault(name, settings.models, thorough=True)
         if not problem:
@@ -105,8 +103,7 @@ def check_sound(settings: Settings) -> Iterator[Finding]:
             raise HeedfulError(status["fault"])
         facts = status["card"]
     else:
-        fix = "`sudo systemctl start heedful`" if SERVICE_STATE.exists() else "`heedful run`"
-        yield Finding("warning", "service", f"heedful is not running; start it with {fix}")
+        yield Finding("warning", "service", f"heedful is not running; {how_to_start()}")
         facts = _try_card(make_card(settings))
     used = ", ".join(f"{key} {facts.get(key)}" for key in ("board", "input", "output", "reference"))
     yield Finding("ok", "sound", used)
@@ -128,7 +125,7 @@ def _try_card(card: PyAudioCard) -> dict[str, Any]:
 def check_panel(settings: Settings) -> Iterator[Finding]:
     """Claims no pin and lights nothing, since the daemon may be using them."""
     panel, (board, _) = settings.panel, find_board(settings.audio)
-    ring = board.leds if panel.leds == "auto" else panel.leds
+    ring = ring_kind(panel, board)
     pins = (button_pin(panel, board), panel.led_pin, board.led_power_pin if ring == "apa102" else None)
     if used := ", ".join(str(pin) for pin in pins if pin is not None):
         try:

@@ -103,11 +103,13 @@ def _utterance(utterance: Utterance, account: Account) -> Passage:
         lines.append(f"{_VERDICTS.get(ruling.verdict, ruling.verdict)} at {ruling.t:.2f} s: {ruling.reason}.")
     if utterance.request is not None:
         lines.append(f'The request was "{utterance.request}"')
-    elif len(judged) < len(utterance.partials):
+    elif len(judged) < len(utterance.partials) and utterance.partials[-1].text:
         lines.append(f'In the end the recogniser had "{utterance.partials[-1].text}"')
     if utterance.declined:
         lines.append("Nothing could answer that and it had no wake word, so it counted as side talk.")
-    if utterance.dropped_as in _DROPPED_AS:
+    if utterance.woke and utterance.dropped_as == "nothing":
+        lines.append("It listened for a request.")
+    elif utterance.dropped_as in _DROPPED_AS:
         lines.append(_DROPPED_AS[utterance.dropped_as])
     return Passage(start, heading, lines)
 

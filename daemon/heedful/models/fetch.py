@@ -10,7 +10,7 @@ from pathlib import Path
 from heedful.config.settings import Settings
 from heedful.config.voice import ModelSettings
 from heedful.errors import HeedfulError
-from heedful.models.catalogue import Download, Job, default_for, directory, entry, fault, installed
+from heedful.models.catalogue import Download, default_for, directory, entry, fault, installed
 from heedful.models.download import download_into, is_intact
 from heedful.models.receipt import RECEIPT, fault_in, write_receipt
 
@@ -23,10 +23,12 @@ def fetch_missing(names: Iterable[str], settings: ModelSettings) -> None:
 
 def essential(settings: Settings) -> list[str]:
     """The models without which this configuration cannot run."""
-    jobs: list[Job] = ["vad", "moonshine" if default_for("moonshine", settings.language) else "vosk"]
-    names = [default_for(job, settings.language) for job in jobs]
+    language, hearing = settings.language, settings.hearing
+    names = [default_for("vad", language), moonshine := default_for("moonshine", language)]
+    if (hearing.recogniser == "vosk" or not moonshine) and not hearing.vosk_model:
+        names.append(default_for("vosk", language))
     if not settings.voice.file:
-        names.append(settings.voice.model or default_for("voice", settings.language))
+        names.append(settings.voice.model or default_for("voice", language))
     return [name for name in names if name]
 
 

@@ -1,10 +1,11 @@
 """The commands' side of the control socket: one JSON line each way."""
 
 import json
+import os
 import socket
 from typing import Any
 
-from heedful.config.places import socket_path
+from heedful.config.places import SERVICE_STATE, socket_path, state_directory
 from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.errors import HeedfulError
 
@@ -21,6 +22,15 @@ def checked_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def how_to_start() -> str:
+    """Beside the installed service, `heedful run` would only fight it for the card."""
+    if state_directory() == SERVICE_STATE:
+        return "start it with `sudo systemctl start heedful`"
+    if SERVICE_STATE.exists() and not os.access(SERVICE_STATE, os.W_OK):
+        return "to reach the installed service, run `sudo adduser $USER heedful` and log in again"
+    return "start it with `heedful run`"
+
+
 def call(command: str, timeout_s: float = 10.0, **arguments: Any) -> Any:
     """The daemon's result for one command. Raises `NotRunning` if no daemon listens."""
     path = socket_path()
@@ -31,9 +41,7 @@ def call(command: str, timeout_s: float = 10.0, **arguments: Any) -> Any:
             connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
             line = connection.makefile("rb").readline()
         except (FileNotFoundError, ConnectionRefusedError, NotADirectoryError) as error:
-            raise NotRunning(
-                f"heedful is not running (no daemon at {path}); start it with `heedful run`"
-            ) from error
+            raise NotRunning(f"heedful is not running (no daemon at {path}); {how_to_start()}") from error
         except PermissionError as error:
             raise HeedfulError(
                 f"not allowed to use {path}; join the daemon's group and log in again"

@@ -33,8 +33,12 @@ def button_pin(panel: PanelSettings, board: Board) -> int | None:
     return board.button_pin if panel.button_pin is None else panel.button_pin
 
 
+def ring_kind(panel: PanelSettings, board: Board) -> str:
+    return board.leds if panel.leds == "auto" else panel.leds
+
+
 def open_ring(panel: PanelSettings, board: Board) -> Leds | None:
-    match board.leds if panel.leds == "auto" else panel.leds:
+    match ring_kind(panel, board):
         case "apa102":
             pin = board.led_power_pin
             power = None if pin is None else open_pins(panel.gpio, panel.gpio_chip).output(pin)
