@@ -10,40 +10,24 @@ from statistics import median
 import numpy as np
 import pytest
 
-from heedful.audio.card import Captured
-from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.mixer import volume_gain
 from heedful.audio.room import Acoustics, RoomCard
 from heedful.audio.samples import BLOCK, RATE, silence
 from heedful.bench.replay import Run, Stage
 from heedful.bench.speed.on_card import own_daemon
-from heedful.bench.speed.process import cpu_s, memory_mb
-from heedful.bench.speed.requests import REQUESTS, say
+from heedful.bench.speed.process import memory_mb
+from heedful.bench.speed.requests import REQUESTS
 from heedful.config.settings import Settings
-from heedful.hearing.ears import Ears
-from heedful.hearing.tape import Tape
-from heedful.models.catalogue import SCENE_VOICE
 from heedful.service.client import call
 from heedful.service.engines import load_engines
 from heedful.service.scheduler import Costs
-from heedful.speaking.piper_voice import load_voice
-from tests.rig.virtual_card import VirtualCard
+from tests.soak.talking import INTERRUPTS_EVERY, PATIENCE_S, converse
 
 pytestmark = pytest.mark.long
 
 TURNS = int(os.environ.get("HEEDFUL_SOAK_TURNS", "2000"))
 MINUTES = float(os.environ.get("HEEDFUL_SOAK_MINUTES", "30"))
 TURN_EVERY_S = 24 * 3600 / 2000
-INTERRUPTS_EVERY = 4
-PATIENCE_S = 20
-
-
-@pytest.fixture(scope="module")
-def lines():
-    """For each turn of a round: the request, and what interrupts its answer."""
-    voice = load_voice(Settings(), SCENE_VOICE, steady=True)
-    interruptions = [say(voice, "Stop."), say(voice, "Wait, what day is it?")]
-    return [say(voice, request, "hey jarvis") for request in REQUESTS], interruptions
 
 
 @dataclass
@@ -130,67 +114,10 @@ def test_a_simulated_day(lines):
         vitals.check()
 
 
-@pytest.fixture
-def card(monkeypatch):
-    with VirtualCard() as card:
-        for name, value in card.environment.items():
-            monkeypatch.setenv(name, value)
-        yield card
-
-
-def wait_while(*phases):
-    deadline = time.monotonic() + PATIENCE_S
-    while call("status")["phase"] in phases and time.monotonic() < deadline:
-        time.sleep(0.1)
-
-
-def converse(card, lines, turn):
-    """One turn on the virtual card. Returns the daemon's notes of it."""
-    requests, interruptions = lines
-    call("forget")
-    card.say(requests[turn % len(requests)].audio).wait()
-    wait_while("listening", "thinking")
-    if turn % INTERRUPTS_EVERY == 0:
-        card.say(interruptions[turn // INTERRUPTS_EVERY % 2].audio).wait()
-    wait_while("listening", "thinking", "speaking")
-    time.sleep(1)
-    return call("notes")
-
-
 def end_of_request(notes):
     asker = next((note["utterance"] for note in notes if note["type"] == "request"), None)
     ends = (note["t"] for note in notes if note["type"] == "speech_ended" and note["utterance"] == asker)
     return next(ends, np.inf)
-
-
-@pytest.mark.realtime
-def test_the_wait_for_the_first_word_on_the_virtual_card(card, lines, tmp_path):
-    """From the air and the loudspeaker's own signal, with no phrase cache and no chime."""
-    config = tmp_path / "uncached.toml"
-    config.write_text("[voice]\ncache_s = 0\n[wake]\nchime = false\n")
-    waits_s = []
-    with own_daemon(config) as daemon:
-        daemon.wait_until_ready()
-        for said in lines[0]:
-            since = card.position()
-            card.say(said.audio).wait()
-            wait_while("listening", "thinking")
-            time.sleep(0.2)
-            call("stop")
-            time.sleep(0.5)
-            air, sounding = card.air(since), np.flatnonzero(np.abs(card.played(since)) > 1e-3)
-            began = correlation_lag(air, said.audio)
-            wait_s = (sounding[0] - began) / RATE - said.duration_s if len(sounding) else np.inf
-            waits_s.append(wait_s if wait_s > 0 else np.inf)
-    print(
-        f"\nmedian wait {1000 * median(waits_s):.0f} ms; {waits_s.count(np.inf)} of {len(waits_s)} unanswered"
-    )
-    assert waits_s.count(np.inf) <= 0.1 * len(waits_s)
-
-
-def correlation_lag(recording, sound):
-    size = len(recording) + len(sound)
-    return int(np.fft.irfft(np.fft.rfft(recording, size) * np.fft.rfft(sound, size).conj(), size).argmax())
 
 
 @pytest.mark.realtime
@@ -200,40 +127,8 @@ def test_real_minutes_on_the_virtual_card(card, lines):
         vitals, deadline = Vitals(daemon.process.pid), time.monotonic() + 60 * MINUTES
         while time.monotonic() < deadline:
             notes = converse(card, lines, len(vitals.samples))
+            # With the output's thread ended, and the last client's, each count is of the same state.
+            daemon.wait_for(lambda: call("status")["card"]["output_asleep"], "rest", every_s=0.3)
+            time.sleep(0.2)
             vitals.after_turn([(note["t"], note["type"]) for note in notes], end_of_request(notes))
         vitals.check()
-
-
-@pytest.mark.realtime
-def test_the_daemons_cpu_against_its_engines_alone(card, lines):
-    """The engines alone hear the same audio, recognise each utterance once and speak the same words."""
-    turns = range(0, 40, 3)
-    with own_daemon(None) as daemon:
-        daemon.wait_until_ready()
-        since, before_s = card.position(), cpu_s(daemon.process.pid)
-        notes = [note for turn in turns for note in converse(card, lines, turn)]
-        daemon_s, air, played = cpu_s(daemon.process.pid) - before_s, card.air(since), card.played(since)
-    replies = {
-        note["reply"]: " ".join(word[0] for word in note["words"]) for note in notes if "words" in note
-    }
-    requests, interruptions = lines
-    utterances = [requests[turn % len(requests)] for turn in turns]
-    utterances += [
-        interruptions[turn // INTERRUPTS_EVERY % 2] for turn in turns if turn % INTERRUPTS_EVERY == 0
-    ]
-
-    engines = load_engines(Settings())
-    ears = Ears(FrontEnd(Settings().echo), engines.activity, engines.wake_word, Tape())
-    before_s = time.process_time()
-    for end in range(BLOCK, len(air), BLOCK):
-        ears.hear(Captured(end / RATE, air[end - BLOCK : end], played[end - BLOCK : end]), "loopback")
-    for said in utterances:
-        engines.recogniser.transcribe(None, said.audio, final=True)
-    for reply in replies.values():
-        engines.voice.speak(reply)
-    engines_s = time.process_time() - before_s
-    print(
-        f"\nover {len(air) / RATE:.0f} s: the daemon {daemon_s:.1f} s of CPU, "
-        f"its engines alone {engines_s:.1f} s, {daemon_s / engines_s:.2f} times"
-    )
-    assert len(replies) >= 0.9 * len(turns)

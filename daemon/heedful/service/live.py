@@ -23,6 +23,7 @@ from heedful.service.engines import Engines
 from heedful.service.handle import Status
 from heedful.service.speaker import POLL_S, Speaker
 from heedful.service.threads import Threads
+from heedful.thread_names import named
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +53,9 @@ class Live:
 
     def start(self) -> None:
         self._core_at = self._capture_at = time.monotonic()
-        self._core.start()
-        self._capture.start()
+        for thread in (self._core, self._capture):
+            with named(thread.name):
+                thread.start()
 
     def close(self) -> None:
         """Cuts the reply and stores it before the card goes."""

@@ -11,12 +11,11 @@ from typing import get_args
 
 from heedful.conversation.events import Event
 from heedful.service.jobs import Job, Lane
+from heedful.thread_names import named
 
 log = logging.getLogger(__name__)
 
-MAX_WAITING_JOBS = (
-    256  # the core keeps a few in flight, so only a hung worker fills this; then new ones are dropped
-)
+MAX_WAITING_JOBS = 256  # the core keeps a few in flight, so only a hung worker fills this
 HUNG_S = 30.0
 _NICENESS = 5
 
@@ -28,7 +27,8 @@ class _Worker:
         self.busy_since: float | None = None
         self.abandoned = False
         self.thread = threading.Thread(target=self._work, name=lane, daemon=True)
-        self.thread.start()
+        with named(lane):
+            self.thread.start()
 
     def _work(self) -> None:
         # On Linux this is for the calling thread alone, so that capture and playback come first.

@@ -4,32 +4,39 @@ import json
 import os
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
-from heedful.bench.speed.process import cpu_s, memory_mb
+from heedful.bench.speed.process import CpuMeter, memory_mb
 from heedful.cli.main import main
+from heedful.thread_names import named
 from tests.rig.virtual_card import VirtualCard
 
 
-def test_workers_time_is_told_apart_and_the_peak_is_remembered():
-    pid = os.getpid()
-    if os.getpriority(os.PRIO_PROCESS, pid) == 19:
-        pytest.skip("no thread can be nicer than this process")
+def test_a_threads_time_is_told_apart_by_its_name():
     worked, measured = threading.Event(), threading.Event()
 
     def work():
-        os.nice(1)
         while time.thread_time() < 0.3:
             pass
         worked.set()
         measured.wait()
 
-    threading.Thread(target=work, daemon=True).start()
+    meter = CpuMeter(os.getpid())
+    with named("a (busy) one"):
+        threading.Thread(target=work, daemon=True).start()
     worked.wait()
-    workers_s = cpu_s(pid) - cpu_s(pid, workers=False)
+    meter.stop()
     measured.set()
-    assert workers_s >= 0.25
+    assert meter.seconds() >= 0.25
+    assert 0.25 <= meter.seconds(["a (busy) one"]) <= 0.35
+    assert meter.seconds(["another"]) == 0
+    assert "busy" not in Path("/proc/thread-self/comm").read_text()
+
+
+def test_the_peak_of_memory_is_remembered():
+    pid = os.getpid()
     before = memory_mb(pid)
     bytearray(b"x" * 50_000_000)
     assert memory_mb(pid, peak=True) >= before + 40
@@ -46,7 +53,7 @@ def test_a_quick_run_gives_every_figure(tmp_path, monkeypatch):
     figures = {
         figure["name"]: figure["value"] for figure in json.loads((tmp_path / "speed.json").read_text())
     }
-    assert len(figures) == 15
+    assert len(figures) == 17
     assert figures["requests with no answer"] == 0
     assert figures["... by a plain pipeline"] > 700
     assert all(value > 0 for name, value in figures.items() if "CPU" in name or "median" in name)

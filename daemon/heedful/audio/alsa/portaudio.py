@@ -13,6 +13,7 @@ from typing import Literal, Protocol
 import pyaudio
 
 from heedful.audio.card import CardError
+from heedful.thread_names import SOUND_CARD, named
 from heedful_hardware.cards import Card, holders, sound_cards
 
 Direction = Literal["input", "output"]
@@ -119,7 +120,8 @@ def _real_time() -> Iterator[None]:
     with contextlib.suppress(OSError):  # the unit allows it; a login usually does not
         os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(_PRIORITY))
     try:
-        yield
+        with named(SOUND_CARD):
+            yield
     finally:
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, *before)

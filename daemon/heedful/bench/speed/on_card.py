@@ -12,7 +12,7 @@ from statistics import median
 
 from heedful.bench.barge_in.rig import replies_in
 from heedful.bench.speed.figure import Figure
-from heedful.bench.speed.process import cpu_s, memory_mb
+from heedful.bench.speed.process import CARD_THREADS, CpuMeter, memory_mb
 from heedful.errors import HeedfulError
 from heedful.service.client import NotRunning, call
 
@@ -20,6 +20,7 @@ _HEEDFUL = (sys.executable, "-m", "heedful")
 _PATIENCE_S = 60.0
 _CARD_PATIENCE_S = 8.0
 _REPEATS = 5
+_SETTLING_SHARE = 0.4  # of the time measured: the models and the output take some seconds to come to rest
 
 
 class OwnDaemon:
@@ -76,16 +77,15 @@ def measure_on_card(config: Path | None, seconds: float) -> Iterator[Figure]:
     with own_daemon(config) as daemon:
         pid = daemon.process.pid
         yield Figure("start to ready", daemon.wait_until_ready(), "s")
-        time.sleep(1)
-        yield Figure("CPU while waiting for the wake word", _cpu_percent(pid, seconds, True), "% of a core")
+        time.sleep(_SETTLING_SHARE * seconds)
+        yield from _cpu("waiting", "for the wake word", pid, seconds)
         for command in ("--help", "status"):
             runs = (_run_ms([*_HEEDFUL, command]) for _ in range(_REPEATS))
             yield Figure(f"heedful {command}, median", median(runs), "ms")
 
         text = " ".join(replies_in("en")["everyday"])
         _start_speaking(daemon, text)
-        name = "CPU while speaking and listening, synthesis apart"
-        yield Figure(name, _cpu_percent(pid, seconds, False), "% of a core")
+        yield from _cpu("speaking", "and listening, synthesis apart", pid, seconds)
         stops = [_stop_ms(daemon)]
         for _ in range(_REPEATS - 1):
             _start_speaking(daemon, text)
@@ -94,10 +94,12 @@ def measure_on_card(config: Path | None, seconds: float) -> Iterator[Figure]:
         yield Figure("resident memory, peak", memory_mb(pid, peak=True), "MB")
 
 
-def _cpu_percent(pid: int, seconds: float, workers: bool) -> float:
-    began, used_s = time.monotonic(), cpu_s(pid, workers)
+def _cpu(doing: str, detail: str, pid: int, seconds: float) -> Iterator[Figure]:
+    meter = CpuMeter(pid)
     time.sleep(seconds)
-    return 100 * (cpu_s(pid, workers) - used_s) / (time.monotonic() - began)
+    meter.stop()
+    yield Figure(f"CPU while {doing} {detail}", meter.percent() - meter.percent(["synthesis"]), "% of a core")
+    yield Figure(f"... the sound card's threads while {doing}", meter.percent(CARD_THREADS), "% of a core")
 
 
 def _run_ms(command: list[str]) -> float:
