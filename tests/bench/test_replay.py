@@ -119,7 +119,7 @@ def test_the_demo_gives_the_unheard_total_as_news(tmp_path, moonshine_config):
 
 
 @pytest.mark.parametrize("reply", ["", REPLY])
-def test_e5_i6_wake_word_and_request_in_one_breath(play, reply):
+def test_wake_word_and_request_in_one_breath(play, reply):
     result = play(5.5, Sound(1.5, say="Hey Jarvis what time is it?"), reply=reply)
     assert [note.fields["text"].lower().strip(".?") for note in of_type(result, "request")] == [
         "what time is it"
@@ -182,7 +182,7 @@ def test_a_wake_word_found_in_echo_alone_is_ignored(replayer):
     assert len(of_type(Replayer(SETTINGS, engines).run(Stage(2.5), STEADY), "woke")) == 1
 
 
-def test_e1_e2_five_minutes_of_its_own_voice_stop_nothing(replayer):
+def test_five_minutes_of_its_own_voice_stop_nothing(replayer):
     own = f"Stop. Wait, hold on. To wake me, say hey Jarvis. No, that's enough. {REPLY} " * 40
     voice = SimpleNamespace(speak=functools.cache(replayer.engines.voice.speak))
     voice.speak_promptly = lambda text, rate: [voice.speak(text, rate)]

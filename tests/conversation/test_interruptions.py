@@ -34,20 +34,20 @@ def test_speech_ducks_at_once_and_an_ignored_sound_restores(world):
         "hmmmm",
     ],
 )
-def test_i1_backchannels_are_talked_through(world, words):
+def test_backchannels_are_talked_through(world, words):
     world.hear_reply()
     world.say(words, then=12)
     assert world.turns == [Turn("assistant", COUNTING)]
     assert world.prompts == []
 
 
-def test_i1_words_invented_from_a_cough_stop_nothing(world):
+def test_words_invented_from_a_cough_stop_nothing(world):
     world.hear_reply()
     world.say("I don't know what it is", sound=COUGH, then=12)
     assert (world.count("stopped"), world.prompts) == (0, [])
 
 
-def test_i2_backchannels_never_add_up_or_lead_the_next_request(world):
+def test_backchannels_never_add_up_or_lead_the_next_request(world):
     world.hear_reply(COUNTING * 3, until_s=0.5)
     for words in ("yeah", "okay", "right", "sure"):
         world.say(words, seconds=0.5, then=1.0)
@@ -57,7 +57,7 @@ def test_i2_backchannels_never_add_up_or_lead_the_next_request(world):
 
 
 @pytest.mark.parametrize("pause_s", [0, 0.5])
-def test_i3_a_filler_that_runs_on_is_the_start_of_the_request(world, pause_s):
+def test_a_filler_that_runs_on_is_the_start_of_the_request(world, pause_s):
     world.hear_reply()
     world.say("yeah", then=pause_s)
     world.say("but I meant tomorrow", then=1)
@@ -65,7 +65,7 @@ def test_i3_a_filler_that_runs_on_is_the_start_of_the_request(world, pause_s):
     assert [request.text for request in world.requests] == ["yeah but I meant tomorrow"]
 
 
-def test_i4_h2_a_clap_before_the_reply_only_delays_it(world):
+def test_a_clap_before_the_reply_only_delays_it(world):
     world.delays["synthesis"] = 0.5
     world.call("what time is it", then=0.35)
     world.say("", sound=COUGH, seconds=0.6, then=3)
@@ -73,7 +73,7 @@ def test_i4_h2_a_clap_before_the_reply_only_delays_it(world):
     assert len(world.prompts) == 1
 
 
-def test_i5_h5_a_request_that_goes_on_gets_one_answer(world):
+def test_a_request_that_goes_on_gets_one_answer(world):
     world.delays["synthesis"] = 0.5
     world.call("set a timer for ten minutes", then=0.5)
     world.say("and thirty seconds", then=3)
@@ -84,7 +84,7 @@ def test_i5_h5_a_request_that_goes_on_gets_one_answer(world):
     assert [turn.text + turn.talked_over for turn in world.turns] == ["", "Done."]
 
 
-def test_i6_wake_word_and_request_over_a_reply(world):
+def test_wake_word_and_request_over_a_reply(world):
     world.hear_reply()
     world.send(e.Woke())
     assert world.count("stopped") == 1
@@ -92,7 +92,7 @@ def test_i6_wake_word_and_request_over_a_reply(world):
     assert [(request.text, request.addressed) for request in world.requests] == [("what time is it", True)]
 
 
-def test_i7_late_results_of_a_cut_reply_are_dropped(world):
+def test_late_results_of_a_cut_reply_are_dropped(world):
     world.hear_reply()
     old = world.state.reply.id
     world.say("what about Friday", then=0.3)
@@ -102,7 +102,7 @@ def test_i7_late_results_of_a_cut_reply_are_dropped(world):
     assert world.turns[-1] == Turn("assistant", "Done.")
 
 
-def test_h1_history_ends_at_the_last_word_before_the_duck(world):
+def test_history_ends_at_the_last_word_before_the_duck(world):
     world.hear_reply(until_s=1.5)
     world.say("what about Friday", then=1)
     turn = world.turns[0]
@@ -119,7 +119,7 @@ def test_last_words_under_a_request_are_not_heard_although_the_reply_played_out(
 
 
 @pytest.mark.parametrize("words", ["Stop!", "that's enough", "okay, stop please", "never mind"])
-def test_c3_a_stop_word_ends_it_with_no_window(world, words):
+def test_a_stop_word_ends_it_with_no_window(world, words):
     world.hear_reply()
     world.say(words, then=1.2)
     assert (world.count("stopped"), world.state.phase) == (1, "idle")
@@ -201,7 +201,7 @@ def test_side_talk_heals(world):
     assert world.count("resumed") == 1
 
 
-def test_c5_two_people_chatting_cannot_keep_it_going():
+def test_two_people_chatting_cannot_keep_it_going():
     world = World(max_turns=3)
     world.hear_reply("Hello.", until_s=1)
     for _ in range(10):
@@ -210,7 +210,7 @@ def test_c5_two_people_chatting_cannot_keep_it_going():
     assert world.state.phase == "idle"
 
 
-def test_c5_a_turn_ends_at_the_cap(world):
+def test_a_turn_ends_at_the_cap(world):
     world.send(e.Woke())
     world.say("talk " * 60)
     assert len(world.requests) >= 1
@@ -236,13 +236,13 @@ def test_a_distant_television_stops_nothing_and_soon_ducks_nothing(world):
     assert world.count("stopped") == 1
 
 
-def test_e1_its_own_words_are_not_a_user(world):
+def test_its_own_words_are_not_a_user(world):
     world.hear_reply("please wait and stop at the red door then turn left", until_s=0.3)
     world.say("wait and stop at the red door", then=8)
     assert (world.count("stopped"), world.prompts) == (0, [])
 
 
-def test_e2_its_own_wake_word_is_ignored_but_not_the_users_later(world):
+def test_its_own_wake_word_is_ignored_but_not_the_users_later(world):
     world.hear_reply("say hey Jarvis " + COUNTING, until_s=1.05)
     world.send(e.Woke())
     assert world.count("stopped") == 0
@@ -251,7 +251,7 @@ def test_e2_its_own_wake_word_is_ignored_but_not_the_users_later(world):
     assert world.count("stopped") == 1
 
 
-def test_e3_e4_the_follow_up_window_opens_after_the_last_word(world):
+def test_the_follow_up_window_opens_after_the_last_word(world):
     world.delays["synthesis"] = 3
     world.call("what time is it", then=2.5)
     assert world.state.phase == "thinking"
@@ -268,7 +268,7 @@ def test_follow_ups_need_no_wake_word(world, words, served):
     assert len(world.requests) == served
 
 
-def test_c4_wake_word_then_silence_goes_idle(world):
+def test_wake_word_then_silence_goes_idle(world):
     world.answer = lambda prompt: Said("")
     world.send(e.Woke())
     world.wait(1)

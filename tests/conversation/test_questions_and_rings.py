@@ -24,7 +24,7 @@ def answers(world):
 
 
 @pytest.mark.parametrize("level_db", [-26, -33])
-def test_c2_a_yes_after_the_question_is_clear_consent(world, level_db):
+def test_a_yes_after_the_question_is_clear_consent(world, level_db):
     world.hear_reply(ASKING, ASKING_S + 0.2, CONSENT)
     assert world.state.phase == "waiting"
     world.say("yes", level_db=level_db, then=1.2)
@@ -106,7 +106,7 @@ def test_a_ring_suspends_a_question_which_is_then_asked_afresh(world):
     assert world.prompts == [Resume()]
 
 
-def test_t2_t3_a_ring_follows_a_short_answer_and_stop_ends_it(world):
+def test_a_ring_follows_a_short_answer_and_stop_ends_it(world):
     world.hear_reply("Two seconds are left.", 0.3)
     world.send(TIMER)
     world.wait(4)
@@ -120,7 +120,7 @@ def test_t2_t3_a_ring_follows_a_short_answer_and_stop_ends_it(world):
     assert (world.state.phase, world.prompts) == ("idle", [])
 
 
-def test_t2_a_ring_does_not_wait_for_a_reply_that_has_no_words_yet(world):
+def test_a_ring_does_not_wait_for_a_reply_that_has_no_words_yet(world):
     world.delays["reply"], world.answer = 20, lambda prompt: Said(ASKING, CONSENT)
     world.call("think it over", then=3)
     world.send(TIMER)
@@ -133,7 +133,7 @@ def test_t2_a_ring_does_not_wait_for_a_reply_that_has_no_words_yet(world):
 
 
 @pytest.mark.parametrize("dismissal", [e.Woke(), e.Pressed(), e.Silence()])
-def test_t4_the_next_reply_is_at_the_usual_volume(world, dismissal):
+def test_the_next_reply_is_at_the_usual_volume(world, dismissal):
     world.send(TIMER)
     world.wait(5)
     world.send(dismissal)
@@ -145,7 +145,7 @@ def test_t4_the_next_reply_is_at_the_usual_volume(world, dismissal):
     assert (world.turns[-1].text, world.duck_db) == ("Done.", None)
 
 
-def test_t5_a_ring_repeats_its_name_and_gives_up_even_while_muted(world):
+def test_a_ring_repeats_its_name_and_gives_up_even_while_muted(world):
     world.send(e.Set(muted=True))
     world.send(TIMER)
     world.wait(41)

@@ -158,7 +158,7 @@ def test_a_cut_answer_is_taken_up_without_sending_the_command_again(talk, home):
     assert home.take_calls() == [("light.turn_off", "light.kitchen")]
 
 
-def test_s4_it_is_explained_while_away_and_works_again_after_a_restart(talk, settings, home):
+def test_it_is_explained_while_away_and_works_again_after_a_restart(talk, settings, home):
     home.stop(kill=True)
     home.token_file.write_text("any")
     assert talk.say("turn on the lamp") == "I can't reach Home Assistant right now."

@@ -55,7 +55,7 @@ def test_a_board_that_cannot_play_leaves_the_output_to_the_default(plug_in):
     assert (wiring().output, wiring().warnings) == ("", ())
 
 
-def test_a1_an_unplugged_board_is_waited_for_and_found_under_its_new_number(plug_in, monkeypatch):
+def test_an_unplugged_board_is_waited_for_and_found_under_its_new_number(plug_in, monkeypatch):
     levelled = []
     monkeypatch.setattr(
         sound, "set_levels", lambda card, levels: levelled.append((card.number, levels)) or []
@@ -73,7 +73,7 @@ def test_a1_an_unplugged_board_is_waited_for_and_found_under_its_new_number(plug
     assert levelled == [(number, {"PCM Playback Volume,1": 40}) for number in (0, 2)]
 
 
-def test_s3_a_hat_that_lost_its_driver_says_so(plug_in):
+def test_a_hat_that_lost_its_driver_says_so(plug_in):
     plug_in("headphones")
     with pytest.raises(CardError, match=r"snd-soc-ac108 driver.*kernel update"):
         sound.make_card(Settings(audio=AudioSettings(board="6-Mic-Circular"))).open(None)

@@ -133,13 +133,13 @@ def test_a_card_lost_while_its_buffer_grows_can_still_be_closed(virtual):
             probe.listen(30)
 
 
-def test_a5_keep_awake_never_plays_digital_silence(virtual):
+def test_keep_awake_never_plays_digital_silence(virtual):
     with opened(keep_awake=True) as probe:
         wait_for(lambda: probe.listen(0.05) and virtual.played()[-RATE // 20 :].any(), "the hiss")
         assert np.abs(virtual.played()[-RATE // 20 :]).max() < 0.0005
 
 
-def test_s1_a_missing_device_is_named_with_those_that_exist(virtual):
+def test_a_missing_device_is_named_with_those_that_exist(virtual):
     with pytest.raises(CardError, match=r"'ReSpeaker' is missing for user \w+\. .*'microphone'"):
         opened(input="ReSpeaker")
 

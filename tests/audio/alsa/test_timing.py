@@ -99,7 +99,7 @@ def test_a_late_callback_does_not_move_the_clock_and_an_overrun_is_a_gap():
     assert recording.recorder.overruns() == 1
 
 
-def test_a4_a_reader_that_stops_costs_bounded_memory_and_one_overrun():
+def test_a_reader_that_stops_costs_bounded_memory_and_one_overrun():
     recording = Recording()
     for block in range(1000):
         recording.deliver(1 + block * BLOCK_S, block)

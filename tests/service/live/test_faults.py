@@ -185,7 +185,7 @@ def test_an_alarm_rings_while_the_llm_is_silent(daemon, llm):
     assert still_waiting
 
 
-def test_a4_it_hears_and_answers_while_the_llm_is_silent(card, daemon, llm):
+def test_it_hears_and_answers_while_the_llm_is_silent(card, daemon, llm):
     asked, mark = len(llm.requests), daemon.mark()
     with subprocess.Popen([*daemon.command, "ask", "why do cats purr"], env=daemon.environment):
         wait_for(lambda: len(llm.requests) > asked, "the request")
