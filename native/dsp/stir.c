@@ -9,7 +9,7 @@ static const float QUIETEST = 1e-7f;                       /* about one step of 
 
 void stir_start(Stir *self) {
     for (int i = 0; i < FRAME; i++) self->window[i] = sinf((float)(PI / FRAME) * ((float)i + 0.5f));
-    for (int band = 0; band < STIR_BANDS; band++) self->floors[band] = HUGE_VALF;
+    self->settling = 12;
 }
 
 static int bin_at(int hertz) { return hertz * FRAME / RATE; }
@@ -26,8 +26,10 @@ float stir_measure(Stir *self, const float block[BLOCK]) {
         size_t count = (size_t)(bin_at(EDGES_HZ[band + 1]) - first);
         float power = QUIETEST + energy(spectrum.re + first, count) + energy(spectrum.im + first, count);
         self->powers[band] += SMOOTHING * (power - self->powers[band]);
-        self->floors[band] = least(self->floors[band] * FLOOR_RISE, self->powers[band]);
+        float highest = self->settling ? HUGE_VALF : self->floors[band] * FLOOR_RISE;
+        self->floors[band] = least(highest, self->powers[band]);
         largest = most(largest, self->powers[band] / self->floors[band]);
     }
+    self->settling -= self->settling > 0;
     return 10 * log10f(largest);
 }

@@ -8,6 +8,7 @@ enum { STIR_BANDS = 4 }; /* several, since a hum or a hiss hides a voice in only
 typedef struct {
     float frame[FRAME], window[FRAME];
     float powers[STIR_BANDS], floors[STIR_BANDS];
+    int settling; /* blocks until the smoothed powers can set a floor */
 } Stir;
 
 void stir_start(Stir *self);
