@@ -29,6 +29,8 @@ def read(tmp_path):
         (CLEAN.replace(",", "\t"), "utf-16"),
         (CLEAN.replace(",", ";").replace("0.", "0,"), "utf-8"),
         (CLEAN.replace("path,kind", "Path, KIND").replace("a/1.wav,command", "a\\1.wav, Command"), "utf-8"),
+        (CLEAN.replace("onset_s,offset_s", "Onset (s),offset-s"), "utf-8"),
+        ("sep=;\r\n" + CLEAN.replace(",", ";"), "utf-8"),
         (CLEAN + "a/2.wav,command,停,s2,zh,0.1,0.5\n", "utf-8"),
     ],
 )
@@ -42,6 +44,8 @@ def test_a_manifest_as_spreadsheets_save_it_reads_like_a_clean_one(read, text, e
         ("", "must name the columns"),
         (CLEAN.replace("1.wav", "x.wav"), "line 2: there is no file 'a/x.wav'"),
         (CLEAN.replace("0.5", "nan"), "line 2: `offset_s` must be a number"),
+        ("\n" + CLEAN.replace("command", "comand"), "line 3: `kind` must be one of request, command"),
+        (CLEAN.replace(",en,", ",English,"), "line 2: `language` must be a code"),
         (CLEAN.replace("0.5", "0.05"), "must come after"),
         (CLEAN + "a/1.wav,request\n", "line 3: 'a/1.wav' is listed twice"),
     ],

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from heedful.errors import ConfigError
 
 SHOULD_STOP = ("request", "command")
 SHOULD_NOT_STOP = ("backchannel", "nonspeech")
+KINDS = (*SHOULD_STOP, *SHOULD_NOT_STOP, "answer", "wake", "noise", "babble", "rir", "echo")
 MAX_MANIFEST_BYTES = 20_000_000
 _SPONTANEOUS_SOURCES = ("osce", "spokenwoz", "ami")
 _PROBLEMS_SHOWN = 10
@@ -50,15 +52,18 @@ class Corpus:
 
 def read_corpus(folder: Path, language: str, half: str) -> Corpus:
     manifest = folder if folder.is_file() else folder / "manifest.csv"
-    text = read_text(manifest, MAX_MANIFEST_BYTES).lstrip()
-    rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=text.partition("\n")[0].count))
+    text = read_text(manifest, MAX_MANIFEST_BYTES)
+    text = re.sub(r"\Asep=.(?=\r?\n)", "", text)  # Excel's hint
+    header = text.lstrip().partition("\n")[0]
+    rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=header.count))
     clips: dict[str, Clip] = {}
     problems = []
     try:
-        columns = [column.strip().lower() for column in next(rows, [])]
+        filled = (row for row in rows if "".join(row).strip())
+        columns = ["_".join(re.findall(r"[^\W_]+", column.lower())) for column in next(filled, [])]
         if not {"path", "kind"} <= set(columns):
             raise ConfigError(f"{manifest}: the first line must name the columns, `path` and `kind` at least")
-        for row in (row for row in rows if "".join(row).strip()):
+        for row in filled:
             try:
                 clip = _clip(dict(zip(columns, map(str.strip, row), strict=False)), manifest.parent)
                 if clips.setdefault(clip.name, clip) != clip:
@@ -79,8 +84,12 @@ def _clip(row: dict[str, str], folder: Path) -> Clip:
     name = row.get("path", "").replace("\\", "/")
     if not (folder / name).is_file():
         raise ValueError(f"there is no file {name!r}; paths start at the manifest's folder")
-    if not row.get("kind"):
-        raise ValueError("`kind` is empty")
+    kind = re.sub(r"[\W_]", "", row.get("kind", "").lower())
+    if kind not in KINDS:
+        raise ValueError(f"`kind` must be one of {', '.join(KINDS)}, not {row.get('kind', '')!r}")
+    language = row.get("language", "").lower().replace("_", "-").partition("-")[0]
+    if not re.fullmatch("([a-z]{2,3})?", language):
+        raise ValueError(f"`language` must be a code such as en, not {row['language']!r}")
     onset, offset = _seconds(row, "onset_s") or 0.0, _seconds(row, "offset_s")
     if offset is not None and offset <= onset:
         raise ValueError("`offset_s` must come after `onset_s`")
@@ -88,10 +97,10 @@ def _clip(row: dict[str, str], folder: Path) -> Clip:
     return Clip(
         name,
         folder / name,
-        row["kind"].lower(),
+        kind,
         row.get("text", ""),
         row.get("speaker", ""),
-        row.get("language", "").lower().replace("_", "-").partition("-")[0],
+        language,
         onset,
         offset,
         marked in ("yes", "true", "1") if marked else row.get("source", "").lower() in _SPONTANEOUS_SOURCES,
