@@ -128,3 +128,19 @@ def test_only_the_owner_can_read_it(tmp_path, folder_mode, file_mode):
     talk = Talk(folder)
     talk.say("set a timer for a minute")
     assert {stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()} == {file_mode}
+
+
+def test_mending_in_vain_keeps_the_stand_in_and_later_goes_back_to_the_file(tmp_path):
+    Database(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / FILE_NAME, isolation_level=None)) as other:
+        (known,) = other.execute("PRAGMA user_version").fetchone()
+        other.execute(f"PRAGMA user_version = {known + 1}")
+        database = Database(tmp_path, resilient=True)
+        stand_in = database._connection
+        database.mend()
+        assert database._connection is stand_in
+        assert database.rows("SELECT * FROM turns") == []
+        other.execute(f"PRAGMA user_version = {known}")
+    database.mend()
+    assert not database.needs_mending
+    assert database.fault is None

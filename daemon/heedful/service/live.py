@@ -43,6 +43,8 @@ class Live:
         self.speaker.on_answer = self._answer
         self._tickets = itertools.count(1)
         self._waiting: dict[int, concurrent.futures.Future[str]] = {}
+        self._saying = threading.Lock()
+        self._unqueued: list[Announcement] = []  # accepted, and still on their way to the core
         self._closing = threading.Event()
         self._core_at = self._capture_at = time.monotonic()
         self._core = threading.Thread(target=self._run_core, name="core", daemon=True)
@@ -70,9 +72,12 @@ class Live:
             self._capture.join(_CLOSE_S)
 
     def say(self, text: str) -> None:
-        if len(self.speaker.state.announcements) >= MAX_WAITING:
-            raise HeedfulError(f"{MAX_WAITING} announcements are waiting already; try again later")
-        self._command(Announcement(checked_text(text)))
+        announcement = Announcement(checked_text(text))
+        with self._saying:
+            if len(self._unqueued) + len(self.speaker.state.announcements) >= MAX_WAITING:
+                raise HeedfulError(f"{MAX_WAITING} announcements are waiting already; try again later")
+            self._command(announcement)
+            self._unqueued.append(announcement)
 
     def ask(self, prompt: Request | Decision) -> str:
         """Waits for the whole text of the reply."""
@@ -147,6 +152,9 @@ class Live:
                 return
             for event in events:
                 self.speaker.handle(event)
+                if isinstance(event, Announcement):
+                    with self._saying:
+                        self._unqueued = [other for other in self._unqueued if other is not event]
             self._core_at = now = time.monotonic()
             if now - polled_at >= POLL_S:
                 polled_at = now

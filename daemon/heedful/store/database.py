@@ -116,8 +116,12 @@ class Database:
 
     def mend(self) -> None:
         with self._lock:
-            self._connection.close()
-            self._connection = self._open(damaged=self.fault == _DAMAGED)
+            stand_in = self._connection if self._stand_in else None
+            if not stand_in:
+                self._connection.close()
+            self._connection = self._open(self.fault == _DAMAGED, stand_in)
+            if stand_in and not self._stand_in:
+                stand_in.close()
 
     def close(self) -> None:
         with self._lock:
@@ -143,16 +147,17 @@ class Database:
         self.fault = cause
         return StoreError(self.path, cause)
 
-    def _open(self, damaged: bool = False) -> sqlite3.Connection:
+    def _open(self, damaged: bool = False, stand_in: sqlite3.Connection | None = None) -> sqlite3.Connection:
+        """A `stand_in` is kept if the file is still of no use, as copying a long history takes seconds."""
         try:
             connection = self._replace_damaged() if damaged else self._open_file()
         except StoreError as error:
             if not self._resilient:
                 raise
             if error.cause == _DAMAGED and not damaged:
-                return self._open(damaged=True)
+                return self._open(damaged=True, stand_in=stand_in)
             self._stand_in = True
-            return _memory_copy(self.path)
+            return stand_in or _memory_copy(self.path)
         self._stand_in, self.fault = False, None
         return connection
 

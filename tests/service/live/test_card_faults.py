@@ -80,7 +80,7 @@ def hears(daemon, card):
     return "time" in daemon.wait_for_note("request", mark)["text"]
 
 
-def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back(card, daemon):
+def test_unplugged_mid_reply_it_stores_the_cut_and_comes_back(card, daemon):
     mark, before = daemon.mark(), len(daemon.cut_replies())
     daemon.call("say", text=LONG)
     daemon.wait_for_note("reply_started", mark)
@@ -96,7 +96,7 @@ def test_a1_unplugged_mid_reply_it_stores_the_cut_and_comes_back(card, daemon):
     assert hears(daemon, card)
 
 
-def test_a2_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, daemon):
+def test_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, daemon):
     reopened = daemon.status()["card"]["reopened"]
     with card.stalled():
         assert "stopped delivering" in daemon.wait_until("fault")["fault"]
@@ -114,7 +114,7 @@ def test_a_microphone_that_gives_only_zeros_is_reported_until_it_recovers(card, 
     assert daemon.log().count("only zeros") == 1
 
 
-def test_a3_twenty_replies_cut_short_never_close_the_card(card, daemon):
+def test_twenty_replies_cut_short_never_close_the_card(card, daemon):
     reopened = daemon.status()["card"]["reopened"]
     for _ in range(20):
         mark = daemon.mark()
@@ -134,14 +134,15 @@ def card_after_a_freeze(daemon, seconds):
     return daemon.status()["card"]
 
 
-def test_a4_an_overrun_is_counted_and_it_hears_on(card, daemon):
+def test_an_overrun_is_counted_and_it_hears_on(card, daemon):
     before = daemon.status()["card"]["overruns"]
     wait_for(lambda: card_after_a_freeze(daemon, 4)["overruns"] > before, "an overrun")
     assert hears(daemon, card)
+    assert "sound was lost" in daemon.log()
     assert "sound was lost" in daemon.run("doctor", "--only", "sound")
 
 
-def test_a4_underruns_are_counted_and_repeated_ones_lengthen_the_buffer(card, daemon):
+def test_underruns_are_counted_and_repeated_ones_lengthen_the_buffer(card, daemon):
     before = daemon.status()["card"]
 
     def starved_enough():
@@ -238,7 +239,7 @@ def test_a_timer_that_ends_while_the_card_is_away_rings_when_it_is_back(card, da
     wait_for(lambda: abs(card.played()).max() > 0.01, "its sound")
 
 
-def test_s1_s3_a_service_waits_for_its_card_then_reloads_mutes_and_stops_cleanly(tmp_path):
+def test_a_service_waits_for_its_card_then_reloads_mutes_and_stops_cleanly(tmp_path):
     card = VirtualCard()
     address = card.folder.name
     environment = {"NOTIFY_SOCKET": f"@{address}", "WATCHDOG_USEC": "2000000"}

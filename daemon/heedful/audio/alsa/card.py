@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 STALL_S = 2.0
 ZEROS_S = 10.0
 SLEEP_AFTER_S = 3.0
+_REPORT_LOSS_EVERY_S = 600.0
 _FIRST_BLOCK_S = 5.0  # a sound server may have to wake its device
 _CAPTURE_PERIODS = 16  # unlike playback's buffer, a deep one adds no delay
 _DEAD_LOOPBACK = (
@@ -163,6 +164,7 @@ class _Opening:
         self._position = 0
         self._patience_s = _FIRST_BLOCK_S
         self._gap = False
+        self._report_loss_at = 0.0
         self._in_use: tuple[int, list[int], bool] | None = None
         self.zeros_s = 0.0
         # A card's own output may click as it stops and starts, or be unplugged unseen, and costs little to
@@ -214,6 +216,9 @@ class _Opening:
         start, _, after_gap, samples = run
         audio = samples.reshape(-1, self._wiring.input_channels)
         if after_gap:
+            if self._position and start >= self._report_loss_at:
+                self._report_loss_at = start + _REPORT_LOSS_EVERY_S
+                log.warning("some of the microphone's sound was lost, as the machine was too busy to take it")
             self._position = -(-round(start * RATE) // BLOCK) * BLOCK
             # Padded by the converter's delay, or every block would wait a whole period for its last samples.
             self._pending = np.zeros((self._converter.delay, audio.shape[1]), np.float32)
