@@ -174,8 +174,9 @@ def test_real_recordings_over_a_reply(play, corpus, kind, text, stops):
 
 
 def test_a_wake_word_found_in_echo_alone_is_ignored(replayer):
+    """It is found early, before the hush in which the engine would not even listen."""
     blocks = itertools.count()
-    jumpy = SimpleNamespace(name="jumpy", reset=lambda: None, hear=lambda audio: next(blocks) == 120)
+    jumpy = SimpleNamespace(name="jumpy", reset=lambda: None, hear=lambda audio: next(blocks) == 40)
     engines = replace(replayer.engines, wake_word=jumpy)
     assert of_type(Replayer(SETTINGS, engines).run(Stage(2.5, reply=REPLY), STEADY), "woke") == []
     blocks = itertools.count()
