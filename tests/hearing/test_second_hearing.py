@@ -7,6 +7,7 @@ REQUESTS = {
     "list my timers": Strain(0.0),
     "what is one": Strain(0.0),
     "set the alarm": Strain(0.0),
+    "set the alarm for seven tomorrow": Strain(0.0),
     "turn off the alarm": Strain(0.0, destroys=True),
     "sat the alarm": Strain(0.9),
 }
@@ -40,7 +41,8 @@ def test_an_awkward_request_gives_way_less_readily_while_the_user_waits():
     ("first", "rival"),
     [
         ("turn off the lamp", ("turn off the alarm", 2.0)),
-        ("dont set the alarm", ("set the alarm", 1.0)),
+        ("don't set the alarm for seven tomorrow", ("set the alarm for seven tomorrow", 1.0)),
+        ("shouldn't set the alarm for seven tomorrow", ("set the alarm for seven tomorrow", 1.0)),
         ("what is one hundred of those", ("what is one", 1.0)),
     ],
 )

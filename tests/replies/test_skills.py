@@ -25,3 +25,15 @@ def test_after_midnight_an_alarm_for_tomorrow_asks_for_its_time(talk):
     talk.wait(11 * 3600)
     assert talk.say("wake me up tomorrow") == "At what time?"
     assert talk.say("seven") == "Alarm set for 7 AM today."
+
+
+def test_restoring_what_was_added_again_meanwhile_lists_it_once(talk):
+    talk.say("add milk and eggs to the shopping list")
+    talk.say("remove milk and eggs from the shopping list")
+    talk.say("add milk to the shopping list")
+    talk.say("restore eggs")
+    assert talk.say("what's on the shopping list") == "Your shopping list has 2 items: eggs and milk."
+    talk.say("undo that")
+    talk.say("add eggs to the shopping list")
+    assert talk.say("restore eggs") == "Your shopping list has that already."
+    assert talk.say("what's in the bin") == "The bin is empty."

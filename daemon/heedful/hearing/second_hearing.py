@@ -16,7 +16,9 @@ _DESTRUCTIVE_REACH = 1.5
 _CLOSE_CALL = 0.5  # a first hearing is made word by word, so a rival this near may be the likelier one
 _SHORTEST_SHARE = 0.75
 _MOST_COMPARED = 12
-_NEGATIONS = frozenset({"not", "dont", "never", "cant", "wont", "didnt", "without", "except"})
+_NEGATIONS = frozenset(
+    tokens("not never without except cannot can't won't don't doesn't didn't isn't shouldn't")
+)
 
 
 def best_hearing(

@@ -91,11 +91,16 @@ class Lists:
         return [found[batch] for batch in sorted(found, reverse=True)]
 
     def restore(self, binned: Binned) -> list[int]:
-        """Into the live list of the same name, if there is one by now."""
+        """Into the live list of the same name, if there is one by now. Returns the items that it lacked."""
         with self._database.transaction():
-            ids = [
-                row[0] for row in self._database.rows("SELECT id FROM items WHERE binned = ?", binned.batch)
-            ]
+            present, ids = {item.text.casefold() for item in self.items(binned.name)}, []
+            for item, text in self._database.rows(
+                "SELECT id, text FROM items WHERE binned = ?", binned.batch
+            ):
+                if text.casefold() in present:
+                    self._database.write("DELETE FROM items WHERE id = ?", item)
+                else:
+                    ids.append(item)
             self.add(binned.name, [])
             live = self._id(binned.name)
             self._database.write(

@@ -103,6 +103,8 @@ def _restore(context: Context, step: Step) -> Result:
         return Result("That's no longer in the bin.")
     is_new = binned.name not in lists.names()
     ids, say = lists.restore(binned), f"I brought back {_named(binned)}."
+    if not (ids or is_new):
+        return Result(f"Your {called(binned.name)} has that already.")
     arguments = {} if is_new else {"ids": ids, "say": "It's back in the bin."}
     return Result(
         say,
