@@ -5,7 +5,9 @@
 
 /* Any move costs the canceller what it has learned, so jitter is ignored, and drift waits for a pause. */
 static const double SLACK_IN_PAUSE_S = 0.004, SLACK_IN_SOUND_S = 0.012;
-static const double SETTLING_S = 1.5, PAUSE_S = 0.3;
+static const double SETTLING_IN_PAUSE_S = 1, SETTLING_IN_SOUND_S = 0.2, PAUSE_S = 0.3;
+/* On a busy machine a sound server's timestamps wander by 60 ms in a second or two, which no clock does. */
+static const double FASTEST_DRIFT = 1e-3, BEYOND_WANDER_S = 0.1;
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
@@ -39,12 +41,24 @@ static void write_converted(Reference *self) {
     }
 }
 
+static void follow(Reference *self, double origin, double elapsed, bool in_pause) {
+    bool settling = elapsed <= (in_pause ? SETTLING_IN_PAUSE_S : SETTLING_IN_SOUND_S);
+    double slack = in_pause ? (settling ? 0 : SLACK_IN_PAUSE_S) : SLACK_IN_SOUND_S;
+    double error = origin - self->origin, credible = FASTEST_DRIFT * (elapsed - self->followed_at);
+    if (settling || fabs(error) > BEYOND_WANDER_S) credible = HUGE_VAL;
+    if (fmin(fabs(error), credible) <= slack) return;
+    self->origin = fabs(error) <= credible ? origin : self->origin + copysign(credible, error);
+    self->followed_at = elapsed;
+}
+
 bool reference_add(Reference *self, int64_t frame, double heard_at, const float *audio, size_t count) {
-    if (!frame) self->pause_s = HUGE_VAL;
+    if (!frame) {
+        self->pause_s = HUGE_VAL;
+        self->followed_at = 0;
+    }
     bool was_paused = self->pause_s >= PAUSE_S;
-    double elapsed = (double)frame / self->rate, slack = SLACK_IN_SOUND_S;
-    if (was_paused) slack = elapsed > SETTLING_S ? SLACK_IN_PAUSE_S : 0;
-    if (fabs(heard_at - elapsed - self->origin) > slack) self->origin = heard_at - elapsed;
+    double elapsed = (double)frame / self->rate;
+    follow(self, heard_at - elapsed, elapsed, was_paused);
     self->pause_s = energy(audio, count) > 0 ? 0 : self->pause_s + (double)count / self->rate;
     if (self->pause_s >= PAUSE_S) return true;
     if (was_paused) converter_restart(self->converter, frame);
@@ -62,6 +76,7 @@ void reference_cut(Reference *self, double time) {
 bool reference_take(Reference *self, int64_t start, float block[BLOCK]) {
     int64_t skipped_from = self->taken;
     self->taken = start + BLOCK;
+    if (start != skipped_from) self->followed_at = -HUGE_VAL; /* capture's clock has stepped over a gap */
     memset(block, 0, BLOCK * sizeof *block);
     if (self->written <= skipped_from) return false;
     if (start >= self->written || self->written - start > SPAN) {

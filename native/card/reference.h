@@ -15,6 +15,7 @@ typedef struct {
     int64_t taken, written; /* positions count samples of the capture clock */
     double origin;          /* when playback's frame 0 was heard */
     double used_origin;     /* NAN at first */
+    double followed_at;     /* when the origin was last moved, in seconds of playback */
     double pause_s;
     bool moved;
     float ring[SPAN];

@@ -120,6 +120,13 @@ def end_of_request(notes):
     return next(ends, np.inf)
 
 
+def is_at_rest():
+    status = call("status")
+    if status["phase"] == "ringing":  # a timer from an earlier turn
+        call("stop")
+    return status["card"]["output_asleep"]
+
+
 @pytest.mark.realtime
 def test_real_minutes_on_the_virtual_card(card, lines):
     with own_daemon(None) as daemon:
@@ -128,7 +135,7 @@ def test_real_minutes_on_the_virtual_card(card, lines):
         while time.monotonic() < deadline:
             notes = converse(card, lines, len(vitals.samples))
             # With the output's thread ended, and the last client's, each count is of the same state.
-            daemon.wait_for(lambda: call("status")["card"]["output_asleep"], "rest", every_s=0.3)
+            daemon.wait_for(is_at_rest, "rest", every_s=0.3)
             time.sleep(0.2)
             vitals.after_turn([(note["t"], note["type"]) for note in notes], end_of_request(notes))
         vitals.check()

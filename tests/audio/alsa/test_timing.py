@@ -31,15 +31,15 @@ def test_conversion_does_not_alias():
     assert level_db(Converter(48_000).convert(tone(9000, 48_000))[100:]) < -60
 
 
-def referenced(rate, audio, error=lambda t: 0.0):
-    """Plays from 1 s on, rendered 30 ms ahead. Gives the reference from 1 s on, and the count of moves."""
+def referenced(rate, audio, error=lambda t: 0.0, lost_block=None, ahead_s=0.03):
+    """Plays from 1 s on, rendered ahead. Gives the reference from 1 s on, and the count of moves."""
     reference = SoftwareReference(Converter(rate).filter)
     period, frame, blocks, moves = rate // 100, 0, [], 0
     for start in range(0, RATE + len(audio) * RATE // rate, BLOCK):
-        while frame < len(audio) and 1 + frame / rate < (start + BLOCK) / RATE + 0.03:
+        while frame < len(audio) and 1 + frame / rate < (start + BLOCK) / RATE + ahead_s:
             reference.add(frame, 1 + frame / rate + error(frame / rate), audio[frame : frame + period])
             frame += period
-        block, moved = reference.take(start)
+        block, moved = (silence(BLOCK), False) if start // BLOCK == lost_block else reference.take(start)
         blocks.append(block)
         moves += moved
     return np.concatenate(blocks)[round((1 - LEAD_S) * RATE) :], moves
@@ -56,11 +56,36 @@ def test_the_reference_keeps_to_the_sample_through_pauses_jitter_and_the_rings_e
 
 
 def test_a_drifted_reference_is_moved_in_a_pause_and_says_so():
-    audio = np.concatenate([tone(440, RATE, 2), silence(RATE), tone(440, RATE, 1)])
-    reference, moves = referenced(RATE, audio, lambda t: 0.008 * (t > 1))
+    audio = np.concatenate([tone(440, RATE, 20), silence(RATE), tone(440, RATE, 1)])
+    reference, moves = referenced(RATE, audio, lambda t: 0.008 * min(t / 20, 1))
     assert moves == 1
-    assert np.array_equal(reference[: 2 * RATE], audio[: 2 * RATE])
-    assert np.array_equal(reference[3 * RATE + 128 :][: RATE // 2], audio[3 * RATE :][: RATE // 2])
+    assert np.array_equal(reference[: 20 * RATE], audio[: 20 * RATE])
+    assert np.array_equal(reference[21 * RATE + 128 :][: RATE // 2], audio[21 * RATE :][: RATE // 2])
+
+
+@pytest.mark.parametrize("ppm", [-500, 500])
+def test_drift_through_an_unbroken_sound_is_followed_before_the_echo_could_come_first(ppm):
+    audio = tone(440, RATE, 60) / 2
+    audio[59 * RATE] = 1
+    reference, _ = referenced(RATE, audio, lambda t: ppm * 1e-6 * t, ahead_s=0.06)
+    late_s = (np.flatnonzero(reference > 0.9).item() - 59 * RATE) / RATE
+    assert abs(late_s - ppm * 1e-6 * 59) < LEAD_S
+
+
+@pytest.mark.parametrize("wander_s", [-0.06, 0.06])
+def test_timestamps_that_wander_faster_than_any_clock_leave_the_reference_alone(wander_s):
+    audio = np.concatenate([tone(440, RATE, 2), silence(RATE), tone(440, RATE, 5)])
+    reference, moves = referenced(RATE, audio, lambda t: wander_s * np.clip((t - 1) / 2, 0, 1))
+    assert moves == 0
+    assert np.array_equal(reference[: 7 * RATE], audio[: 7 * RATE])
+
+
+@pytest.mark.parametrize(("step_s", "lost_block"), [(0.2, None), (0.02, 190)])
+def test_a_step_is_followed_at_once_if_it_is_large_or_capture_had_a_gap(step_s, lost_block):
+    audio = tone(440, RATE, 4)
+    reference, moves = referenced(RATE, audio, lambda t: step_s * (t > 2), lost_block)
+    assert moves == 1
+    assert np.array_equal(reference[round((3 + step_s) * RATE) :][:4000], audio[3 * RATE :][:4000])
 
 
 def test_what_was_dropped_leaves_the_reference():

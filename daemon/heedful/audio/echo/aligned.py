@@ -26,8 +26,8 @@ _LEAD_PARTS = 2  # of the path that are kept in front of the first sound
 _SETTLED_AGE = 100
 _REHEARSALS = 2
 _LIKELY_ECHO, _CERTAIN_ECHO = 8, 11
-_SLIP_WINDOW = 4 * BLOCK
-_MAX_SLIP = 320
+_SLIPS = ((4 * BLOCK, 320), (10 * BLOCK, 1024))  # how much sound is compared, and how far that can reach
+_SLIP_WINDOW = _SLIPS[-1][0]
 _UNSURE_BLOCKS = 40
 _KEPT = PAST + MAX_DELAY + 2 * REACH
 
@@ -92,16 +92,16 @@ class AlignedKalman:
 
     def _follow_jump(self) -> None:
         """A software reference steps when the card realigns it, while the room stays as it was."""
-        if not self._has_worked or self._since_jump * BLOCK < _SLIP_WINDOW:
+        if not self._has_worked or (self._unsure <= 0 and self._since_jump % 4):
             return
-        if self._unsure <= 0 and self._since_jump % 4:
-            return
-        slip = lags.slip(self._heard.last(_SLIP_WINDOW), self._echo.last(_SLIP_WINDOW), _MAX_SLIP)
-        if slip is not None:
-            self._filter.recall()
-            self._delay_by(slip)
-            self._filter.rewrite(self._delayed(PAST))
-            self._since_jump, self._unsure = 0, _UNSURE_BLOCKS // 2
+        for window, reach in _SLIPS if self._unsure > 0 else _SLIPS[:1]:
+            if self._since_jump * BLOCK < window:
+                return
+            if (slip := lags.slip(self._heard.last(window), self._echo.last(window), reach)) is not None:
+                self._filter.recall()
+                self._delay_by(slip)
+                self._filter.rewrite(self._delayed(PAST))
+                self._since_jump, self._unsure = 0, _UNSURE_BLOCKS // 2
 
     def _review(self) -> None:
         left = self._residue_energy / (self._heard_energy + 1e-12)
