@@ -133,6 +133,19 @@ def test_a_card_lost_while_its_buffer_grows_can_still_be_closed(virtual):
             probe.listen(30)
 
 
+def test_a_grown_buffer_shrinks_again_once_playback_is_calm_and_silent(virtual):
+    with opened(buffer_ms=60) as probe:
+        loudspeaker = probe.card._opening.loudspeaker
+        loudspeaker._underrun_times.extend([0.0] * 3)
+        probe.start(noise(3.0))
+        probe.listen(0.1)
+        with mock.patch("heedful.audio.alsa.loudspeaker._SHRINK_AFTER_S", 0.0):
+            probe.listen(0.3)
+            assert loudspeaker.buffer_ms == 120
+            wait_for(lambda: probe.listen(0.1) and loudspeaker.buffer_ms == 60, "the usual buffer")
+        assert np.abs(probe.play(noise(0.1)).microphone).max() > 0.01
+
+
 def test_keep_awake_never_plays_digital_silence(virtual):
     with opened(keep_awake=True) as probe:
         wait_for(lambda: probe.listen(0.05) and virtual.played()[-RATE // 20 :].any(), "the hiss")

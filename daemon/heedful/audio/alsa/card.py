@@ -6,7 +6,6 @@ import math
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -61,9 +60,7 @@ class PyAudioCard:
         sys.setswitchinterval(0.001)
         with contextlib.ExitStack() as resources:
             try:
-                wiring = self._wire()
-                wiring = replace(wiring, buffer_ms=max(wiring.buffer_ms, self._grown_buffer_ms))
-                opening = _Opening(wiring, self._clock, playback, resources)
+                opening = _Opening(self._wire(), self._clock, playback, self._grown_buffer_ms, resources)
             except OSError as error:
                 raise CardError(f"the sound card did not start ({error}); run `heedful doctor`") from error
             with self._lock:
@@ -138,7 +135,12 @@ class _Opening:
     """The card from one `open` to its `close`."""
 
     def __init__(
-        self, wiring: Wiring, clock: CaptureClock, playback: Mixer, resources: contextlib.ExitStack
+        self,
+        wiring: Wiring,
+        clock: CaptureClock,
+        playback: Mixer,
+        grown_buffer_ms: int,
+        resources: contextlib.ExitStack,
     ) -> None:
         self._wiring = wiring
         system = resources.enter_context(contextlib.closing(PortAudio()))
@@ -155,7 +157,7 @@ class _Opening:
         resources.callback(stream.close)
         stream.start()  # the AC108 boards play nothing unless capture began first
         preferred = rate if _same_card(source, sink) else 48_000
-        self.loudspeaker = Loudspeaker(system, sink, wiring, preferred, clock, playback)
+        self.loudspeaker = Loudspeaker(system, sink, wiring, preferred, clock, playback, grown_buffer_ms)
         resources.callback(self.loudspeaker.close)
 
         self._map = ChannelMap(wiring)

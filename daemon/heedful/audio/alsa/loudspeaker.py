@@ -21,6 +21,8 @@ _QUICK_DRAIN_MS = 40
 _MAX_GROWN_BUFFER_MS = 120
 _UNDERRUNS_TO_GROW = 3
 _UNDERRUN_MEMORY_S = 60.0
+_SHRINK_AFTER_S = 3600.0
+_GROWN_LEAD_S = 0.016  # more for the reference: a machine that underruns has poor timestamps too
 
 
 class Loudspeaker:
@@ -34,6 +36,7 @@ class Loudspeaker:
         rate: int,
         clock: CaptureClock,
         mixer: Mixer,
+        grown_buffer_ms: int,
     ) -> None:
         self._system, self._device, self._clock = system, device, clock
         self._channels = wiring.output_channels or min(2, device.channels["output"])
@@ -52,7 +55,9 @@ class Loudspeaker:
         self.underruns = 0
         self.asleep = False
         self._failure: OSError | None = None
-        self.buffer_ms = wiring.buffer_ms
+        self._wanted_buffer_ms = wiring.buffer_ms
+        self.buffer_ms = max(wiring.buffer_ms, grown_buffer_ms)
+        self._troubled_at = time.monotonic()
         self._reference = SoftwareReference(Converter(rate).filter)
         self._lock = threading.Lock()
         self._underrun_times: deque[float] = deque(maxlen=_UNDERRUNS_TO_GROW)
@@ -64,6 +69,7 @@ class Loudspeaker:
         period = round(rate * self.buffer_ms / periods / 1000)
         self._player = Player(self._clock, self._mix, rate, channels, period, self._hiss)
         self._underruns_seen = 0
+        self._lead_s = _GROWN_LEAD_S if self.buffer_ms > max(self._wanted_buffer_ms, _QUICK_DRAIN_MS) else 0.0
         self._stream = self._system.open(
             self._device, "output", rate, channels, period, periods, self._player
         )
@@ -97,7 +103,7 @@ class Loudspeaker:
                 self._stream.abort()
                 silent_at = min(self._clock.now(), self.queued_until())
                 self._catch_up()
-                self._reference.cut(silent_at)
+                self._reference.cut(silent_at - self._lead_s)
                 self._start()
             except OSError as error:  # the reader reports it
                 self._failure = error
@@ -107,7 +113,7 @@ class Loudspeaker:
     def _catch_up(self) -> None:
         while run := self._player.take():
             heard_at, frame, _, audio = run
-            self._reference.add(frame, heard_at, audio)
+            self._reference.add(frame, heard_at - self._lead_s, audio)
 
     def played(self, start: int, stall_s: float, may_sleep: bool) -> tuple[Samples, bool]:
         """As `SoftwareReference.take`; raises `CardError` if playback has failed."""
@@ -123,6 +129,8 @@ class Loudspeaker:
             ) from self._failure
 
     def _attend(self, now: float, stall_s: float, may_sleep: bool) -> None:
+        if self.buffer_ms > self._wanted_buffer_ms:
+            self._shrink_if_calm()
         if self.asleep:
             if not may_sleep:
                 self._start()
@@ -134,7 +142,8 @@ class Loudspeaker:
         if news := self._player.underruns() - self._underruns_seen:
             self._underruns_seen += news
             self.underruns += news
-            self._underrun_times.append(time.monotonic())
+            self._troubled_at = time.monotonic()
+            self._underrun_times.append(self._troubled_at)
         if len(self._underrun_times) == _UNDERRUNS_TO_GROW:
             self._grow()
         elif may_sleep and self.resting:
@@ -147,9 +156,19 @@ class Loudspeaker:
         frequent = self._underrun_times[-1] - self._underrun_times[0] < _UNDERRUN_MEMORY_S
         self._underrun_times.clear()
         if frequent and self.buffer_ms < _MAX_GROWN_BUFFER_MS:
-            self.buffer_ms = min(2 * self.buffer_ms, _MAX_GROWN_BUFFER_MS)
+            self._resize(min(2 * self.buffer_ms, _MAX_GROWN_BUFFER_MS))
             log.warning("playback keeps running dry, so its buffer is now %d ms", self.buffer_ms)
-            self._stream.close()
-            self._catch_up()
-            self._reference.cut(self._clock.now())
-            self._open()
+
+    def _shrink_if_calm(self) -> None:
+        """Or one busy minute would make every duck late for months."""
+        if time.monotonic() - self._troubled_at > _SHRINK_AFTER_S and self.resting and not self._mix.busy():
+            self._troubled_at = time.monotonic()
+            self._resize(max(self.buffer_ms // 2, self._wanted_buffer_ms))
+            log.info("playback has been steady, so its buffer is back to %d ms", self.buffer_ms)
+
+    def _resize(self, buffer_ms: int) -> None:
+        self.buffer_ms = buffer_ms
+        self._stream.close()
+        self._catch_up()
+        self._reference.cut(self._clock.now() - self._lead_s)
+        self._open()
