@@ -6,8 +6,8 @@
 /* Any move costs the canceller what it has learned, so jitter is ignored, and drift waits for a pause. */
 static const double SLACK_IN_PAUSE_S = 0.004, SLACK_IN_SOUND_S = 0.012;
 static const double SETTLING_IN_PAUSE_S = 1, SETTLING_IN_SOUND_S = 0.2, PAUSE_S = 0.3;
-/* On a busy machine a sound server's timestamps wander by 60 ms in a second or two, which no clock does. */
-static const double FASTEST_DRIFT = 1e-3, BEYOND_WANDER_S = 0.1;
+/* On a busy machine a sound server's timestamps wander by 0.1 s in a second or two, which no clock does. */
+static const double FASTEST_DRIFT = 1e-3, BEYOND_WANDER_S = 0.25;
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 

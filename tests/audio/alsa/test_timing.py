@@ -72,7 +72,7 @@ def test_drift_through_an_unbroken_sound_is_followed_before_the_echo_could_come_
     assert abs(late_s - ppm * 1e-6 * 59) < LEAD_S
 
 
-@pytest.mark.parametrize("wander_s", [-0.06, 0.06])
+@pytest.mark.parametrize("wander_s", [-0.12, 0.12])
 def test_timestamps_that_wander_faster_than_any_clock_leave_the_reference_alone(wander_s):
     audio = np.concatenate([tone(440, RATE, 2), silence(RATE), tone(440, RATE, 5)])
     reference, moves = referenced(RATE, audio, lambda t: wander_s * np.clip((t - 1) / 2, 0, 1))
@@ -80,7 +80,7 @@ def test_timestamps_that_wander_faster_than_any_clock_leave_the_reference_alone(
     assert np.array_equal(reference[: 7 * RATE], audio[: 7 * RATE])
 
 
-@pytest.mark.parametrize(("step_s", "lost_block"), [(0.2, None), (0.02, 190)])
+@pytest.mark.parametrize(("step_s", "lost_block"), [(0.3, None), (0.02, 190)])
 def test_a_step_is_followed_at_once_if_it_is_large_or_capture_had_a_gap(step_s, lost_block):
     audio = tone(440, RATE, 4)
     reference, moves = referenced(RATE, audio, lambda t: step_s * (t > 2), lost_block)
