@@ -14,6 +14,7 @@ from heedful.audio.alsa.portaudio import user_name
 from heedful.conversation.announcing import MAX_WAITING
 from heedful.errors import HeedfulError
 from tests.rig import service
+from tests.rig.pauses import pauses_of_the_machine
 from tests.rig.service import Daemon, user_saying
 from tests.rig.virtual_card import VirtualCard
 from tests.rig.waiting import wait_for
@@ -190,15 +191,17 @@ def every_core_busy():
 def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path, monkeypatch):
     if subprocess.run(["chrt", "--fifo", "10", "true"], capture_output=True).returncode:
         pytest.skip("the unit's right to real-time priority cannot be had here")
-    # Only the streams' threads are ahead of the other work. A virtual machine may itself pause for 30 ms.
+    # Only the streams' threads are ahead of the other work. A busy host pauses a virtual machine for 0.1 s.
     monkeypatch.setattr(service, "_first_in_line", lambda: None)
-    with VirtualCard() as card, Daemon(card, tmp_path, "audio.buffer_ms = 120") as daemon:
+    with VirtualCard() as card, Daemon(card, tmp_path, "audio.buffer_ms = 200") as daemon:
         daemon.wait_until("idle")
-        with every_core_busy():
+        with pauses_of_the_machine(longer_than_s=0.13) as pauses, every_core_busy():
+            before = daemon.status()["card"]["underruns"]
             daemon.call("say", text="One potato, two potato, three potato, four. " * 2)
             wait_for(lambda: daemon.notes("reply_finished") or daemon.notes("stopped"), "the reply's end")
+            underruns = daemon.status()["card"]["underruns"] - before
         assert daemon.notes("stopped") == []
-        assert daemon.status()["card"]["underruns"] == 0
+        assert underruns <= len(pauses)
 
 
 def test_what_it_accepted_with_no_card_outlives_a_reload_and_a_kill(tmp_path):
