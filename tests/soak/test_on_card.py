@@ -1,4 +1,4 @@
-"""The speed figures that need a user at the virtual card, which `heedful bench speed` cannot have."""
+"""The figures that need a user or a load at the virtual card, which `heedful bench speed` cannot have."""
 
 import time
 from random import Random
@@ -12,11 +12,13 @@ from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.samples import BLOCK, RATE
 from heedful.bench.barge_in.conditions import CONDITIONS
 from heedful.bench.barge_in.corpus import read_corpus
+from heedful.bench.barge_in.rig import replies_in
 from heedful.bench.speed.on_card import own_daemon
 from heedful.bench.speed.process import CARD_THREADS, CpuMeter
 from heedful.config.settings import Settings
 from heedful.service.client import call
 from heedful.service.engines import load_engines
+from tests.rig.busy_machine import every_core_busy, pauses_of_the_machine
 from tests.soak.talking import INTERRUPTS_EVERY, converse, wait_while
 
 pytestmark = [pytest.mark.long, pytest.mark.realtime]
@@ -64,6 +66,31 @@ def test_cpu_while_waiting_beside_a_television(card, corpus):
     print(
         f"\n{meter.percent():.1f} % of a core; the sound card's threads {meter.percent(CARD_THREADS):.1f} %"
     )
+
+
+def test_its_own_voice_on_a_saturated_machine(card):
+    """Each daemon starts cold, with the usual short buffer. Some replies find the output asleep."""
+    random, texts = Random(0), [text for kind in replies_in("en").values() for text in kind]
+    notes, underruns, daemons, each = [], 0, 10, 5
+    with pauses_of_the_machine(longer_than_s=0.05) as pauses:
+        for _ in range(daemons):
+            with own_daemon(None) as daemon:
+                daemon.wait_until_ready()
+                with every_core_busy():
+                    for _ in range(each):
+                        time.sleep(random.choice([0.4, 1, 1, 5]))
+                        call("say", text=random.choice(texts).format(wake="hey jarvis"))
+                        wait_while("idle", "thinking")
+                        time.sleep(5)
+                        call("stop")
+                notes += call("notes")
+                underruns += call("status")["card"]["underruns"]
+    ducks = sum(note["type"] == "ducked" for note in notes)
+    stops = sum(note["type"] == "stopped" and note["reason"] != "command" for note in notes)
+    replies = sum(note["type"] == "reply_started" for note in notes)
+    print(f"\n{replies} replies: {stops} stops, {ducks} ducks, {underruns} underruns, {len(pauses)} pauses")
+    assert replies == daemons * each
+    assert stops == 0
 
 
 def test_the_daemons_cpu_against_its_engines_alone(card, lines):

@@ -1,7 +1,6 @@
 """Faults of the sound card, injected into the real daemon. Its timer must outlive each of them."""
 
 import contextlib
-import os
 import signal
 import socket
 import subprocess
@@ -14,7 +13,7 @@ from heedful.audio.alsa.portaudio import user_name
 from heedful.conversation.announcing import MAX_WAITING
 from heedful.errors import HeedfulError
 from tests.rig import service
-from tests.rig.pauses import pauses_of_the_machine
+from tests.rig.busy_machine import every_core_busy, pauses_of_the_machine
 from tests.rig.service import Daemon, user_saying
 from tests.rig.virtual_card import VirtualCard
 from tests.rig.waiting import wait_for
@@ -175,17 +174,6 @@ def test_a_server_lost_while_the_output_sleeps_is_noticed(card, daemon):
     daemon.wait_until("idle")
     assert speaks(daemon, card)
     wait_for(lambda: daemon.status()["card"]["output_asleep"], "the output to sleep again")
-
-
-@contextlib.contextmanager
-def every_core_busy():
-    loops = [subprocess.Popen(["sha256sum", "/dev/zero"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
-    try:
-        yield
-    finally:
-        for loop in loops:
-            loop.kill()
-            loop.wait()
 
 
 def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path, monkeypatch):

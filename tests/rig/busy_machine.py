@@ -1,7 +1,4 @@
-"""Counts the times that the machine itself stood still, as a virtual one does when its host is busy.
-
-No priority helps against those, so a test of priorities must not blame them on the daemon.
-"""
+"""A machine under load, and a witness of the times that it stands still, against which no priority helps."""
 
 import contextlib
 import os
@@ -21,6 +18,17 @@ while True:
         print(now - before, flush=True)
     before = now
 """
+
+
+@contextlib.contextmanager
+def every_core_busy():
+    loops = [subprocess.Popen(["sha256sum", "/dev/zero"]) for _ in range(2 * len(os.sched_getaffinity(0)))]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
 
 
 @contextlib.contextmanager
