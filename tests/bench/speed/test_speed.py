@@ -1,6 +1,7 @@
 """That the speed benchmark measures. How fast the daemon is, is for the benchmark to show."""
 
 import json
+import mmap
 import os
 import threading
 import time
@@ -38,7 +39,9 @@ def test_a_threads_time_is_told_apart_by_its_name():
 def test_the_peak_of_memory_is_remembered():
     pid = os.getpid()
     before = memory_mb(pid)
-    bytearray(b"x" * 50_000_000)
+    with mmap.mmap(-1, 50_000_000) as fresh:  # the heap could give pages that are resident already
+        for at in range(0, len(fresh), mmap.PAGESIZE):
+            fresh[at] = 1
     assert memory_mb(pid, peak=True) >= before + 40
 
 
