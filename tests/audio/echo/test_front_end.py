@@ -118,10 +118,17 @@ def test_at_rest_the_microphone_passes_untouched_but_for_a_fixed_delay():
 
 
 @pytest.mark.parametrize(
-    ("step", "announced"), [(70, True), (-70, True), (150, False), (600, True), (-600, True)]
+    ("step", "announced", "delay_ms"),
+    [
+        (70, True, Acoustics().delay_ms),
+        (-70, True, Acoustics().delay_ms),
+        (150, False, Acoustics().delay_ms),
+        (600, True, 70),
+        (-600, True, 70),
+    ],
 )
-def test_a_step_in_a_software_reference_is_followed(step, announced):
-    captured = blocks(8, reference="software", delay_ms=70)
+def test_a_step_in_a_software_reference_is_followed(step, announced, delay_ms):
+    captured = blocks(8, reference="software", delay_ms=delay_ms)
     stepped = np.roll(np.concatenate([block.reference for block in captured]), step).reshape(-1, BLOCK)
     for index in range(330, len(captured)):
         captured[index] = replace(
