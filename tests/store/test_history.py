@@ -21,7 +21,7 @@ def with_turns(folder, count):
     with closing(Store(folder, talk.clock)) as store, store.database.transaction():
         counter = "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
         store.database.write(
-            f"{counter} INSERT INTO turns SELECT NULL, ?, 'user', 'words ' || i, 0, '', '', 0 FROM n",
+            f"{counter} INSERT INTO turns SELECT NULL, ?, 'user', 'words ' || i, 0, '', '', 0, NULL FROM n",
             *(count, talk.clock.wall),
         )
         store.database.write(

@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise HeedfulError("--last must be 1 or more")
     evidence = from_replay(folder) if folder else from_daemon()
     account = evidence.account.last(arguments.last or (_REPLAY_REPLIES if folder else _DAEMON_REPLIES))
-    passages = narrate(account)
+    passages = narrate(account, evidence.history)
     print(
         "\n\n".join(map(_for_terminal, passages))
         or "Nothing to explain: it was not woken and has not spoken."

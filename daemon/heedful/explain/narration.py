@@ -1,9 +1,12 @@
 """An account in plain words."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from heedful.explain.account import Account, Moment, Reply, Utterance
+from heedful.store.records import Understood
 
 _STOPPED_BY = {
     "take": "someone took the turn",
@@ -47,13 +50,29 @@ class Passage:
     lines: list[str]
 
 
-def narrate(account: Account) -> list[Passage]:
+def narrate(account: Account, history: Sequence[Mapping[str, Any]] = ()) -> list[Passage]:
+    """`history`, as `heedful history --json` gives it, adds what was made of each request."""
+    readings = _readings(account, history)
     passages = [
         *(_reply(reply, account) for reply in account.replies),
-        *(_utterance(utterance, account) for utterance in account.utterances),
+        *(
+            _utterance(utterance, account, readings.get(utterance.start, ()))
+            for utterance in account.utterances
+        ),
         *map(_moment, account.moments),
     ]
     return sorted(passages, key=lambda passage: passage.t)
+
+
+def _readings(account: Account, history: Sequence[Mapping[str, Any]]) -> dict[float, list[Understood]]:
+    """By the start of the utterance. The same words may come twice, so both are paired from the newest."""
+    turns = [turn for turn in history if turn["role"] == "user"]
+    readings = {}
+    for utterance in reversed(account.utterances):
+        if same := [at for at, turn in enumerate(turns) if turn["text"] == utterance.request]:
+            readings[utterance.start] = [Understood(**each) for each in turns[same[-1]].get("understood", ())]
+            del turns[same[-1] :]
+    return readings
 
 
 def _during(reply: Reply, t: float) -> bool:
@@ -81,7 +100,7 @@ def _reply(reply: Reply, account: Account) -> Passage:
     return Passage(reply.start, "It resumed its reply" if reply.resumed else "It replied", lines)
 
 
-def _utterance(utterance: Utterance, account: Account) -> Passage:
+def _utterance(utterance: Utterance, account: Account, readings: Sequence[Understood]) -> Passage:
     start, lines = utterance.start, []
     over_reply = any(_during(reply, start) for reply in account.replies)
     heading = "The wake word" if utterance.woke else "A sound over the reply" if over_reply else "A sound"
@@ -103,6 +122,7 @@ def _utterance(utterance: Utterance, account: Account) -> Passage:
         lines.append(f"{_VERDICTS.get(ruling.verdict, ruling.verdict)} at {ruling.t:.2f} s: {ruling.reason}.")
     if utterance.request is not None:
         lines.append(f'The request was "{utterance.request}"')
+        lines += [f"Understood: {reading}." for reading in readings]
     elif len(judged) < len(utterance.partials) and utterance.partials[-1].text:
         lines.append(f'In the end the recogniser had "{utterance.partials[-1].text}"')
     if utterance.declined:

@@ -1,19 +1,25 @@
 """Where an explanation's evidence comes from: a replay's folder, or the running daemon."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from heedful.audio.files import read_audio
 from heedful.audio.samples import BLOCK, BLOCK_S, Samples
+from heedful.config.places import state_directory
 from heedful.config.tables import read_text
 from heedful.errors import HeedfulError
 from heedful.explain.account import Account, gather
+from heedful.explain.narration import narrate
 from heedful.service.client import NotRunning, call
+from heedful.store.history import read_history_json
 
 MAX_FILE_BYTES = 50_000_000
+_RECENT_TURNS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +30,7 @@ class Evidence:
     levels: np.ndarray
     room: str = "Room, echo removed"
     microphone: Samples | None = None
+    history: Sequence[Mapping[str, Any]] = ()
 
 
 def from_daemon() -> Evidence:
@@ -31,7 +38,10 @@ def from_daemon() -> Evidence:
         notes, levels = call("notes"), call("levels")
     except NotRunning as error:
         raise NotRunning(f"{error}, or name a folder that `heedful replay` wrote") from error
-    return Evidence("the running speaker", gather(notes), np.array(levels, float).reshape(-1, 4))
+    history = read_history_json(state_directory(), _RECENT_TURNS)
+    return Evidence(
+        "the running speaker", gather(notes), np.array(levels, float).reshape(-1, 4), history=history
+    )
 
 
 def from_replay(folder: Path) -> Evidence:
@@ -47,14 +57,17 @@ def from_replay(folder: Path) -> Evidence:
         account = gather(
             json.loads(line) for line in read_text(events, MAX_FILE_BYTES).split("\n") if line.strip()
         )
+        reading = folder / "history.json"
+        history = json.loads(read_text(reading, MAX_FILE_BYTES)) if reading.exists() else []
+        narrate(account, history)  # so that a damaged history is named here
         if (reading := folder / "levels.json").exists():
             levels = np.array(json.loads(read_text(reading, MAX_FILE_BYTES)), float).reshape(-1, 4)
-            return Evidence(name, account, levels, microphone=microphone)
+            return Evidence(name, account, levels, microphone=microphone, history=history)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise HeedfulError(
             f"{reading} is not as heedful wrote it ({error!r}); replay the scene again"
         ) from error
-    return Evidence(name, account, _levels_of(microphone, speaker), "Microphone", microphone)
+    return Evidence(name, account, _levels_of(microphone, speaker), "Microphone", microphone, history)
 
 
 def _levels_of(microphone: Samples | None, speaker: Samples | None) -> np.ndarray:

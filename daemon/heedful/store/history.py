@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, astuple
 from datetime import datetime
@@ -10,7 +11,7 @@ from typing import Any
 
 from heedful.conversation.exchange import Turn
 from heedful.store.database import FILE_NAME, Database, StoreError
-from heedful.store.records import ActionRecord, Entry, Step
+from heedful.store.records import ActionRecord, Entry, Step, Understood
 
 MAX_UNSAVED_TURNS = 200
 
@@ -33,7 +34,7 @@ class History:
                 with self._database.transaction(durable=False):
                     ids = [
                         self._database.insert(
-                            "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                            "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL)",
                             entry.at,
                             *astuple(entry.turn),
                         )
@@ -46,6 +47,11 @@ class History:
     def reword(self, turn_id: int, text: str) -> None:
         with suppress(StoreError), self._database.transaction(durable=False):
             self._database.write("UPDATE turns SET text = ? WHERE id = ?", text, turn_id)
+
+    def note_understood(self, turn_id: int, understood: Sequence[Understood]) -> None:
+        with suppress(StoreError), self._database.transaction(durable=False):
+            text = json.dumps([asdict(each) for each in understood])
+            self._database.write("UPDATE turns SET understood = ? WHERE id = ?", text, turn_id)
 
     def recent(self, limit: int | None, without: int | None = None) -> list[Entry]:
         """The newest turns, oldest first."""
@@ -65,6 +71,7 @@ class History:
                 ),
                 row["at"],
                 tuple(actions.get(row["id"], ())),
+                tuple(Understood(**each) for each in json.loads(row["understood"] or "[]")),
             )
             for row in reversed(rows)
         ]
@@ -118,4 +125,5 @@ def _as_json(entry: Entry) -> dict[str, Any]:
         }
         for record in entry.actions
     ]
-    return {"role": "user", "text": entry.turn.text, "at": at, **({"actions": actions} if actions else {})}
+    details = {"understood": [asdict(each) for each in entry.understood], "actions": actions}
+    return {"role": "user", "text": entry.turn.text, "at": at, **{k: v for k, v in details.items() if v}}

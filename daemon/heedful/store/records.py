@@ -1,6 +1,6 @@
 """The plain data that plans and the history are made of."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -40,9 +40,27 @@ class ActionRecord:
 
 
 @dataclass(frozen=True)
+class Understood:
+    """What was made of one request. A turn may hold several."""
+
+    text: str
+    reader: str  # which one decided: templates, learned, context, a fallback's name, or none
+    intent: str | None = None
+    values: Mapping[str, str] = field(default_factory=dict)
+    unused: Sequence[str] = ()  # words that the reading had no place for
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{name}: {value}" for name, value in self.values.items())
+        what = f"{self.intent} ({values})" if values else self.intent or "no intent"
+        unused = f'; unused: "{" ".join(self.unused)}"' if self.unused else ""
+        return f'"{self.text}" is {what}; reader: {self.reader}{unused}'
+
+
+@dataclass(frozen=True)
 class Entry:
     """A turn of the history. Actions hang on the user's turn that asked for them."""
 
     turn: Turn
     at: float  # seconds since the epoch
     actions: tuple[ActionRecord, ...] = ()
+    understood: tuple[Understood, ...] = ()

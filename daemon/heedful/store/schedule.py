@@ -52,6 +52,9 @@ class Appointment:
     nth: int | None = None  # only on this one of a month's weekdays; -1 is the last
     step_minutes: int | None = None  # it repeats at this interval instead, on `weekdays` if there are any
     first: str = ""  # the start, if one was named
+    window: tuple[int, ...] = ()  # the first and last minute of each day on which an interval rings
+    until: str = ""  # nothing rings after this moment
+    skipped: tuple[str, ...] = ()  # the dates that are left out
 
     @property
     def repeats(self) -> bool:
@@ -83,9 +86,8 @@ class Scheduled:
     def from_json(fields: Mapping[str, Any]) -> "Scheduled":
         timing = fields["timing"]
         if "local" in timing:
-            return Scheduled(
-                **{**fields, "timing": Appointment(**{**timing, "weekdays": tuple(timing["weekdays"])})}
-            )
+            timing = {k: tuple(value) if isinstance(value, list) else value for k, value in timing.items()}
+            return Scheduled(**{**fields, "timing": Appointment(**timing)})
         return Scheduled(**{**fields, "timing": Countdown(**timing)})
 
 

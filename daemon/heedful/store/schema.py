@@ -63,6 +63,7 @@ MIGRATIONS = (
 
     CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    "ALTER TABLE turns ADD COLUMN understood TEXT",
 )
 
 
