@@ -90,3 +90,16 @@ def test_a_closed_card_refuses_to_read_and_its_clock_runs_on_when_reopened():
         card.read()
     card.open(Clock())
     assert card.read().end == 2 * BLOCK / RATE
+
+
+def test_a_board_that_cancels_echo_leaves_a_residue_and_the_whole_user():
+    user = np.concatenate([silence(2 * RATE), SOUND[::-1][:RATE] / 4])
+    levels = {}
+    for reference in ("loopback", "none"):
+        card = RoomCard(Acoustics(reference=reference), user, SOUND[4 * RATE :], 1)
+        card.open(Track(SOUND))
+        read(card, 3)
+        levels[reference] = level_db(card.microphone[RATE // 4 : 2 * RATE])
+    assert card.reference == "none"
+    assert levels["loopback"] - 35 < levels["none"] < levels["loopback"] - 10
+    assert level_db(card.microphone[2 * RATE :]) == pytest.approx(level_db(user[2 * RATE :]), abs=1.5)

@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from heedful.audio._native import REACH, read_between
 from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
 from heedful.audio.card import Captured, CardError, Pace, Playback, Reference
+from heedful.audio.echo.speex import Speex
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
 
 _MAX_SLIP = RATE // 125  # timestamps keep a drifting software reference within 8 ms of the truth
+_CHIP_LEARNS = 8 * RATE
 _RAMP = np.arange(BLOCK, dtype=np.float32) / BLOCK
 
 
@@ -21,9 +22,26 @@ class Acoustics:
     rir: Samples | None = None  # loudspeaker to microphone; None is a synthetic room
     delay_ms: float = 20
     drive: float = 1.5
-    reference: Literal["loopback", "software"] = "loopback"
+    reference: Reference = "loopback"  # with "none", a board's chip cancels the echo first
     drift_ppm: float = 0  # how much faster capture runs than playback; a loopback shares one clock
     noise_db: float = -62
+
+
+class _Chip:
+    """Stands in for a board's own canceller: a linear filter, which leaves the loudspeaker's distortion.
+
+    A board keeps what it has learnt for as long as it has power, so this one has heard the room before.
+    """
+
+    def __init__(self, acoustics: Acoustics, path: Samples, speech: Samples) -> None:
+        self._filter = Speex()
+        played = np.concatenate([np.resize(speech, _CHIP_LEARNS), silence(32 * BLOCK)])
+        heard = convolve(distort(played, acoustics.drive), path)
+        for start in range(0, len(played), BLOCK):
+            self.cancel(heard[start : start + BLOCK], played[start : start + BLOCK])
+
+    def cancel(self, microphone: Samples, played: Samples) -> Samples:
+        return self._filter.cancel(microphone, played, one_clock=True, realign=False).residue
 
 
 class RoomCard:
@@ -41,7 +59,9 @@ class RoomCard:
     ) -> None:
         self._acoustics = acoustics
         self._sounds = sounds
-        self._path = BlockConvolver(echo_path(acoustics, calibration, seed))
+        path = echo_path(acoustics, calibration, seed)
+        self._path = BlockConvolver(path)
+        self._chip = _Chip(acoustics, path, calibration) if acoustics.reference == "none" else None
         self._random = np.random.default_rng([seed, 1])
         self._playback: Playback | None = None
         self._captured = 0
@@ -84,6 +104,8 @@ class RoomCard:
         sounds = self._sounds[self._captured : self._captured + BLOCK]
         microphone[: len(sounds)] += sounds
         microphone.clip(-1, 1, out=microphone)
+        if self._chip:
+            microphone = self._chip.cancel(microphone, played)
         self._captured += BLOCK
         if self._record:
             self._speaker.append(played)
@@ -95,7 +117,7 @@ class RoomCard:
         return self._captured / RATE
 
     def flush(self) -> float:
-        if self.reference == "loopback":
+        if self.reference != "software":
             self._rendered = self._rendered[: int(self._position)]
         return self._buffer_end()
 
