@@ -33,7 +33,7 @@ class Room:
     rir: Path | None = None
     delay_ms: Annotated[float, Between(0, 800)] = Acoustics.delay_ms
     drive: Annotated[float, Between(0, 20)] = Acoustics.drive
-    reference: Literal["loopback", "software"] = "loopback"
+    reference: Literal["loopback", "software", "none"] = "loopback"
     drift_ppm: Annotated[float, Between(-2000, 2000)] = 0.0
 
 

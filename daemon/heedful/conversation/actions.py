@@ -16,6 +16,21 @@ class Recognise:
     whole: bool
     woke_at: float | None = None  # the audio opens with the wake word, which was noticed then
     expects_request: bool = False  # it was called for or invited, and answers no question
+    follows: str = ""  # the request that it began just after, and may continue
+
+
+@dataclass(frozen=True)
+class LearnVoice:
+    """This stretch of sound is the user's. The `first` one takes the place of any voice that is known."""
+
+    start: float
+    through: float
+    first: bool
+
+
+@dataclass(frozen=True)
+class ForgetVoice:
+    pass
 
 
 @dataclass(frozen=True)
@@ -101,6 +116,8 @@ class Answer:
 
 Action = (
     Recognise
+    | LearnVoice
+    | ForgetVoice
     | Consult
     | Write
     | Synthesise

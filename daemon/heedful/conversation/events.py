@@ -17,6 +17,7 @@ class Frame:
     level_db: float = -100.0  # with echo removed
     reply: int = 0  # the reply at the loudspeaker
     position: float = 0.0
+    direction: float | None = None  # of the loudest voice in degrees, where the board tells it
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Woke:
     """The wake word has just ended, unless a second opinion has found it later, at the start of `speech`."""
 
     speech: tuple[float, float] | None = None
+    word: str = ""  # which one, where there are several
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Transcript:
     whole: bool = False  # of the whole turn, to be answered; otherwise only to be judged
     sound: Sound | None = None
     fit: Fit = "none"
+    # From 0 to 1, at even odds beforehand; None if there is no such voice, or too little sound.
+    same_voice: float | None = None  # it is the voice that woke it
+    earlier_voice: float | None = None  # it is a voice that was talking before the wake word
+    amended: str | None = None  # the last request with these words added, if they continue it
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What passes between the core, which knows what was heard and when, and the responder, which knows
 what it means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 MAX_TEXT_CHARS = 4000
@@ -12,6 +12,15 @@ Channel = Literal["voice", "text"]
 Fit = Literal["complete", "unfinished", "open", "none"]
 """How words fit what the speaker can do: a whole command; one that breaks off ("set a timer for");
 something only a fallback such as the LLM may take; or something nothing can answer."""
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """A point in a reply. The id and the text stay those of the whole reply, however often it is resumed."""
+
+    id: int
+    text: str
+    at: int  # characters into the text
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,15 @@ class Preferences:
 
 
 @dataclass(frozen=True)
+class Resume:
+    """Carry on: say `lead_in` and then the reply from its bookmark, or with no bookmark the rest of the last
+    cut reply, and ask the open question afresh. Say nothing if there is none of these."""
+
+    bookmark: Bookmark | None = field(default=None, compare=False)
+    lead_in: str = ""
+
+
+@dataclass(frozen=True)
 class Request:
     """A finished turn of the user's. The text is empty after a wake word that nothing followed."""
 
@@ -71,14 +89,14 @@ class Request:
     # Only "clear" words can give consent: they began after the question's last word, were the only speech
     # since, were about as loud as the request, and were followed by silence. "early" ones began sooner.
     standing: Literal["clear", "early", "doubtful"] = "doubtful"
-    # The user went on before any of the reply was played. This text is both halves, and replaces the first.
+    # The user went on after a pause. This text is both halves, and replaces the first.
     replaces_last: bool = False
-
-
-@dataclass(frozen=True)
-class Resume:
-    """Carry on unasked: say the rest of the last cut reply from the start of its broken clause, or ask
-    the open question afresh. Say nothing if there is neither."""
+    # With `replaces_last`: the second half alone, if some of the reply to the first was heard in between.
+    added: str = ""
+    # The core has understood these words as steering. Store them as the user's turn, and do only this.
+    steers: Resume | None = None
+    # It may be somebody else's voice. Decline all but a plain request for a skill.
+    plain_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,8 +127,9 @@ class RingEnded:
     why: Literal["dismissed", "gave_up"]
 
 
-Report = Turn | RingEnded | Preferences
-"""A `Turn` is a reply or announcement that has ended; `Preferences` were changed by voice or by hand."""
+Report = Turn | Bookmark | RingEnded | Preferences
+"""A `Turn` is a reply or announcement that has ended. A reply's `Bookmark` comes just before it, at the start
+of the clause that was cut or else at its end. `Preferences` were changed by voice or by hand."""
 
 
 # Outputs: what the responder gives back.
@@ -128,7 +147,15 @@ class Declined:
     """The words were not addressed to the speaker and nothing can answer them. Nothing was stored."""
 
 
-Output = Say | Question | Declined | Preferences
+@dataclass(frozen=True)
+class Bearing:
+    """How a request bears on the one before it, where the responder can tell. It decides, with the user's
+    own words, whether a reply that the request cut is taken up again afterwards."""
+
+    kind: Literal["aside", "replaces"]
+
+
+Output = Say | Question | Declined | Preferences | Bearing
 
 
 @dataclass(frozen=True)

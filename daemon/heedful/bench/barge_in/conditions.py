@@ -1,4 +1,4 @@
-"""The five acoustic conditions, and the rooms and backgrounds that make them."""
+"""The acoustic conditions, and the rooms and backgrounds that make them."""
 
 import functools
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from heedful.audio.acoustics import convolve, synthetic_room, with_direct_sound
+from heedful.audio.card import Reference
 from heedful.audio.files import read_audio
 from heedful.audio.room import Acoustics
 from heedful.audio.samples import RATE, Samples, silence
@@ -25,9 +26,11 @@ class Condition:
     user_is_far: bool = False
     background: str = ""  # a kind of clip
     background_db: float = 0
+    reference: Reference = "loopback"
 
     def acoustics(self, corpus: Corpus, random: Random) -> Acoustics:
-        return Acoustics(self.echo_db, _room(corpus, random, _ECHO_REVERB_DB), random.uniform(5, 40))
+        room, delay_ms = _room(corpus, random, _ECHO_REVERB_DB), random.uniform(5, 40)
+        return Acoustics(self.echo_db, room, delay_ms, reference=self.reference)
 
     def user(self, audio: Samples, corpus: Corpus, random: Random) -> Samples:
         return at_level(
@@ -53,6 +56,7 @@ CONDITIONS = {
     "noisy": Condition(background="noise", background_db=-36),
     "far": Condition(user_db=-32, user_is_far=True),
     "tv": Condition(background="babble", background_db=-38),
+    "board": Condition(reference="none"),  # its own chip cancels the echo
 }
 
 

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from heedful.bench.barge_in.figures import HEEDFUL, Figures
 
 _COLOURS = ("#d55e00", "#0072b2", "#56b4e9", "#009e73", "#cc79a7", "#e69f00", "#666666")
-_MARKERS = {"normal": "o", "loud": "^", "noisy": "s", "far": "D", "tv": "X"}
+_MARKERS = {"board": "P", "normal": "o", "loud": "^", "noisy": "s", "far": "D", "tv": "X"}
 
 
 def save_plot(conditions: Figures, recogniser: str, path: Path) -> None:
