@@ -31,7 +31,7 @@ def test_each_server_gets_a_line_with_the_cause(tmp_path, capsys):
         assert main(["connections", "--json", "--config", str(tmp_path / "heedful.toml")]) == 1
     assert [(line["ok"], line["detail"]) for line in json.loads(capsys.readouterr().out)] == [
         (False, "HTTP 404; check that llm.model names a model it has"),
-        (True, "version 1"),
+        (True, "version 2026.3.0"),
         (False, "Connection refused"),
         (False, "it offers no speech-to-text; check the port in wyoming.url"),
     ]

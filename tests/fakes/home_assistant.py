@@ -27,6 +27,7 @@ class FlakyHome:
         self.states = {"light.lamp": "on", "lock.front_door": "locked"}
         self.faults = {}  # by command: "hang up", "stall", "error" or "garble"
         self.commands = []
+        self.version = "2026.3.0"
         self.token_file = folder / "token"
         self.token_file.write_text(TOKEN)
         self._server = serve(self._serve, "127.0.0.1", 0)
@@ -49,7 +50,8 @@ class FlakyHome:
         with suppress(ConnectionClosed):
             connection.send(['{"type": ', '"auth_required"}'])
             valid = json.loads(connection.recv())["access_token"] == TOKEN
-            connection.send(json.dumps({"type": "auth_ok" if valid else "auth_invalid", "ha_version": "1"}))
+            verdict = "auth_ok" if valid else "auth_invalid"
+            connection.send(json.dumps({"type": verdict, "ha_version": self.version}))
             for command in map(json.loads, connection):
                 self.commands.append(command)
                 fault = self.faults.get(command["type"])

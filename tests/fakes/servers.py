@@ -46,11 +46,16 @@ class TcpServer:
     def __init__(self, serve=None, tls=None):
         self.serve = serve or self.serve
         self.connections = 0
+        self._ended = []
         self.hung_up = threading.Event()
         self._tls = tls
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, daemon=True).start()
+
+    @property
+    def open(self):
+        return self.connections - len(self._ended)
 
     def __enter__(self):
         return self
@@ -79,6 +84,7 @@ class TcpServer:
                 connection = self._tls.wrap_socket(connection, server_side=True)
             with connection:
                 self.serve(connection)
+        self._ended.append(connection)
 
 
 def read_request(connection):

@@ -60,6 +60,11 @@ def _home_assistant(settings: Settings) -> str:
             session.dry_run(["hello"])
     except Unavailable as error:
         raise HeedfulError(str(error)) from None
+    if session.ignores_device:
+        raise HeedfulError(
+            f"version {session.version} takes no home_assistant.device_id, so commands must name their room; "
+            "upgrade to 2026.3 or later, or remove that setting"
+        )
     return f"version {session.version}"
 
 

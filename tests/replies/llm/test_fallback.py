@@ -1,4 +1,6 @@
+import json
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +9,7 @@ from heedful.config.integrations import LlmSettings
 from heedful.config.settings import Settings
 from heedful.replies.contract import Cancellation
 from heedful.replies.fallback import Tool
+from heedful.replies.llm import fallback
 from heedful.replies.llm.fallback import EXPLANATIONS, NO_ANSWER, OUT_OF_ROOM, UNUSABLE_CALL, LanguageModel
 from heedful.replies.llm.judge import load_judge
 from heedful.replies.plan import Plan
@@ -19,6 +22,7 @@ from tests.fakes.servers import (
     calls,
     closed_port,
     event,
+    read_request,
     refuses,
     says,
     self_signed,
@@ -238,3 +242,78 @@ def test_a_request_over_the_budget_is_refused_and_not_cut():
     with ChatServer(says("Hi.")) as server:
         assert spoken(model(server, prompt_chars=1500), "why " * 500) == EXPLANATIONS["too_long"]
         assert not server.requests
+
+
+class Trickling(ChatServer):
+    def serve(self, connection):
+        read_request(connection)
+        connection.sendall(STREAMING + event(content="Well"))
+        while True:
+            connection.sendall(self.scripts[0])
+            time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    "drip",
+    [
+        event(content="\n"),
+        event(tool_calls=[{"index": 0}]),
+        event(tool_calls=[{"function": {"name": "timer", "arguments": " "}}]),
+    ],
+)
+def test_blanks_and_empty_fragments_earn_no_time(drip):
+    with Trickling(drip) as server:
+        assert spoken(model(server, timeout_s=0.2, max_tokens=4096), "Well?").endswith(EXPLANATIONS["slow"])
+
+
+def test_a_whole_reply_has_a_deadline(monkeypatch):
+    monkeypatch.setattr(fallback, "_SLOWEST_TOKEN_S", 0)
+    with Trickling(event(content="a")) as server:
+        assert spoken(model(server, timeout_s=0.3, max_tokens=4096), "Well?").endswith(EXPLANATIONS["slow"])
+
+
+def test_halves_of_a_surrogate_pair_are_joined_or_dropped():
+    with ChatServer(
+        says("Hi \ud83d", "\ude00 there\udc00", "\ud83d"), calls(("timer", r'{"a": "\ud83d"}'))
+    ) as server:
+        llm = model(server)
+        assert spoken(llm, "Hello") == "Hi 😀 there"
+        assert outputs(llm, "Time it", tools=TOOLS) == [Plan(say="{'a': '\ufffd'}")]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_answer_that_is_not_streamed_is_used(indent):
+    def whole(**message):
+        body = json.dumps({"choices": [{"message": message}]}, indent=indent).encode()
+        return [b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n\r\n", body]
+
+    two = [{"function": {"name": "timer", "arguments": f'{{"m": {m}}}'}} for m in (1, 2)]
+    head, body = whole(content="It is")
+    with ChatServer(
+        whole(content="Paris."), whole(content=None, tool_calls=two), [head, body[:-4]]
+    ) as server:
+        llm = model(server)
+        assert spoken(llm, "Capital?") == "Paris."
+        assert outputs(llm, "Time it", tools=TOOLS) == [Plan(say="{'m': 1}"), Plan(say="{'m': 2}")]
+        assert spoken(llm, "Well?") == EXPLANATIONS["cut"]
+
+
+def test_a_model_that_loads_slowly_keeps_a_client_through_later_questions():
+    with ChatServer([STALL]) as server:
+        llm = model(server, timeout_s=0.3)
+        assert spoken(llm, "Why?") == EXPLANATIONS["slow"]
+        wait_for(lambda: server.hung_up.is_set() and [r for r in server.requests if r["max_tokens"] == 1])
+        assert spoken(llm, "Why?") == EXPLANATIONS["slow"]
+        wait_for(lambda: len(server.requests) == 3 and server.open == 1)
+        llm.close()
+        wait_for(lambda: server.open == 0)
+        assert len(server.requests) == 3
+
+
+def test_a_temperature_is_sent_unless_the_owner_or_the_server_says_otherwise():
+    with ChatServer(
+        says("A."), says("B."), refuses(400, "temperature is not supported"), says("C.")
+    ) as server:
+        for options in ({}, {"temperature": 0.1}, {}):
+            spoken(model(server, options=options), "Hello")
+        assert [request.get("temperature") for request in server.requests] == [0.7, 0.1, 0.7, None]

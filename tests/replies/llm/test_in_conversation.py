@@ -105,7 +105,9 @@ def test_the_warm_up_waits_for_the_server_and_begins_like_a_real_prompt(tmp_path
     talk.wait(1)
     wait_for(lambda: len(server.requests) == 2 and len(server.scripts) == 1)
     assert talk.say("tell me about owls") == "Fine."
-    assert server.hung_up.wait(PATIENCE_S)  # a real request takes the warm-up's place
+    assert not server.hung_up.is_set()  # that would make Ollama abandon the model it is loading
+    talk.responder.close()
+    assert server.hung_up.wait(PATIENCE_S)
     _, warm, real = server.requests
     assert (warm["tools"], warm["messages"][0]) == (real["tools"], real["messages"][0])
     talk.responder.close()

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,10 +18,12 @@ from heedful.config.secrets import read_secret
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
 from heedful.network import Link, Untrusted, describe
+from heedful.unicode import read_json
 
 _CONNECT_S = 2.0
 _MAX_MESSAGE_BYTES = 4_000_000
 _BUILT_IN_AGENT = "conversation.home_assistant"
+_DEVICE_ID_SINCE = (2026, 3)  # before, the dry run takes a device but `conversation/process` refuses it
 # The library's debug log shows every frame, the token's too. This logger is outside the logging tree.
 _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
 
@@ -100,12 +103,16 @@ class Session:
         self._settings = settings.home_assistant
         self._link = link
         self._context = {"language": settings.language}
-        if self._settings.device_id:
-            self._context["device_id"] = self._settings.device_id
         self._last_id = 0
         self._messages: deque[bytes] = deque()
         self._fragments = b""
         self.version = self._open()
+        release = re.match(r"(\d{4})\.(\d\d?)", self.version)
+        too_old = release is not None and (int(release[1]), int(release[2])) < _DEVICE_ID_SINCE
+        # It is left out of the dry run as well, which must show what the real run would do.
+        self.ignores_device = bool(self._settings.device_id) and too_old
+        if self._settings.device_id and not too_old:
+            self._context["device_id"] = self._settings.device_id
 
     def dry_run(self, sentences: Sequence[str]) -> list[Reading]:
         answer = self._command("conversation/agent/homeassistant/debug", sentences=sentences, **self._context)
@@ -206,7 +213,7 @@ class Session:
             while not self._messages:
                 self._flush()
                 self._read_frames()
-            return _table(json.loads(self._messages.popleft()))
+            return _table(read_json(self._messages.popleft()))
         except TimeoutError:
             raise Unavailable("no answer in time", "Home Assistant is taking too long to answer.") from None
         except (OSError, ValueError, RecursionError) as error:

@@ -5,9 +5,9 @@ import logging
 import re
 from collections.abc import Generator, Mapping
 from contextlib import closing
-from http.client import HTTPException, HTTPResponse
+from http.client import HTTPConnection, HTTPException, HTTPResponse
 from io import BufferedReader
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from heedful.config.integrations import LlmSettings
 from heedful.config.secrets import read_secret
@@ -24,7 +24,12 @@ _MAX_ERROR_BYTES = 10_000
 # Thinking first would keep the user waiting. One field turns it off in llama.cpp, the other in Ollama.
 _NO_REASONING = {"chat_template_kwargs": {"enable_thinking": False}, "reasoning_effort": "none"}
 # A server that refuses an optional field mentions it, with this word.
-_OPTIONAL_FIELDS = {"tools": "tool", "chat_template_kwargs": "kwargs", "reasoning_effort": "reasoning"}
+_OPTIONAL_FIELDS = {
+    "tools": "tool",
+    "chat_template_kwargs": "kwargs",
+    "reasoning_effort": "reasoning",
+    "temperature": "temperature",
+}
 
 
 class ChatFailed(Exception):
@@ -104,42 +109,45 @@ class ChatClient:
                 return response
 
     def _post(self, link: Link, body: bytes) -> HTTPResponse:
-        head = self._head(len(body))
+        headers = self._headers()
         try:
             link.connect(self._address, self._settings.ca_file, _CONNECT_S)
         except (Untrusted, ConfigError) as error:
             raise ChatFailed("untrusted", str(error)) from None
         except OSError as error:
             raise ChatFailed("down", describe(error)) from None
-        link.send(head + body)
-        response = HTTPResponse(cast(Any, _Readable(link)))
-        response.begin()
+        connection = HTTPConnection(self._address.host, self._address.port)
+        connection.sock = _Socket(link)
+        connection.request("POST", self._address.path, body, headers)
+        response = connection.getresponse()
         if response.status != 200 or "html" in response.getheader("Content-Type", ""):
             raise _Refused(response.status, response.read(_MAX_ERROR_BYTES).decode(errors="replace"))
         return response
 
-    def _head(self, length: int) -> bytes:
+    def _headers(self) -> dict[str, bytes]:
         try:
             key = read_secret("llm.key_file", self._settings.key_file)
         except ConfigError as error:
             raise ChatFailed("key", str(error)) from None
-        lines = [
-            f"POST {self._address.path} HTTP/1.1",
-            f"Host: {self._address}",
-            "Content-Type: application/json",
-            f"Content-Length: {length}",
-            "Accept: text/event-stream",
-            "Connection: close",
-            *([f"Authorization: Bearer {key}"] if key else []),
-        ]
-        return "\r\n".join([*lines, "", ""]).encode()
+        return {
+            "Content-Type": b"application/json",
+            "Accept": b"text/event-stream",
+            "Connection": b"close",
+            **({"Authorization": f"Bearer {key}".encode()} if key else {}),
+        }
 
 
-class _Readable:
-    """As much of a socket as `HTTPResponse` uses."""
+class _Socket:
+    """A link as the socket of `http.client`, whose own has no overall deadline and cannot be aborted."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
 
     def makefile(self, mode: str) -> BufferedReader:
         return self._link.reader()
+
+    def sendall(self, data: bytes) -> None:
+        self._link.send(data)
+
+    def close(self) -> None:
+        """The link's owner hangs up."""

@@ -1,6 +1,7 @@
 """Answers what no skill takes."""
 
 import logging
+import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -38,6 +39,9 @@ UNUSABLE_CALL = "I couldn't work out how to do that, so I've done nothing."
 OUT_OF_ROOM = "I'll stop there."
 
 _STALL_S = 10.0
+_SLOWEST_TOKEN_S = 0.5  # with `max_tokens`, it gives the deadline of a whole reply
+_COLD_S = 5.0  # a server that has been silent this long may be loading its model
+_TEMPERATURE = 0.7  # sent none, Ollama uses 1.0, whatever the model's own setting
 _CHARS_PER_TOKEN = 12  # generous: a bound for a server that ignores `max_tokens`
 _BUDGET_SHARES = (1.0, 0.5, 0.0)
 
@@ -68,7 +72,6 @@ class LanguageModel:
         unwanted = self._settings.unaddressed == "never" and not request.addressed
         if not query.continuing and (unwanted or self.fit(request.text) == "none"):
             return
-        self._warm_up.stop()
         link = Link(self._settings.timeout_s)
         cancellation.on_cancel(link.abort)
         spoke = False
@@ -96,6 +99,7 @@ class LanguageModel:
         opening = _Opening(may_be_side_talk(query, self._settings.unaddressed))
         room = self._settings.max_tokens * _CHARS_PER_TOKEN
         last = Delta()
+        ends = time.monotonic() + self._settings.timeout_s + self._settings.max_tokens * _SLOWEST_TOKEN_S
         with closing(self._deltas(query, link)) as deltas:
             for last in deltas:
                 text = opening.feed(reasoning.feed(last.text))
@@ -103,8 +107,8 @@ class LanguageModel:
                     return
                 if text:
                     yield text
-                if text or last.calling:  # neither reasoning nor a keep-alive earns more time
-                    link.allow(min(self._settings.timeout_s, _STALL_S))
+                if text.strip() or last.calling:  # reasoning, blanks and keep-alives earn no more time
+                    link.allow(min(self._settings.timeout_s, _STALL_S, ends - time.monotonic()))
                 if (room := room - len(last.text)) < 0:
                     last = Delta(finish_reason="length")
                     break
@@ -122,7 +126,8 @@ class LanguageModel:
             yield gap + OUT_OF_ROOM
 
     def _fields(self, query: Query, share: float = 1.0) -> dict[str, Any]:
-        fields: dict[str, Any] = {"max_tokens": self._settings.max_tokens, **self._settings.options}
+        fields: dict[str, Any] = {"max_tokens": self._settings.max_tokens, "temperature": _TEMPERATURE}
+        fields |= self._settings.options
         if self._settings.tools and query.tools:
             fields["tools"] = offered(query.tools)
         return {**fields, "messages": self._prompts.write(query, share)}
@@ -131,10 +136,17 @@ class LanguageModel:
         if size(self._prompts.write(replace(query, history=()))) > self._settings.prompt_chars:
             raise ChatFailed("too_long", "the request alone is over llm.prompt_chars")
         for share in _BUDGET_SHARES:
+            fields, began, answered = self._fields(query, share), time.monotonic(), False
             try:
-                yield from self._client.stream(link, self._fields(query, share))
+                with closing(self._client.stream(link, fields)) as deltas:
+                    for delta in deltas:
+                        answered = True
+                        yield delta
                 return
             except ChatFailed as failure:
+                waited = time.monotonic() - began >= min(_COLD_S, self._settings.timeout_s / 2)
+                if waited and not answered and failure.trouble in ("slow", "cut"):
+                    self._warm_up.start(fields)  # or every question would begin the loading anew
                 if failure.trouble != "too_long" or not share:
                     raise
 

@@ -37,7 +37,7 @@ _TEMPLATE_MARK = re.compile(r"<(?=[|｜/<]|\w+[>|])")
 
 def quoted(text: str) -> str:
     """Words that can pass for neither a note nor the chat template's own markup."""
-    text = text.encode(errors="ignore").decode().translate(str.maketrans("[]", "()"))
+    text = text.translate(str.maketrans("[]", "()"))
     return " ".join(_TEMPLATE_MARK.sub("< ", text).split())
 
 

@@ -1,8 +1,9 @@
-"""Reads the server-sent events of a chat completion."""
+"""Reads a chat completion: server-sent events, or one JSON object from a server that does not stream."""
 
+import codecs
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 MAX_LINE_BYTES = 200_000
@@ -22,7 +23,7 @@ class ToolCall:
 @dataclass(frozen=True)
 class Delta:
     text: str = ""
-    calling: bool = False  # part of a tool call came with it
+    calling: bool = False  # a tool call grew with it
     # Only the last delta has these, so a call that was cut short is never seen.
     finish_reason: str = ""
     calls: tuple[ToolCall, ...] = ()
@@ -31,22 +32,41 @@ class Delta:
 def read_deltas(read: Callable[[int], bytes]) -> Iterator[Delta]:
     """Raises `BrokenStream` unless a `finish_reason` comes, the only proof that a reply is whole."""
     calls: dict[object, ToolCall] = {}
-    for line in _lines(read):
-        field, _, value = line.partition(b":")
-        if field == b"error":
-            raise BrokenStream("it reported an error in mid-reply; see its log")
-        if field != b"data" or not value.strip():
-            continue
-        if value.strip() == b"[DONE]":
-            break
-        try:
-            delta = _delta(json.loads(value), calls)
-        except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
-            raise BrokenStream("its stream is not a chat completion") from None
-        yield delta
-        if delta.finish_reason:
-            return
+    # A server may cut a surrogate pair between two events.
+    characters = codecs.getincrementaldecoder("utf-16-le")("ignore")
+    try:
+        for chunk in _chunks(_lines(read)):
+            delta = _delta(chunk, calls)
+            yield replace(delta, text=characters.decode(delta.text.encode("utf-16-le", "surrogatepass")))
+            if delta.finish_reason:
+                return
+    except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
+        raise BrokenStream("its stream is not a chat completion") from None
     raise BrokenStream("its reply ended early")
+
+
+def _chunks(lines: Iterator[bytes]) -> Iterator[Any]:
+    for line in lines:
+        field, _, value = line.partition(b":")
+        if field.startswith(b"{"):
+            yield _whole_reply(line, lines)
+        elif field == b"error":
+            raise BrokenStream("it reported an error in mid-reply; see its log")
+        elif field == b"data" and value.strip() == b"[DONE]":
+            return
+        elif field == b"data" and value.strip():
+            yield json.loads(value)
+
+
+def _whole_reply(body: bytes, lines: Iterator[bytes]) -> Any:
+    """In the shape of a stream's last event."""
+    for line in lines:
+        if len(body := body + line) > MAX_LINE_BYTES:
+            raise BrokenStream("it sent an overlong reply")
+    reply = json.loads(body)
+    for choice in reply.get("choices") or ():
+        choice.update(delta=choice["message"], finish_reason=choice.get("finish_reason") or "stop")
+    return reply
 
 
 def _lines(read: Callable[[int], bytes]) -> Iterator[bytes]:
@@ -64,12 +84,16 @@ def _delta(chunk: Any, calls: dict[object, ToolCall]) -> Delta:
         raise BrokenStream("it reported an error in mid-reply; see its log")
     choice = (chunk.get("choices") or [{}])[0]
     delta = choice.get("delta") or {}
-    fragments = delta.get("tool_calls") or ()
-    for fragment in fragments:
+    known = _substance(calls)
+    for fragment in delta.get("tool_calls") or ():
         _add_fragment(fragment, calls)
     reason = "" + (choice.get("finish_reason") or "")
     text = "" + (delta.get("content") or "")
-    return Delta(text, bool(fragments), reason, tuple(calls.values()) if reason else ())
+    return Delta(text, _substance(calls) > known, reason, tuple(calls.values()) if reason else ())
+
+
+def _substance(calls: dict[object, ToolCall]) -> int:
+    return sum(len(call.name) + len(call.arguments.strip()) for call in calls.values())
 
 
 def _add_fragment(fragment: Any, calls: dict[object, ToolCall]) -> None:

@@ -1,12 +1,12 @@
 """Skills as tools. A call only ever becomes a plan, so the executor's confirmations apply to it."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from heedful.replies.fallback import Tool
 from heedful.replies.llm.stream import ToolCall
 from heedful.replies.plan import Plan
+from heedful.unicode import read_json
 
 MAX_CALLS = 6
 
@@ -27,7 +27,7 @@ def plans_for(calls: Sequence[ToolCall], tools: Sequence[Tool]) -> list[Plan] | 
     wanted: list[tuple[str, dict[str, Any]]] = []
     for call in calls:
         try:
-            arguments = json.loads(call.arguments.strip() or "{}")
+            arguments = read_json(call.arguments.strip() or "{}")
         except (ValueError, RecursionError):
             return None
         if call.name not in by_name or not isinstance(arguments, dict):

@@ -1,4 +1,7 @@
-"""Has the server read the instructions and tools before anyone is waiting for it."""
+"""Has the server load its model and read a prompt while nobody is waiting for it.
+
+Ollama gives up loading when the client that asked hangs up, so this request outlasts the user's questions.
+"""
 
 import logging
 import threading
@@ -20,11 +23,16 @@ class WarmUp:
         self._client = client
         self._link = Link(_PATIENCE_S)
         self._stopped = threading.Event()
+        self._thread: threading.Thread | None = None
 
     def start(self, fields: Mapping[str, Any]) -> None:
+        """Does nothing while an earlier one is under way."""
+        if self._thread and self._thread.is_alive():
+            return
         self._link.allow(_PATIENCE_S)
         request = {**fields, "max_tokens": 1}
-        threading.Thread(target=self._run, args=(request,), name="llm warm-up", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, args=(request,), name="llm warm-up", daemon=True)
+        self._thread.start()
 
     def stop(self) -> None:
         self._stopped.set()
