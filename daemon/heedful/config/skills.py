@@ -1,5 +1,6 @@
 """`[skills]`, `[alarms]`, `[quiet_hours]`, `[history]` and `[[commands]]`."""
 
+import os
 import re
 from dataclasses import dataclass
 from datetime import time
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from heedful.config.tables import Between, Invalid
+
+_SWITCH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,11 @@ class QuietHours:
 
     def __post_init__(self) -> None:
         if self.start is not None or self.end is not None:
-            object.__setattr__(self, "start", _time_of_day("start", self.start))
-            object.__setattr__(self, "end", _time_of_day("end", self.end))
+            start, end = _time_of_day("start", self.start), _time_of_day("end", self.end)
+            if start == end and str(self.end).strip().startswith("24"):  # from 00:00 to 24:00
+                end = time.max
+            object.__setattr__(self, "start", start)
+            object.__setattr__(self, "end", end)
 
     def hold_at(self, now: time) -> bool:
         if self.start is None:
@@ -49,8 +55,9 @@ class QuietHours:
 def _time_of_day(key: str, value: Any) -> time:
     if isinstance(value, time):
         return value
-    if found := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", str(value).strip()):
-        return time(int(found[1]), int(found[2]))
+    written = re.sub(r"^24(?=([:.]00){1,2}$)", "0", str(value).strip())
+    if found := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)(?:[:.]([0-5]\d))?", written):
+        return time(int(found[1]), int(found[2]), int(found[3] or 0))
     raise Invalid(key, 'needs a 24-hour time in quotes, such as "22:00"')
 
 
@@ -67,13 +74,23 @@ class Command:
     reply: str = ""
     confirm: Any = False  # true, or the question to ask
     timeout_s: Annotated[float, Between(0.1, 120)] = 10.0
+    folder: Path = Path()
 
     def __post_init__(self) -> None:
         if not self.sentences or not all(sentence.strip() for sentence in self.sentences):
             raise Invalid("sentences", "needs at least one sentence, and no empty one")
         if not self.run or not self.run[0] or "{" in self.run[0] or "\0" in "".join(self.run):
             raise Invalid("run", 'needs a fixed program and then its arguments, such as ["mpc", "play"]')
-        if len(self.run) == 1 and " " in self.run[0] and not Path(self.run[0]).exists():
+        if len(self.run) == 1 and " " in self.run[0] and not os.access(self.program, os.F_OK):
             raise Invalid("run", 'no shell reads this; write each argument apart, such as ["mpc", "play"]')
         if not isinstance(self.confirm, bool | str):
             raise Invalid("confirm", "must be true, false or a question in quotes")
+        if isinstance(self.confirm, str):
+            object.__setattr__(self, "confirm", _SWITCH.get(self.confirm.strip().lower(), self.confirm))
+
+    @property
+    def program(self) -> str:
+        """A bare name is left for the search path. A relative path that is not in `folder` is left too."""
+        written = os.path.expanduser(self.run[0])  # noqa: PTH111 (Path would drop a leading "./")
+        beside = (self.folder / written).absolute()
+        return str(beside) if "/" in written and os.access(beside, os.F_OK) else written

@@ -180,6 +180,8 @@ class _Reader:
             required = field.default is field.default_factory is dataclasses.MISSING
             if required and field.name not in values:
                 self.problems.append(f"{prefix}{field.name}: missing; it has no default")
+            elif isinstance(field.default, Path):
+                values.setdefault(field.name, self._folder / field.default)
         if len(self.problems) > known_problems:
             return None
         try:

@@ -10,7 +10,7 @@ from heedful.models.catalogue import catalogue
 from heedful.replies.integrations import open_integrations
 from heedful.replies.repertoire.loading import load_skills
 from heedful.replies.skills import BUILT_IN
-from heedful.replies.skills.commands import command_skill
+from heedful.replies.skills.commands import command_doubts, command_skill
 
 
 def check_settings(settings: Settings) -> list[str]:
@@ -28,7 +28,7 @@ def check_settings(settings: Settings) -> list[str]:
             raise HeedfulError(f"{key}: {path} is missing or cannot be read")
 
     actions = _actions(settings)
-    return [
+    return [*command_doubts(settings.commands)] + [
         f"skills.confirm: {pattern!r} fits no action, so it guards nothing; the closest is "
         f"{closest(pattern, actions)}"
         for pattern in settings.skills.confirm

@@ -1,7 +1,8 @@
 """The owner's `[[commands]]`: sentences that run a program."""
 
 import re
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +14,8 @@ from heedful.replies.skill import Answer, Context, Skill, Step
 from heedful.replies.skills.programs import run_program
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MEANT_AS_SLOT = re.compile(r"(?<![$%])\{([^\W\d]\w*)\}")  # not a shell's ${HOME} or curl's %{http_code}
+_SLOT_KINDS = ("text", "name", "number", "duration")
 
 
 @lru_cache(maxsize=4)
@@ -27,6 +30,22 @@ def command_skill(commands: tuple[Command, ...]) -> Skill:
     return skill
 
 
+def command_doubts(commands: tuple[Command, ...]) -> Iterator[str]:
+    """What is well formed but probably not what the owner meant."""
+    intents = command_skill(commands).intents
+    for number, (command, intent) in enumerate(zip(commands, intents, strict=True), 1):
+        if not shutil.which(command.program):
+            yield f"commands[{number}].run: {command.program} is missing or not executable"
+        texts = {"run": " ".join(command.run), "name": command.name, "reply": command.reply}
+        for key, text in {**texts, "confirm": str(command.confirm)}.items():
+            known = [*intent.slots, *["output"] * (key == "reply")]
+            for name in dict.fromkeys(_MEANT_AS_SLOT.findall(text)):
+                # Where there is no slot to misspell, braces are the program's own, as in awk's {print}.
+                if name not in known and (key != "run" or known or name in _SLOT_KINDS):
+                    choices = ", ".join(f"{{{slot}}}" for slot in known) or "none"
+                    yield f"commands[{number}].{key}: nothing fills {{{name}}}; it can use {choices}"
+
+
 def _add_intent(skill: Skill, command: Command) -> None:
     @skill.intent(*command.sentences, manner="careful")
     def run(context: Context, /, **values: Any) -> Answer:
@@ -36,7 +55,7 @@ def _add_intent(skill: Skill, command: Command) -> None:
             _fill(command.confirm, texts) if isinstance(command.confirm, str) else f"Shall I {summary}?"
         )
         arguments = {
-            "run": [_fill(argument, texts) for argument in command.run],
+            "run": [command.program, *(_fill(argument, texts) for argument in command.run[1:])],
             "reply": command.reply or "Done.",
             "values": texts,
             "timeout_s": command.timeout_s,

@@ -5,9 +5,11 @@ import os
 import selectors
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import IO
 
 from heedful.replies.plan import ActionFailed, ActionInDoubt
 
@@ -40,6 +42,7 @@ def run_program(arguments: Sequence[str], timeout_s: float, summary: str) -> str
             )
             output = (output + (chunk or b""))[:_MAX_OUTPUT_BYTES]
             if ended:
+                _keep_reading(process.stdout)
                 break
             if time.monotonic() > deadline:
                 with suppress(ProcessLookupError):
@@ -55,3 +58,11 @@ def run_program(arguments: Sequence[str], timeout_s: float, summary: str) -> str
         raise ActionFailed(f"I couldn't {summary}: its program reported an error.")
     text = output.decode(errors="replace")
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
+def _keep_reading(pipe: IO[bytes]) -> None:
+    """What the program left running would die at its next print if nobody read. A process does the reading,
+    as it outlives `heedful ask`; it ends with the last writer."""
+    with suppress(OSError):
+        reader = subprocess.Popen(["/bin/cat"], stdin=pipe, stdout=subprocess.DEVNULL, start_new_session=True)
+        threading.Thread(target=reader.wait, name="program", daemon=True).start()
