@@ -10,6 +10,7 @@ from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.conversation.exchange import (
     Announcement,
+    Bookmark,
     Fit,
     Output,
     Preferences,
@@ -99,6 +100,8 @@ class _Responder:
                 self._dialogue.briefing.ended(report)
                 if report.text or report.talked_over:
                     self._store.history.add(report, self._clock.now().timestamp())
+            case Bookmark():
+                self._dialogue.place.bookmark = report
             case RingEnded():
                 self._bell.ring_ended(report)
             case Preferences():

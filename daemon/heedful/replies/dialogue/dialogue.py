@@ -94,10 +94,14 @@ class Dialogue:
 
     def _handle(self, prompt: Prompt, exchange: _Exchange) -> Flow:
         match prompt:
+            case Request(steers=Resume() as resume):
+                self._store_turn(exchange)
+                rest = yield from self._go_on(exchange, True, resume)
+                return rest or Progress(ask=self._open_ask("voice"))
             case Request():
                 return (yield from self._request(prompt, exchange))
             case Resume():
-                rest = yield from self._go_on(exchange, only_latest=True)
+                rest = yield from self._go_on(exchange, True, prompt)
                 return rest or Progress(ask=self._open_ask("voice"))
             case Decision():
                 return self._questions.decide(prompt, exchange.cancellation)
@@ -180,8 +184,8 @@ class Dialogue:
         acted = [old for old in self._recent.get(LAST_CALLS, CORRECTABLE_S) or () if old["plan"]]
         self._recent.put(LAST_CALLS, [latest] if plan else [latest, *acted[:1]])
 
-    def _go_on(self, exchange: _Exchange, only_latest: bool) -> Flow:
-        rest = self.place.take_rest(only_latest)
+    def _go_on(self, exchange: _Exchange, only_latest: bool, resume: Resume | None = None) -> Flow:
+        rest = self.place.take_rest(only_latest, resume)
         if rest is None or not (rest.text or rest.ask or rest.fallback is not None):
             return None
         if rest.fallback is not None and rest.fallback < len(self._fallbacks):
@@ -256,7 +260,7 @@ class Dialogue:
         if request and request.text.strip():
             if self._recent.get(LAST_REQUEST, FRESH_S):  # unless it has just been told to forget
                 self._remember_request(request.text, exchange)
-            if request.addressed and not exchange.briefly:
+            if request.addressed and not (exchange.briefly or request.steers):
                 text = joined(*self.briefing.due(), text)
         self._recent.put(f"ask.{exchange.channel}", ask and asdict(ask))
         if exchange.channel == "voice":
