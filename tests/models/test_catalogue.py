@@ -7,7 +7,7 @@ from heedful.config.settings import Settings
 from heedful.config.voice import ModelSettings
 from heedful.errors import HeedfulError
 from heedful.models.catalogue import catalogue, default_for, directory, locate
-from heedful.models.fetch import essential
+from heedful.models.fetch import essential, helpful
 
 
 @pytest.mark.parametrize("name", catalogue())
@@ -31,6 +31,12 @@ def test_each_language_gets_its_own_models_and_never_the_test_copy():
 def test_vosk_is_essential_when_it_is_chosen_and_not_when_the_owner_has_their_own(tmp_path):
     assert "vosk-en" in essential(Settings(hearing=HearingSettings("vosk")))
     assert "vosk-ko" not in essential(Settings(language="ko", hearing=HearingSettings(vosk_model=tmp_path)))
+
+
+def test_what_only_helps_is_never_essential():
+    assert list(helpful(Settings())) == ["resemblyzer", "vosk-en"]
+    assert list(helpful(Settings(language="ko"))) == ["resemblyzer"]
+    assert not helpful(Settings(hearing=HearingSettings("moonshine", tell_voices_apart=False)))
 
 
 def test_the_configuration_outranks_the_environment(tmp_path, monkeypatch):

@@ -25,6 +25,7 @@ class WakeSettings:
 class HearingSettings:
     recogniser: Literal["auto", "vosk", "moonshine"] = "auto"
     vosk_model: Path | None = None
+    tell_voices_apart: bool = True
 
 
 @dataclass(frozen=True)

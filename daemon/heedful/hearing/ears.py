@@ -74,6 +74,7 @@ class Ears:
             if captured.end - self._voice_at > _PAUSE_S:
                 self._opened_at = captured.end
             self._voice_at = captured.end
+            self._tape.mark_talk()
         # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
         somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
         woke = self._hears_wake_word() and somebody

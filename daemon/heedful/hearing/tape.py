@@ -1,12 +1,14 @@
 """The last stretch of cleaned audio, in memory only, so that an utterance is recognised from its start."""
 
 import threading
+from collections import deque
 
 import numpy as np
 
-from heedful.audio.samples import RATE, Samples, silence
+from heedful.audio.samples import BLOCK, RATE, Samples, silence
 
 SECONDS = 40
+_TALK_NOTICED_AFTER = 4 * BLOCK
 
 
 class Tape:
@@ -14,6 +16,7 @@ class Tape:
         self._lock = threading.Lock()
         self._loop = silence(SECONDS * RATE)
         self._end = 0
+        self._talk_ends: deque[int] = deque(maxlen=SECONDS * RATE // BLOCK)
 
     def write(self, audio: Samples, end: float) -> None:
         with self._lock:
@@ -33,6 +36,20 @@ class Tape:
             indices = np.arange(first, min(round(end * RATE), self._end))
             return self._loop[indices % len(self._loop)]
 
+    def mark_talk(self) -> None:
+        """Voice activity has found speech in the newest block."""
+        with self._lock:
+            self._talk_ends.append(self._end - _TALK_NOTICED_AFTER)
+
+    def read_talk(self, start: float, end: float) -> Samples:
+        """Only the blocks with speech in them, joined."""
+        with self._lock:
+            first = max(round(start * RATE), self._end - len(self._loop), 0)
+            ends = np.array([at for at in self._talk_ends if first + BLOCK <= at <= end * RATE], np.int32)
+            indices = np.add.outer(ends, np.arange(-BLOCK, 0, dtype=np.int32)).ravel()
+            return np.asarray(self._loop[indices % len(self._loop)])
+
     def erase(self) -> None:
         with self._lock:
+            self._talk_ends.clear()
             self._loop[:] = 0

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from heedful.audio.samples import RATE, Samples
@@ -12,6 +13,7 @@ from heedful.conversation.lexicon import Lexicon, tokens
 from heedful.hearing.recognisers import Recogniser
 from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.tape import Tape
+from heedful.hearing.voices import Voices
 
 _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_WORDS = 4
@@ -21,6 +23,7 @@ _SURE, _FAINT = 0.9, 0.02
 _TOO_SHORT_S = 0.6  # with the quiet before it
 _UNLISTED_STRAIN = 1.25
 _HURRY_AFTER_S = 0.65
+_BEFORE_THE_VOICE_S = 0.18  # of a job's audio, where a reply is still at its loudest
 
 
 def after_wake_word(text: str, wake_word: str) -> str | None:
@@ -45,7 +48,9 @@ class Transcriber:
         fit: Callable[[str], Fit],
         lexicon: Lexicon,
         strain: Callable[[str], Strain],
+        voices: Voices | None = None,
     ) -> None:
+        self._voices = voices
         self._tape = tape
         self._recogniser = recogniser
         self._judge_sound = judge_sound
@@ -56,8 +61,13 @@ class Transcriber:
         self._hurried = 0
 
     def handle(self, job: Recognise) -> Transcript:
-        if not job.whole:
-            return self._to_judge(job)
+        transcript = self._whole(job) if job.whole else self._to_judge(job)
+        if self._voices is None or (job.whole and not job.final):
+            return transcript
+        same, earlier = self._voices.likeness(self._tape.read(job.start + _BEFORE_THE_VOICE_S, job.through))
+        return replace(transcript, same_voice=same, earlier_voice=earlier)
+
+    def _whole(self, job: Recognise) -> Transcript:
         text, audio, call_words = self._to_answer(job)
         if not job.final:
             return Transcript(job.utterance, job.through, text, whole=True)

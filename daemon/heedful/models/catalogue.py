@@ -13,7 +13,7 @@ from heedful.config.voice import ModelSettings
 from heedful.errors import HeedfulError
 from heedful.models.receipt import fault_in
 
-Job = Literal["vad", "moonshine", "vosk", "voice", "test"]
+Job = Literal["vad", "moonshine", "vosk", "voiceprint", "voice", "test"]
 
 SCENE_VOICE = "en_US-john-medium"
 """The voice that plays the user in the demo and in scenes."""

@@ -32,6 +32,17 @@ def essential(settings: Settings) -> list[str]:
     return [name for name in names if name]
 
 
+def helpful(settings: Settings) -> dict[str, str]:
+    """The models that this configuration would use but can do without, and what it does then."""
+    language, hearing = settings.language, settings.hearing
+    names = {}
+    if hearing.tell_voices_apart:
+        names[default_for("voiceprint", language)] = "heedful will not tell your voice from a television's"
+    if hearing.recogniser == "auto" and not hearing.vosk_model:
+        names[default_for("vosk", language)] = "heedful will listen with Moonshine alone"
+    return {name: without for name, without in names.items() if name and name not in essential(settings)}
+
+
 def fetch(name: str, settings: ModelSettings, local: Path | None = None) -> None:
     """Install or repair a model. With `local`, take it from that folder and leave the network alone."""
     models = directory(settings)
@@ -74,6 +85,11 @@ def _assemble(name: str, work: Path, old: Path, local: Path | None) -> None:
             from heedful.models.voice_halves import save_halves  # onnxruntime is slow to import
 
             save_halves(new / model.needs[0])
+        elif model.job == "voiceprint":
+            from heedful.models.voice_encoder import convert
+
+            convert(new / "pretrained.pt", new / model.needs[0])
+            (new / "pretrained.pt").unlink()
     if problem := fault_in(new, model.needs, thorough=False):
         raise HeedfulError(f"the download of {name} is not laid out as the catalogue says: {problem}")
     write_receipt(new)

@@ -11,6 +11,7 @@ from heedful.conversation.policy import PRESETS, Policy
 from heedful.hearing.recognisers import Recogniser, load_recogniser, load_sound_judge
 from heedful.hearing.remote import load_remote
 from heedful.hearing.voice_activity import VoiceActivity
+from heedful.hearing.voiceprint import Voiceprinter, load_voiceprinter
 from heedful.hearing.wake_check import load_wake_check
 from heedful.hearing.wake_word import WakeWord, load_wake_word
 from heedful.replies.llm.judge import load_judge
@@ -28,6 +29,7 @@ class Engines:
     remote: Callable[[Samples], str | None] | None = None
     judge_words: Callable[[str, str], bool | None] | None = None
     check_wake: Callable[[Samples], bool] | None = None
+    voiceprinter: Voiceprinter | None = None
 
 
 def load_engines(settings: Settings, steady: bool = False) -> Engines:
@@ -39,7 +41,13 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     judge_sound = load_sound_judge(settings, check_wake.moonshine if check_wake else recogniser)
     voice = load_voice(settings, steady=steady)
     engines = Engines(
-        voice, VoiceActivity(settings.models), wake_word, recogniser, judge_sound, check_wake=check_wake
+        voice,
+        VoiceActivity(settings.models),
+        wake_word,
+        recogniser,
+        judge_sound,
+        check_wake=check_wake,
+        voiceprinter=load_voiceprinter(settings),
     )
     return _with_servers(engines, settings)
 
