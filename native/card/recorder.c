@@ -6,6 +6,10 @@
 
 #include "dsp/block.h"
 
+static const double LATE_S = 0.25; /* a sound server's timestamps wander by half of this */
+static const double MAX_DRIFT = 0.002;
+static const double STEADY_S = 0.05, STEADY_FOR_S = 1;
+
 bool recorder_start(Recorder *self, Clock *clock, int rate, int channels, int period) {
     sem_init(&self->ready, 0, 0);
     self->clock = clock;
@@ -24,7 +28,7 @@ static double next_start(const Recorder *self) { return self->start + (double)se
 
 /* Nobody counts the lost frames, so the clock steps over a gap by the time it took. */
 static void resume(Recorder *self, double began) {
-    double resumed = began - self->clock->origin;
+    double resumed = began - (self->frames ? self->timely_origin : self->clock->origin);
     if (self->frames) {
         self->overruns++;
         resumed = fmax(resumed, next_start(self));
@@ -35,12 +39,27 @@ static void resume(Recorder *self, double began) {
     origin_forget(&self->origin);
 }
 
+/* A sound server keeps what we are too busy to take, and once it is full drops the rest without a word.
+   What it kept comes in a rush and makes up the time. Frames that stay late at their usual pace were lost. */
+static bool lost_unreported(Recorder *self, double now) {
+    double origin = self->clock->origin;
+    self->timely_origin = fmin(origin, self->timely_origin + MAX_DRIFT * self->period / self->rate);
+    if (origin - self->timely_origin < LATE_S || fabs(origin - self->late_origin) > STEADY_S) {
+        self->late_origin = origin;
+        self->late_since = now;
+    }
+    return now - self->late_since > STEADY_FOR_S;
+}
+
 void recorder_add(Recorder *self, const float *samples, double now, double age, bool overflowed) {
     double began = now - fmax(age, self->period / self->rate);
-    if (!self->frames || overflowed) resume(self, began);
+    bool resumes = !self->frames || overflowed || self->missing;
+    if (resumes) resume(self, began);
     Stamp stamp = {next_start(self), self->frames, self->gap};
     self->frames += self->period;
     self->clock->origin = origin_update(&self->origin, now, began - stamp.time);
+    if (resumes) self->timely_origin = self->clock->origin;
+    self->missing = lost_unreported(self, now);
     bool lost = !periods_put(&self->periods, stamp, samples);
     self->overruns += lost && !self->gap;
     self->gap = lost;

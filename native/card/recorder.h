@@ -17,10 +17,12 @@ typedef struct {
     sem_t ready;
     Clock *clock;
     Origin origin;
+    double timely_origin;           /* the clock's origin, followed only as fast as clocks drift */
+    double late_origin, late_since; /* where it has settled, if that is later */
     double rate, start;
     int64_t frames; /* since `start` */
     int period;
-    bool gap;
+    bool gap, missing;
 } Recorder;
 
 /* False if memory ran out. Free it either way. */

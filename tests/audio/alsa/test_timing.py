@@ -124,6 +124,39 @@ def test_a_late_callback_does_not_move_the_clock_and_an_overrun_is_a_gap():
     assert recording.recorder.overruns() == 1
 
 
+@pytest.mark.parametrize("rush", [1.5, 10, 1000])
+@pytest.mark.parametrize("lost_blocks", [0, 30, 300])
+def test_what_a_sound_server_drops_unreported_is_a_gap_and_what_it_only_held_back_is_not(rush, lost_blocks):
+    recording, gaps = Recording(), []
+    jitter = np.random.default_rng(0)
+    paused_at, held, now = 100, 250, 0.0
+    for block in [*range(paused_at + held), *range(paused_at + held + lost_blocks, 2000 + lost_blocks)]:
+        due = block + (held + lost_blocks) * (block == paused_at)
+        now = max(now + BLOCK_S / rush, 1 + due * BLOCK_S + jitter.uniform(0, 0.01))
+        recording.deliver(now)
+        start, _, after_gap, _ = recording.recorder.take(0)
+        gaps.append(after_gap)
+    assert recording.recorder.overruns() == sum(gaps[1:]) == (lost_blocks > 0)
+    assert start == pytest.approx(now, abs=0.05)
+
+
+@pytest.mark.parametrize(("late_s", "overruns"), [(0.15, 0), (3.0, 1)])
+def test_timestamps_that_slide_late_are_one_loss_unless_they_only_wander(late_s, overruns):
+    recording = Recording()
+    for block in range(1000):
+        recording.deliver(1 + block * BLOCK_S + np.clip(block * BLOCK_S - 2, 0, late_s))
+        recording.recorder.take(0)
+    assert recording.recorder.overruns() == overruns
+
+
+def test_a_clock_that_drifts_for_long_loses_nothing():
+    recording = Recording()
+    for block in range(40_000):
+        recording.deliver(1 + block * BLOCK_S * 1.001)
+        recording.recorder.take(0)
+    assert recording.recorder.overruns() == 0
+
+
 def test_a_reader_that_stops_costs_bounded_memory_and_one_overrun():
     recording = Recording()
     for block in range(1000):

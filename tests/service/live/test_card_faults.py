@@ -3,19 +3,18 @@
 import contextlib
 import signal
 import socket
-import subprocess
 import threading
 import time
 
 import pytest
 
+from heedful.audio.alsa.card import STALL_S
 from heedful.audio.alsa.portaudio import user_name
 from heedful.conversation.announcing import MAX_WAITING
 from heedful.errors import HeedfulError
-from tests.rig import service
 from tests.rig.busy_machine import every_core_busy, pauses_of_the_machine
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard
+from tests.rig.virtual_card import REAL_TIME, VirtualCard
 from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
@@ -134,12 +133,23 @@ def card_after_a_freeze(daemon, seconds):
     return daemon.status()["card"]
 
 
-def test_an_overrun_is_counted_and_it_hears_on(card, daemon):
-    before = daemon.status()["card"]["overruns"]
-    wait_for(lambda: card_after_a_freeze(daemon, 4)["overruns"] > before, "an overrun")
+def test_a_pause_of_the_whole_process_is_not_blamed_on_the_card(card, daemon):
+    reopened = daemon.status()["card"]["reopened"]
+    card_after_a_freeze(daemon, STALL_S + 1)
     assert hears(daemon, card)
-    assert "sound was lost" in daemon.log()
-    assert "sound was lost" in daemon.run("doctor", "--only", "sound")
+    assert daemon.status()["card"]["reopened"] == reopened
+
+
+def test_an_overrun_is_counted_and_it_hears_on(card, tmp_path):
+    # The server keeps 4 MB for a client that has stopped, which is 3.6 s of this.
+    config = 'audio = { input = "six", channels = 6, input_rate = 48000, buffer_ms = 200 }'
+    with Daemon(card, tmp_path, config) as daemon:
+        before = daemon.wait_until("idle")["card"]["overruns"]
+        card_after_a_freeze(daemon, 5)
+        wait_for(lambda: daemon.status()["card"]["overruns"] > before, "an overrun")
+        wait_for(lambda: "sound was lost" in daemon.log(), "the warning")
+        assert "sound was lost" in daemon.run("doctor", "--only", "sound")
+        assert hears(daemon, card)
 
 
 def test_underruns_are_counted_and_repeated_ones_lengthen_the_buffer(card, daemon):
@@ -176,11 +186,9 @@ def test_a_server_lost_while_the_output_sleeps_is_noticed(card, daemon):
     wait_for(lambda: daemon.status()["card"]["output_asleep"], "the output to sleep again")
 
 
-def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path, monkeypatch):
-    if subprocess.run(["chrt", "--fifo", "10", "true"], capture_output=True).returncode:
-        pytest.skip("the unit's right to real-time priority cannot be had here")
+@pytest.mark.skipif(not REAL_TIME, reason="needs real-time priority; as root, set HEEDFUL_REAL_TIME=1")
+def test_with_every_core_busy_a_reply_neither_stops_nor_stutters(tmp_path):
     # Only the streams' threads are ahead of the other work. A busy host pauses a virtual machine for 0.1 s.
-    monkeypatch.setattr(service, "_first_in_line", lambda: None)
     with VirtualCard() as card, Daemon(card, tmp_path, "audio.buffer_ms = 200") as daemon:
         daemon.wait_until("idle")
         with pauses_of_the_machine(longer_than_s=0.13) as pauses, every_core_busy():

@@ -212,7 +212,9 @@ class _Opening:
         return Captured(self._position / RATE, microphone, reference, realign, more), block
 
     def _receive(self) -> None:
-        if not (run := self.recorder.take(self._patience_s)):
+        # In two waits: a pause of this whole process uses up one, and is no fault of the card's.
+        half_s = self._patience_s / 2
+        if not (run := self.recorder.take(half_s) or self.recorder.take(half_s)):
             raise CardError(f"the sound input {self._input.setting} has stopped delivering; is it unplugged?")
         self._patience_s = STALL_S
         start, _, after_gap, samples = run

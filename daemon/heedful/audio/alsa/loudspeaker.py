@@ -12,7 +12,7 @@ from heedful.audio.alsa.portaudio import Device, PortAudio
 from heedful.audio.alsa.wiring import Wiring
 from heedful.audio.card import CardError
 from heedful.audio.mixer import Mixer
-from heedful.audio.samples import RATE, Samples
+from heedful.audio.samples import BLOCK, RATE, Samples
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +58,7 @@ class Loudspeaker:
         self._wanted_buffer_ms = wiring.buffer_ms
         self.buffer_ms = max(wiring.buffer_ms, grown_buffer_ms)
         self._troubled_at = time.monotonic()
+        self._next_block, self._unbroken_since = 0, 0.0
         self._reference = SoftwareReference(Converter(rate).filter)
         self._lock = threading.Lock()
         self._underrun_times: deque[float] = deque(maxlen=_UNDERRUNS_TO_GROW)
@@ -117,6 +118,9 @@ class Loudspeaker:
 
     def played(self, start: int, stall_s: float, may_sleep: bool) -> tuple[Samples, bool]:
         """As `SoftwareReference.take`; raises `CardError` if playback has failed."""
+        if start != self._next_block:
+            self._unbroken_since = start / RATE
+        self._next_block = start + BLOCK
         with self._lock:
             if self._failure is None:
                 try:
@@ -135,8 +139,8 @@ class Loudspeaker:
             if not may_sleep:
                 self._start()
             return
-        # Measured on captured audio, so that a pause of the whole process is not blamed on playback.
-        if now - self.queued_until() > stall_s:
+        # Measured on unbroken captured audio, so that a pause of the whole process is not blamed on playback.
+        if now - max(self.queued_until(), self._unbroken_since) > stall_s:
             raise CardError(f"the sound output {self._device.setting} has stopped playing; is it unplugged?")
         self._catch_up()
         if news := self._player.underruns() - self._underruns_seen:
