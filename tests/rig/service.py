@@ -31,11 +31,6 @@ def user_saying(text):
     return at_level(spoken(_second_voice(), text), -24)
 
 
-def _first_in_line():
-    with contextlib.suppress(OSError):  # as on a Pi of its own, however busy this machine is
-        os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
-
-
 class Service:
     """The installed service."""
 
@@ -52,13 +47,7 @@ class Service:
         subprocess.run(["sudo", "systemctl", "stop", "heedful"], check=True)
 
     def run(self, *words, check=True):
-        done = subprocess.run(
-            [*self.command, *words],
-            env=self.environment,
-            capture_output=True,
-            text=True,
-            preexec_fn=_first_in_line,
-        )
+        done = subprocess.run([*self.command, *words], env=self.environment, capture_output=True, text=True)
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
@@ -122,9 +111,7 @@ class Daemon(Service):
     def start(self):
         with self._log.open("a") as log:
             command = [sys.executable, "-X", "faulthandler", "-m", self._module, "run", "--verbose"]
-            self.process = subprocess.Popen(
-                command, env=self.environment, cwd=ROOT, stdout=log, stderr=log, preexec_fn=_first_in_line
-            )
+            self.process = subprocess.Popen(command, env=self.environment, cwd=ROOT, stdout=log, stderr=log)
 
     def stop(self):
         self.process.terminate()

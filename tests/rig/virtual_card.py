@@ -20,6 +20,8 @@ import numpy as np
 from heedful.audio.samples import RATE, gain, to_pcm16
 from tests.rig.waiting import wait_for
 
+REAL_TIME = bool(os.environ.get("HEEDFUL_REAL_TIME"))
+"""Only on request, since real-time threads can starve a machine whose kernel does not throttle them."""
 LAYOUTS = {
     "microphone": "m",
     "six": "mmmmml",
@@ -44,6 +46,8 @@ def _volume(decibels):
 
 
 def _put_ahead_of_other_work(process):
+    if not REAL_TIME:
+        return
     with contextlib.suppress(OSError):  # real hardware does not wait for a busy processor either
         for thread in Path(f"/proc/{process.pid}/task").iterdir():
             os.sched_setscheduler(int(thread.name), os.SCHED_FIFO, os.sched_param(20))
