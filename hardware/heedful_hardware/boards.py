@@ -36,6 +36,7 @@ class Board:
     rotates: bool = False  # the order of the channels changes from one start to the next
     reference: Literal["loopback", "software", "none"] = "software"
     flush: Literal["auto", "drop", "keep"] = "auto"
+    chip: Literal["none", "xvf3000", "xvf3800"] = "none"  # which can be asked where a voice comes from
     mixer: Mapping[str, int | bool | str] = field(default_factory=dict)
 
     button_pin: int | None = None

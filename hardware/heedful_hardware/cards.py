@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROC = Path("/proc")
+LOW_DB = -10
+# The controls that a reply passes through. Others, such as a microphone's monitor, are meant to be down.
+_OUTPUT_CONTROL = re.compile(
+    r"Master|PCM|Playback|Digital|DAC|Front|Speaker|Headphone|Headset|Line Out|(HP|Line) DAC"
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,7 @@ class Card:
     usb_id: str = ""
     pcm: str = ""  # the first capture device's id, which names the codec
     capture_channels: int = 0  # known for USB cards only, where the firmware decides it
+    plays: bool = False
 
 
 def _read(path: Path) -> str:
@@ -39,9 +45,8 @@ def sound_cards() -> list[Card]:
         folder = PROC / f"asound/card{number}"
         channels = _field(r"^Capture:.*?Channels: (\d+)", _read(folder / "stream0"))
         pcm = _field(r"^id: ([^\n]*)", _read(folder / "pcm0c/info"))
-        cards.append(
-            Card(int(number), card_id, name.strip(), _read(folder / "usbid").strip(), pcm, int(channels or 0))
-        )
+        usb_id, plays = _read(folder / "usbid").strip(), any(folder.glob("pcm*p"))
+        cards.append(Card(int(number), card_id, name.strip(), usb_id, pcm, int(channels or 0), plays))
     return cards
 
 
@@ -67,3 +72,25 @@ def set_levels(card: Card, levels: Mapping[str, object]) -> list[str]:
         except (OSError, ValueError, subprocess.SubprocessError):
             failed.append(control)
     return failed
+
+
+def low_levels(card: Card) -> dict[str, str]:
+    """The levels of playback controls that are muted or below `LOW_DB`, by their names in `amixer sset`."""
+    try:
+        command = ["amixer", "-c", str(card.number), "scontents"]
+        listing = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=2).stdout
+    except (OSError, subprocess.SubprocessError):
+        return {}
+    low = {}
+    for name, index, body in re.findall(
+        r"^Simple mixer control '(.*)',(\d+)\n((?: .*\n)*)", listing, re.MULTILINE
+    ):
+        if not _OUTPUT_CONTROL.fullmatch(name):
+            continue
+        # A line gives a channel's playback side, then its capture side.
+        playback = "".join(line.partition("Capture")[0] for line in body.splitlines())
+        level_db = min(map(float, re.findall(r"\[(-?[\d.]+)dB\]", playback)), default=0.0)
+        if "[off]" in playback or level_db < LOW_DB:
+            muted = "[off]" in playback or level_db < -999
+            low[f"'{name}',{index}"] = "muted" if muted else f"at {level_db:.0f} dB"
+    return low

@@ -1,11 +1,16 @@
 """Vendor control transfers to the XMOS chips. The kernel's audio driver stays attached throughout."""
 
+import threading
 import time
+from collections.abc import Callable
 
 _WRITE, _READ = 0x40, 0xC0
 _TIMEOUT_MS = 200
 _ASK_AGAIN = 64
 _TRIES = 20
+_ONE_QUESTION = (
+    threading.Lock()
+)  # the XVF3800 may be told to ask again, and no other question should come between
 
 
 class UsbControl:
@@ -31,19 +36,40 @@ class UsbControl:
 
     def read(self, resource: int, command: int, size: int) -> bytes:
         """The XVF3800's form, in which a status byte leads the answer."""
-        for _ in range(_TRIES):
-            answer = bytes(
-                self._device.ctrl_transfer(_READ, 0, 0x80 | command, resource, size + 1, _TIMEOUT_MS)
-            )
-            if len(answer) == size + 1 and answer[0] == 0:
-                return answer[1:]
-            if answer[:1] != bytes([_ASK_AGAIN]):
-                break
-            time.sleep(0.01)
+        with _ONE_QUESTION:
+            for _ in range(_TRIES):
+                answer = self._ask(resource, command, size + 1)
+                if len(answer) == size + 1 and answer[0] == 0:
+                    return answer[1:]
+                if answer[:1] != bytes([_ASK_AGAIN]):
+                    break
+                time.sleep(0.01)
         raise OSError(f"the array refused command {resource},{command} (it answered {answer.hex()})")
+
+    def read_integer(self, resource: int, offset: int) -> int:
+        """The XVF3000's form."""
+        return int.from_bytes(self._ask(resource, 0x40 | offset, 8)[:4], "little", signed=True)
+
+    def _ask(self, resource: int, command: int, size: int) -> bytes:
+        return bytes(self._device.ctrl_transfer(_READ, 0, 0x80 | command, resource, size, _TIMEOUT_MS))
 
     def close(self) -> None:
         self._device.finalize()
+
+
+def reboot_xvf3800(control: UsbControl) -> None:
+    """The chip restarts, and leaves the bus for about a second."""
+    control.write(48, 7, b"\x01")
+
+
+def direction_finder(chip: str, control: UsbControl) -> Callable[[], int] | None:
+    """What reads the direction of the latest voice, in degrees from 0 to 359."""
+    if chip == "xvf3000":
+        return lambda: control.read_integer(21, 0)
+    # Earlier firmware freezes the direction unless the ring is showing it.
+    if tuple(control.read(48, 0, 3)) >= (2, 0, 10):
+        return lambda: int.from_bytes(control.read(20, 18, 4)[:2], "little")
+    return None
 
 
 class MuteSwitch:

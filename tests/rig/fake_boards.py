@@ -1,5 +1,7 @@
 """ReSpeaker boards at their lowest boundaries: /proc/asound, and USB control transfers."""
 
+import struct
+
 import pytest
 import usb.core
 
@@ -22,6 +24,8 @@ Capture:
 CARDS = {
     "headphones": ("Headphones", "bcm2835_headpho - bcm2835 Headphones", "", 0, ""),
     "webcam": ("C920", "USB-Audio - HD Pro Webcam C920", "046d:082d", 2, "USB Audio"),
+    "hdmi": ("vc4hdmi0", "vc4-hdmi - vc4-hdmi-0", "", 0, ""),
+    "usb-loudspeaker": ("UACDemoV10", "USB-Audio - UACDemoV1.0", "1908:2070", 0, ""),
     "usb-array-v2": ("ArrayUAC10", "USB-Audio - ReSpeaker 4 Mic Array (UAC1.0)", "2886:0018", 1, "USB Audio"),
     "usb-array-v2-6ch": ("ArrayUAC10", "USB-Audio - ReSpeaker 4 Mic Array (UAC1.0)", "2886:0018", 6, "USB"),
     "xvf3800": ("Array", "USB-Audio - reSpeaker XVF3800 4-Mic Array", "2886:001a", 2, "USB Audio"),
@@ -59,6 +63,8 @@ def plug_in(tmp_path, monkeypatch):
             folder = proc / f"asound/card{number}"
             (folder / "pcm0c/sub0").mkdir(parents=True, exist_ok=True)
             (folder / "pcm0c/info").write_text(f"card: {number}\ndevice: 0\nid: {pcm}\nname: {pcm}\n")
+            if name not in ("webcam", "4-mic-hat"):
+                (folder / "pcm0p").mkdir(exist_ok=True)
             if usb_id:
                 (folder / "usbid").write_text(f"{usb_id}\n")
                 (folder / "stream0").write_text(USB_STREAM.format(channels))
@@ -70,7 +76,7 @@ def plug_in(tmp_path, monkeypatch):
 
 
 class UsbArray:
-    """Records what is written, and keeps the XVF3800's mute pin and firmware version."""
+    """Records what is written, and keeps the XVF3800's mute pin, its firmware version and a direction."""
 
     def __init__(self):
         self.written = []
@@ -78,6 +84,7 @@ class UsbArray:
         self.busy_answers = 0
         self.failure = None
         self.firmware = (2, 0, 10)
+        self.direction = 0
 
     def ctrl_transfer(self, request_type, request, value, index, data, timeout):
         if self.failure:
@@ -95,6 +102,10 @@ class UsbArray:
         if self.busy_answers:
             self.busy_answers -= 1
             return bytes([64]) + bytes(data - 1)
+        if (index, value, data) == (21, 0xC0, 8):
+            return struct.pack("<ii", self.direction, 0)
+        if (index, value, data) == (20, 0x80 | 18, 5):
+            return struct.pack("<BHH", 0, self.direction, 1)
         answers = {(20, 0x80, 6): (0, self.muted, 0, 1, 0), (48, 0x80, 4): self.firmware}
         return bytes([0, *answers[index, value, data]])
 

@@ -29,6 +29,7 @@ class Captured:
     # Samples were lost or playback restarted, so the echo's delay may have changed.
     realign: bool = False
     more: bool = False  # of its batch will follow with no wait
+    direction: float | None = None  # of the latest voice, in degrees, from a board that finds it
 
 
 @dataclass(frozen=True)

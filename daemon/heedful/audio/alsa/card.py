@@ -159,6 +159,9 @@ class _Opening:
         preferred = rate if _same_card(source, sink) else 48_000
         self.loudspeaker = Loudspeaker(system, sink, wiring, preferred, clock, playback, grown_buffer_ms)
         resources.callback(self.loudspeaker.close)
+        if wiring.chip:
+            wiring.chip.start()
+            resources.callback(wiring.chip.close)
 
         self._map = ChannelMap(wiring)
         self._converter = Converter(rate)
@@ -209,7 +212,8 @@ class _Opening:
         microphone = block[:, channels.microphone].copy()
         self.zeros_s = 0.0 if energy(microphone) else self.zeros_s + BLOCK_S
         more = len(self._pending) >= BLOCK
-        return Captured(self._position / RATE, microphone, reference, realign, more), block
+        direction = self._wiring.chip.direction if self._wiring.chip else None
+        return Captured(self._position / RATE, microphone, reference, realign, more, direction), block
 
     def _receive(self) -> None:
         # In two waits: a pause of this whole process uses up one, and is no fault of the card's.
@@ -219,6 +223,8 @@ class _Opening:
         self._patience_s = STALL_S
         start, _, after_gap, samples = run
         audio = samples.reshape(-1, self._wiring.input_channels)
+        if self._wiring.chip:
+            self._wiring.chip.inspect(samples, len(audio) / self._rate)
         if after_gap:
             if self._position and start >= self._report_loss_at:
                 self._report_loss_at = start + _REPORT_LOSS_EVERY_S

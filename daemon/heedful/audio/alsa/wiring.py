@@ -1,9 +1,23 @@
 """Everything the card needs to know for one opening, once the board and the settings have been combined."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from heedful.audio.card import Reference
+from heedful.audio.samples import Samples
+
+
+class Chip(Protocol):
+    """A board's own processor, for as long as the card is open."""
+
+    direction: float | None
+
+    def start(self) -> None: ...
+
+    def inspect(self, samples: Samples, seconds: float) -> None:
+        """Sees all that is captured, unconverted. Raises `CardError` if the card must be opened again."""
+
+    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -24,3 +38,4 @@ class Wiring:
     keep_awake: bool = False
     mute_switch: bool = False  # so that a run of zeros may be what the owner wants
     warnings: tuple[str, ...] = ()
+    chip: Chip | None = None
