@@ -8,6 +8,7 @@ STATE=/var/lib/heedful
 CONFIG=/etc/heedful/heedful.toml
 COMMAND=/usr/local/bin/heedful
 POWER_RULE=/etc/polkit-1/rules.d/50-heedful-power.rules
+CONTROLLERS=/sys/fs/cgroup/cgroup.controllers
 NEEDED_MB=1500
 PACKAGES=(
     acl alsa-utils build-essential libatomic1 libspeexdsp1 libsystemd-dev libusb-1.0-0 pkg-config
@@ -140,6 +141,13 @@ allow_power_if_wanted() {
     fi
 }
 
+# Raspberry Pi OS boots with the kernel's memory accounting off, and systemd then ignores a limit.
+check_memory_limit() {
+    [[ -f $BOOT/cmdline.txt ]] || return 0
+    grep -qsw memory "$CONTROLLERS" || grep -qw cgroup_enable=memory "$BOOT/cmdline.txt" ||
+        remarks+=("For the service's memory limit to hold, add cgroup_enable=memory to the one line of $BOOT/cmdline.txt and reboot.")
+}
+
 sum_up() {
     local wake_word
     wake_word=$("$PREFIX/current/venv/bin/python" -c \
@@ -173,6 +181,7 @@ install_heedful() {
     allow_power_if_wanted
     step "Service and self-test"
     switch_to_release
+    check_memory_limit
     if ((with_llm)); then
         step "Language model"
         run "$SOURCE/scripts/install-llm" || remarks+=("The language model failed; try: sudo scripts/install-llm")

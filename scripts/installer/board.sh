@@ -65,15 +65,30 @@ build_overlay() {
     return $status
 }
 
+# The driver has a branch for each kernel series, and is often some series behind.
+how_to_get_driver() {
+    local branch branches
+    branch=v$(uname -r | cut -d. -f1,2)
+    if ! branches=$(GIT_TERMINAL_PROMPT=0 timeout 30 git ls-remote --heads "$DRIVER_URL" 2>/dev/null |
+        grep -oE 'refs/heads/v[0-9]+\.[0-9]+$' | cut -d/ -f3 | sort -V); then
+        echo "It is at $DRIVER_URL, which could not be reached; see whether that has a branch $branch."
+    elif grep -qxF "$branch" <<<"$branches"; then
+        echo "Install it, then reboot:"
+        echo "  git clone --branch $branch $DRIVER_URL && cd seeed-voicecard && sudo ./install.sh"
+    else
+        echo "$DRIVER_URL has no branch for kernel ${branch#v}; its newest are $(tail -n 3 <<<"$branches" | xargs)."
+        echo "Use a Raspberry Pi OS with one of those kernels, or a USB board, which needs no driver."
+    fi
+}
+
 prepare_overlay() {
-    local branch
     if [[ -n $board_driver && $(pi_model) == *"Pi 5"* ]]; then
         remarks+=("The $board_title does not work on a Pi 5, whose I2S cannot carry its channels; use a Pi 4.")
     elif [[ -n $board_driver ]]; then
         modinfo "$board_driver" >/dev/null 2>&1 && return
-        branch=v$(uname -r | cut -d. -f1,2)
-        remarks+=("The $board_title needs the driver $board_driver, which this kernel lacks. Install it, then reboot:
-  git clone --branch $branch $DRIVER_URL && cd seeed-voicecard && sudo ./install.sh")
+        install_packages git
+        remarks+=("The $board_title needs the driver $board_driver, which this kernel lacks.
+$(how_to_get_driver)")
     elif ! grep -qE '^\s*dtoverlay=(seeed-2mic-voicecard|wm8960-soundcard)' "$BOOT/config.txt"; then
         if [[ ! -f $BOOT/overlays/$board_overlay.dtbo ]]; then
             install_packages device-tree-compiler git

@@ -114,7 +114,7 @@ go_back() {
     if ((stopped)); then
         systemctl stop heedful 2>/dev/null
         if [[ -d $release/saved ]]; then
-            rm -f "$STATE"/heedful.db{,-wal,-shm}
+            rm -f "$STATE"/heedful.db{,-wal,-shm,.snapshot-*}
             tar --acls -xpf "$release/saved/data.tar" -C "$STATE"
             cat "$release/saved/config" >"$CONFIG"
             [[ ! -e $release/saved/unit ]] || cp "$release/saved/unit" "$UNIT"

@@ -20,12 +20,21 @@ def bash(tmp_path):
 
     def bash(script):
         lead = f""". {ROOT}/install.sh; read_options; remarks=(); BOOT=$PWD CONFIG=$PWD/heedful.toml
+            DRIVER_URL=file://$PWD/driver
             install_packages() {{ :; }}; trap 'printf "%s\\n" "${{remarks[@]}}"' EXIT
         """
         done = subprocess.run(["bash", "-c", lead + script], cwd=tmp_path, capture_output=True, text=True)
         return done.returncode, done.stdout + done.stderr
 
     return bash
+
+
+def make_repository(folder, *branches):
+    identity = "-c user.name=test -c user.email=test@example.org"
+    git = [f"git init -q && git add . && git {identity} commit --allow-empty -qm first"]
+    git += [f"git branch {branch}" for branch in branches]
+    outside = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    subprocess.run(" && ".join(git), shell=True, cwd=folder, env=outside, check=True)
 
 
 def test_a_32_bit_system_is_refused_with_the_reason(bash):
@@ -53,10 +62,7 @@ def test_a_hat_gets_its_overlay_and_spi_once(bash, tmp_path):
     vendor = tmp_path / "vendor"
     vendor.mkdir()
     (vendor / "Makefile").write_text("%.dtbo:\n\tmkdir -p $(@D) && echo $(@F) >$@\n")
-    identity = "-c user.name=test -c user.email=test@example.org"
-    git = f"git init -q && git add . && git {identity} commit -qm overlays"
-    outside = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-    subprocess.run(git, shell=True, cwd=vendor, env=outside, check=True)
+    make_repository(vendor)
     script = f"OVERLAYS_URL=file://{vendor}; answering_codecs() {{ echo 18; }}; find_board; prepare_boot"
     code, said = bash(script)
     assert code == 0
@@ -84,6 +90,36 @@ def test_an_overlay_that_cannot_be_built_is_not_asked_for_at_boot(bash, tmp_path
 def test_a_board_that_needs_a_driver_says_so(bash, model, remark):
     machine = f"pi_model() {{ echo Raspberry Pi {model} Model B; }}; modinfo() {{ false; }}"
     assert remark in bash(f"{machine}; read_board 6-mic-circular; prepare_boot")[1]
+
+
+def test_only_a_driver_branch_that_exists_is_offered(bash, tmp_path):
+    def advice(kernel):
+        machine = f"uname() {{ echo {kernel}+rpt-rpi-v8; }}; pi_model() {{ :; }}; modinfo() {{ false; }}"
+        code, said = bash(f"{machine}; read_board 4-mic-hat; prepare_boot")
+        assert code == 0
+        return said
+
+    assert "could not be reached" in advice("6.12.47")
+    (tmp_path / "driver").mkdir()
+    make_repository(tmp_path / "driver", "v5.15", "v6.6", "v6.12", "v6.14", "v6.18-attempt")
+    assert "git clone --branch v6.12 " in advice("6.12.47")
+    for kernel in ("6.18", "6.1"):
+        said = advice(f"{kernel}.34")
+        assert f"no branch for kernel {kernel}; its newest are v6.6 v6.12 v6.14." in said
+        assert "git clone" not in said
+
+
+@pytest.mark.parametrize(
+    ("controllers", "options", "told"),
+    [("cpu io pids", "", True), ("cpu memory pids", "", False), ("cpu", "cgroup_enable=memory", False)],
+)
+def test_a_kernel_that_would_ignore_the_memory_limit_is_pointed_out(
+    bash, tmp_path, controllers, options, told
+):
+    (tmp_path / "controllers").write_text(controllers)
+    (tmp_path / "cmdline.txt").write_text(f"console=tty1 rootwait {options}\n")
+    code, said = bash("CONTROLLERS=controllers; check_memory_limit")
+    assert (code, "cgroup_enable=memory" in said) == (0, told)
 
 
 def test_a_slow_vosk_is_replaced_but_the_owners_choice_is_kept(bash, tmp_path):
