@@ -87,3 +87,16 @@ def test_every_key_is_in_the_reference():
     keys = dotted_keys(Settings)
     settable = {key for key in keys if not any(other.startswith(f"{key}.") for other in keys)}
     assert settable - set(re.findall(r"`([a-z_.]+)`", reference)) == set()
+
+
+def test_a_no_break_space_is_a_space_except_in_the_name_of_a_file(tmp_path):
+    text = """# it's~pasted
+    wake.word~=~"hey~jarvis"
+    voice.file~=~'my~voice.onnx'~# "
+    [[commands]]
+    sentences~=~[~"say~\\"it\\"",~'''don't~go'''~]
+    run = ["mpv", "a~b.mp3"]
+    """
+    settings = load(tmp_path, text.replace("~", "\u00a0"))
+    assert (settings.wake.word, settings.commands[0].sentences) == ("hey jarvis", ('say "it"', "don't go"))
+    assert (settings.voice.file.name, settings.commands[0].run[1]) == ("my\u00a0voice.onnx", "a\u00a0b.mp3")

@@ -7,7 +7,7 @@ from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from heedful.config.tables import Between, Invalid
+from heedful.config.tables import Between, Invalid, Verbatim
 
 _SWITCH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -69,7 +69,7 @@ class HistorySettings:
 @dataclass(frozen=True)
 class Command:
     sentences: tuple[str, ...]
-    run: tuple[str, ...]
+    run: tuple[Verbatim, ...]
     name: str = ""
     reply: str = ""
     confirm: Any = False  # true, or the question to ask

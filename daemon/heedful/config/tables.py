@@ -5,9 +5,10 @@ A field's annotation is its rule: `bool`, `int`, `float`, `str`, `Path`, `Litera
 checks anything further in `__post_init__`, by raising `Invalid`.
 """
 
-import codecs
 import dataclasses
 import difflib
+import io
+import json
 import re
 import tomllib
 import types
@@ -20,6 +21,12 @@ from heedful.errors import ConfigError
 
 T = TypeVar("T")
 MAX_FILE_BYTES = 1_000_000
+Verbatim = Annotated[str, "verbatim"]
+"""Text that may name a file, and so keeps its no-break spaces. In other text they are plain ones."""
+_NO_BREAK_SPACE = "\u00a0"  # comes with text pasted from a web page, and is no space to TOML
+_QUOTED_OR_NO_BREAK_SPACE = re.compile(
+    r"""(#[^\n]*|"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?)|\u00a0""", re.DOTALL
+)
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 # What a line that is not TOML most likely gets wrong. The line itself is never shown: it may hold a secret.
 _SLIPS = (
@@ -54,14 +61,15 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if len(data) > limit:
         raise ConfigError(f"{path}: larger than the limit of {limit:,} bytes")
     try:
-        text = data.decode("utf-16" if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else "utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
         raise ConfigError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: Path, kind: type[T]) -> T:
-    text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
+def read_toml(path: Path, kind: type[T], standing_for: Path | None = None) -> T:
+    """With `standing_for`, it is read as if it were that file."""
+    text = _QUOTED_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", read_text(path))
+    path = standing_for or path
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -116,6 +124,11 @@ class _Reader:
 
     def _convert(self, value: Any, hint: Any, key: str) -> Any:
         origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        if hint == Verbatim:
+            self._convert(value, str, key)
+            return value
+        if isinstance(value, str) and hint in (str, Any):
+            return value.replace(_NO_BREAK_SPACE, " ")
         if origin is Annotated:
             number, limits = self._convert(value, arguments[0], key), arguments[1]
             if not limits.low <= number <= limits.high:
@@ -136,10 +149,13 @@ class _Reader:
             if not isinstance(value, Mapping):
                 raise Invalid(key, f"must be a table, under a heading such as [{key}]")
             if origin is Mapping:
-                return {name: self.read(item, arguments[1], f"{key}.{name}") for name, item in value.items()}
+                return {
+                    name.replace(_NO_BREAK_SPACE, " "): self.read(item, arguments[1], f"{key}.{name}")
+                    for name, item in value.items()
+                }
             return self._section(value, hint, f"{key}." if key else "")
         if hint is Path:
-            return self._path(self._convert(value, str, key), key)
+            return self._path(self._convert(value, Verbatim, key), key)
         if hint is float and type(value) is int and abs(value) < 1e300:
             return float(value)
         if hint is Any or type(value) is hint:

@@ -30,6 +30,7 @@ def read(tmp_path):
         (CLEAN.replace(",", ";").replace("0.", "0,"), "utf-8"),
         (CLEAN.replace("path,kind", "Path, KIND").replace("a/1.wav,command", "a\\1.wav, Command"), "utf-8"),
         (CLEAN.replace("onset_s,offset_s", "Onset (s),offset-s"), "utf-8"),
+        (CLEAN.replace(",", ";").replace("offset_s", "offset_s;notes, if any"), "utf-8"),
         ("sep=;\r\n" + CLEAN.replace(",", ";"), "utf-8"),
         (CLEAN + "a/2.wav,command,停,s2,zh,0.1,0.5\n", "utf-8"),
     ],

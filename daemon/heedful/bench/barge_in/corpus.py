@@ -17,6 +17,7 @@ KINDS = (*SHOULD_STOP, *SHOULD_NOT_STOP, "answer", "wake", "noise", "babble", "r
 MAX_MANIFEST_BYTES = 20_000_000
 _SPONTANEOUS_SOURCES = ("osce", "spokenwoz", "ami")
 _PROBLEMS_SHOWN = 10
+_NO_HEADER = "the first line must name the columns, `path` and `kind` at least"
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,19 @@ def read_corpus(folder: Path, language: str, half: str) -> Corpus:
     manifest = folder if folder.is_file() else folder / "manifest.csv"
     text = read_text(manifest, MAX_MANIFEST_BYTES)
     text = re.sub(r"\Asep=.(?=\r?\n)", "", text)  # Excel's hint
-    header = text.lstrip().partition("\n")[0]
-    rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=header.count))
+    # Only what stands around a required name is sniffed, since another column's name may hold a comma.
+    sample = "".join(re.findall(r"(?i)\W*\bkind\b\W*", text.lstrip().partition("\n")[0]))
+    try:
+        rows = csv.reader(io.StringIO(text), delimiter=csv.Sniffer().sniff(sample, ",;\t").delimiter)
+    except csv.Error:
+        raise ConfigError(f"{manifest}: {_NO_HEADER}") from None
     clips: dict[str, Clip] = {}
     problems = []
     try:
         filled = (row for row in rows if "".join(row).strip())
         columns = ["_".join(re.findall(r"[^\W_]+", column.lower())) for column in next(filled, [])]
         if not {"path", "kind"} <= set(columns):
-            raise ConfigError(f"{manifest}: the first line must name the columns, `path` and `kind` at least")
+            raise ConfigError(f"{manifest}: {_NO_HEADER}")
         for row in filled:
             try:
                 clip = _clip(dict(zip(columns, map(str.strip, row), strict=False)), manifest.parent)
