@@ -2,11 +2,12 @@ from datetime import time
 
 import pytest
 
-from heedful.config.settings import load_settings
-from heedful.config.skills import Command, QuietHours
+from heedful.config.settings import Settings, load_settings
+from heedful.config.skills import Command, QuietHours, SkillSettings
 from heedful.config.tables import Invalid
 from heedful.replies.skills.commands import command_doubts
 from heedful.replies.skills.programs import run_program
+from heedful.service.preflight import check_settings
 from tests.rig.waiting import wait_for
 
 
@@ -53,3 +54,22 @@ def test_quiet_hours_take_seconds_and_the_end_of_the_day():
     assert QuietHours("00:00", "24:00").hold_at(time(12))
     with pytest.raises(Invalid):
         QuietHours("22:00", "24:30")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [
+        ("command.run:feed*", None),
+        ("*:shopping", None),
+        ("volume.*:volume", None),
+        ("command.run:water", "its targets are 'feed the fish'"),
+        ("list.delete:shopping list", "name the list alone"),
+        ("timer.cancel: pasta", "remove the space"),
+        ("volume.set:100", "its targets are 'volume'"),
+        ("undo.*", "fits no action"),
+    ],
+)
+def test_a_confirmation_that_can_never_be_asked_for_is_doubted(pattern, advice):
+    commands = (Command(("feed the fish",), ("true",), "Feed the fish"),)
+    doubts = check_settings(Settings(commands=commands, skills=SkillSettings(confirm=(pattern,))))
+    assert [advice in doubt for doubt in doubts] == [True] * bool(advice)

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import re
 
 from heedful.config.settings import Settings
 from heedful.config.tables import closest
@@ -11,6 +12,20 @@ from heedful.replies.integrations import open_integrations
 from heedful.replies.repertoire.loading import load_skills
 from heedful.replies.skills import BUILT_IN
 from heedful.replies.skills.commands import command_doubts, command_skill
+
+# The targets of other actions are the user's own words.
+_ONLY_TARGETS = {
+    "bin.empty": "bin",
+    "history.forget": "history",
+    "microphone.mute": "microphone",
+    "microphone.unmute": "microphone",
+    "note.add": "notes",
+    "note.delete": "notes",
+    "rate.set": "rate",
+    "system.reboot": "speaker",
+    "system.shutdown": "speaker",
+    "volume.set": "volume",
+}
 
 
 def check_settings(settings: Settings) -> list[str]:
@@ -28,12 +43,32 @@ def check_settings(settings: Settings) -> list[str]:
             raise HeedfulError(f"{key}: {path} is missing or cannot be read")
 
     actions = _actions(settings)
-    return [*command_doubts(settings.commands)] + [
-        f"skills.confirm: {pattern!r} fits no action, so it guards nothing; the closest is "
-        f"{closest(pattern, actions)}"
-        for pattern in settings.skills.confirm
-        if not fnmatch.filter(actions, pattern.casefold().partition(":")[0])
-    ]
+    doubts = list(command_doubts(settings.commands))
+    for pattern in settings.skills.confirm:
+        if flaw := _why_idle(pattern.casefold(), actions, settings):
+            doubts.append(f"skills.confirm: {pattern!r} {flaw}")
+    return doubts
+
+
+def _why_idle(pattern: str, actions: list[str], settings: Settings) -> str:
+    """Why a pattern can never match, if it cannot."""
+    named, colon, target = pattern.partition(":")
+    if not (fitting := fnmatch.filter(actions, named)):
+        return f"fits no action, so it guards nothing; the closest is {closest(pattern, actions)}"
+    if not colon:
+        return ""
+    idle = "fits no target, so it guards nothing"
+    if target != target.strip():
+        return f"{idle}; remove the space"
+    if all(action.startswith("list.") for action in fitting) and re.search("^(the|my) | list$", target):
+        return f'{idle}; name the list alone, as in "{named}:shopping"'
+    commands = [(command.name or command.run[0]).casefold() for command in settings.commands]
+    known = {"command.run": commands, **{name: [its] for name, its in _ONLY_TARGETS.items()}}
+    choices = [known.get(action) for action in fitting]
+    targets = sorted({each for choice in choices for each in choice or ()})
+    if None in choices or fnmatch.filter(targets, target):
+        return ""
+    return f"{idle}; its targets are {', '.join(map(repr, targets)) or 'none'}"
 
 
 def _actions(settings: Settings) -> list[str]:
@@ -42,4 +77,4 @@ def _actions(settings: Settings) -> list[str]:
     for fallback in integrations.fallbacks:
         fallback.close()
     names = [*integrations.actions, *(name for skill in skills for name in skill.actions)]
-    return [name.casefold() for name in names]
+    return [name.casefold() for name in names if not name.startswith("undo.")]  # those are never asked about
