@@ -1,7 +1,7 @@
 import argparse
 import calendar
 
-from heedful.cli.stored import open_store
+from heedful.cli.stored import read_store
 from heedful.cli.terminal import add_json_option, show_listing
 from heedful.replies import phrasing
 from heedful.store.schedule import Appointment, Scheduled
@@ -12,7 +12,7 @@ add_arguments = add_json_option
 
 def run(arguments: argparse.Namespace) -> int:
     clock, alarms, lines = SystemClock(), [], []
-    with open_store() as store:
+    with read_store() as store:
         for entry in store.schedule.all():
             if entry.kind != "timer":
                 due, repeats = entry.due(clock), _repeats(entry)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from heedful.cli.stored import open_store
 from heedful.errors import HeedfulError
 from heedful.service.client import NotRunning, call
+from heedful.store.backup.layout import REPLACED
 from heedful.store.database import FILE_NAME
 
 
@@ -15,7 +16,7 @@ def run(arguments: argparse.Namespace) -> int:
     with open_store() as store:
         erased = store.forget()
         scrubbed = store.database.scrub()
-        damaged = sorted(store.database.path.parent.glob(f"{FILE_NAME}.damaged-*"))
+        folder = store.database.path.parent
     with suppress(NotRunning):
         call("forget")
     if not scrubbed:
@@ -24,6 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
             " and run this again"
         )
     print(f"Erased {erased} turn{'s' * (erased != 1)}.")
-    for path in damaged:
-        print(f"{path} was set aside as damaged and may still hold some; delete it if you don't need it.")
+    for pattern, why in ((".damaged-*", "as damaged"), (f"*{REPLACED}*", "by a restore")):
+        for path in sorted(folder.glob(FILE_NAME + pattern)):
+            print(f"{path} was set aside {why} and may still hold some; delete it if you don't need it.")
     return 0

@@ -24,6 +24,8 @@ COMMANDS = {
     "history": "show what was said and heard",
     "explain": "show why it stopped, or why it did not",
     "forget": "erase the history",
+    "backup": "save the data, the configuration, and your own skills and word lists to one file",
+    "restore": "put a backup back",
     "timers": "list the timers",
     "alarms": "list the alarms and reminders",
     "lists": "show the lists, the notes and the bin",

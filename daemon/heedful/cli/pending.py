@@ -1,13 +1,13 @@
 import argparse
 
-from heedful.cli.stored import open_store
+from heedful.cli.stored import read_store
 from heedful.cli.terminal import add_json_option, show_listing
 
 add_arguments = add_json_option
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with open_store() as store:
+    with read_store() as store:
         waiting = [
             {
                 "id": str(stored.id),

@@ -8,12 +8,13 @@ add_arguments = add_json_option
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = call("status")
+    status = call("status", servers=True)
     if arguments.json:
         print(json.dumps(status, indent=2))
         return 0
     card = {f"card {key}": value for key, value in status.pop("card").items()}
-    rows = {key.replace("_", " "): _in_words(value) for key, value in (status | card).items()}
+    servers = status.pop("servers", {})
+    rows = {key.replace("_", " "): _in_words(value) for key, value in (status | servers | card).items()}
     width = max(map(len, rows))
     for key, value in rows.items():
         if value:

@@ -4,7 +4,7 @@ from heedful.service.client import call
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Stops the reply or the ring, and cancels an open question. The daemon keeps running."
+    parser.epilog = "Ends the reply or ring, an open question and waiting announcements. The daemon runs on."
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -11,6 +12,7 @@ from heedful.config.settings import load_settings
 from heedful.conversation.exchange import Decision, Prompt, Say, Turn
 from heedful.errors import HeedfulError
 from heedful.service.client import NotRunning, call, how_to_start
+from heedful.store.audit import audit
 from heedful.store.store import Store
 from heedful.system_clock import SystemClock
 
@@ -20,6 +22,14 @@ REPLY_TIMEOUT_S = 180.0
 @contextmanager
 def open_store() -> Iterator[Store]:
     with closing(Store(state_directory(), SystemClock())) as store:
+        yield store
+
+
+@contextmanager
+def read_store() -> Iterator[Store]:
+    """It opens on a full or read-only disk too, and warns of damage to anything but the history."""
+    with closing(Store(state_directory(), SystemClock(), only_reading=True)) as store:
+        deque(audit(store.database, ("schedule", "lists", "items")), maxlen=0)
         yield store
 
 
@@ -44,7 +54,7 @@ def add_question_id(parser: argparse.ArgumentParser) -> None:
 
 
 def decide(arguments: argparse.Namespace, confirm: bool) -> int:
-    with open_store() as store:
+    with read_store() as store:
         if arguments.id not in (str(stored.id) for stored in store.journal.questions()):
             raise HeedfulError(
                 f"no question {arguments.id!r} is waiting; `heedful pending` lists those that are"

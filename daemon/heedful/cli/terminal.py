@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Iterable
+from textwrap import indent
 
 
 def show(text: str) -> None:
@@ -16,7 +17,21 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 def show_listing(arguments: argparse.Namespace, data: object, lines: Iterable[str], if_empty: str) -> int:
     if arguments.json:
         print(json.dumps(data, indent=2))
-    else:
-        for line in list(lines) or [if_empty]:
-            show(line)
+        return 0
+    empty = True
+    for line in lines:
+        empty = False
+        show(line)
+    if empty:
+        show(if_empty)
+    return 0
+
+
+def show_json_list(items: Iterable[object]) -> int:
+    """Prints what `json.dumps` would, with one item in memory at a time."""
+    lead = "["
+    for item in items:
+        print(lead, indent(json.dumps(item, indent=2), "  "), sep="\n", end="")
+        lead = ","
+    print("[]" if lead == "[" else "\n]")
     return 0

@@ -1,6 +1,6 @@
 import argparse
 
-from heedful.cli.stored import open_store
+from heedful.cli.stored import read_store
 from heedful.cli.terminal import add_json_option, show_listing
 from heedful.store.schedule import Countdown
 from heedful.system_clock import SystemClock
@@ -10,7 +10,7 @@ add_arguments = add_json_option
 
 def run(arguments: argparse.Namespace) -> int:
     clock, timers, lines = SystemClock(), [], []
-    with open_store() as store:
+    with read_store() as store:
         for timer in store.schedule.all("timer"):
             assert isinstance(timer.timing, Countdown)
             left_s = max(0.0, timer.timing.left_s(clock))

@@ -25,7 +25,9 @@ from heedful.service.engines import load_engines
 from heedful.service.panel import button_pin, ring_kind
 from heedful.service.preflight import check_settings
 from heedful.service.sound import find_board, make_card
-from heedful.store.database import FILE_NAME, Database
+from heedful.store.audit import is_undamaged
+from heedful.store.database import FILE_NAME, Database, StoreError
+from heedful.store.snapshots import snapshots
 from heedful.system_clock import SystemClock
 from heedful_hardware import leds
 from heedful_hardware.gpio import open_pins
@@ -81,16 +83,28 @@ def check_storage(_: Settings) -> Iterator[Finding]:
     if SERVICE_STATE.exists() and not os.access(SERVICE_STATE, os.W_OK):
         fix = f"run `sudo adduser {user_name()} heedful` and log in again"
         yield Finding("warning", "storage", f"the installed service is closed to this user; {fix}")
-    if os.access(folder / FILE_NAME, os.F_OK):
+    if os.access(folder / FILE_NAME, os.F_OK) or snapshots(folder / FILE_NAME):
         yield _check_database(folder)
+    if aside := sorted(folder.glob(f"{FILE_NAME}.damaged-*[0-9]")):
+        fix = "if that happens again, replace the SD card; delete the file once you miss nothing"
+        yield Finding("warning", "storage", f"a damaged database was set aside as {aside[-1]}; {fix}")
 
 
 def _check_database(folder: Path) -> Finding:
-    with closing(Database(folder)) as database:
-        if database.rows("PRAGMA quick_check(1)")[0][0] == "ok":
-            return Finding("ok", "storage", "the database is sound")
-    fix = "the speaker sets it aside when it meets the damage, and saves what it can"
-    return Finding("fault", "storage", f"{database.path} is damaged; {fix}")
+    path = folder / FILE_NAME
+    try:
+        with closing(Database(folder)) as database:
+            sound = is_undamaged(database)
+    except StoreError as error:
+        if not error.is_damage:
+            raise
+        sound = False
+    spares = snapshots(path)
+    newest = f"the newest snapshot is of {spares[0].name[-10:]}" if spares else "there is no snapshot yet"
+    if sound:
+        return Finding("ok", "storage", f"the database is sound; {newest}")
+    fix = "when the speaker next starts or meets the damage, it sets the file aside and saves what it can"
+    return Finding("fault", "storage", f"{path} is damaged; {fix}; {newest}")
 
 
 def check_sound(settings: Settings) -> Iterator[Finding]:

@@ -3,11 +3,20 @@
 import json
 import os
 import socket
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from heedful.config.places import SERVICE_STATE, socket_path, state_directory
+from heedful.config.places import (
+    SERVICE_SPARE_SOCKET,
+    SERVICE_STATE,
+    socket_path,
+    spare_socket_path,
+    state_directory,
+)
 from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.errors import HeedfulError
+from heedful.unicode import well_formed
 
 
 class NotRunning(HeedfulError):
@@ -19,7 +28,7 @@ def checked_text(text: str) -> str:
         raise HeedfulError("the text is empty")
     if len(text) > MAX_TEXT_CHARS:
         raise HeedfulError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}")
-    return text.encode(errors="replace").decode()
+    return well_formed(text)
 
 
 def how_to_start() -> str:
@@ -33,7 +42,18 @@ def how_to_start() -> str:
 
 def call(command: str, timeout_s: float = 10.0, **arguments: Any) -> Any:
     """The daemon's result for one command. Raises `NotRunning` if no daemon listens."""
-    path = socket_path()
+    try:
+        return _call_at(socket_path(), command, timeout_s, arguments)
+    except NotRunning:
+        spare = spare_socket_path()
+        with suppress(NotRunning, OSError):
+            # In /tmp, anyone could have put a socket of that name.
+            if spare and (spare == SERVICE_SPARE_SOCKET or spare.lstat().st_uid == os.geteuid()):
+                return _call_at(spare, command, timeout_s, arguments)
+        raise
+
+
+def _call_at(path: Path, command: str, timeout_s: float, arguments: dict[str, Any]) -> Any:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(timeout_s)
         try:

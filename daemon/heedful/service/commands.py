@@ -16,7 +16,14 @@ T = TypeVar("T")
 
 
 class Commands:
-    def __init__(self, live: Live, diary: Diary, describe: Callable[[], dict[str, object]]) -> None:
+    def __init__(
+        self,
+        live: Live,
+        diary: Diary,
+        describe: Callable[[], dict[str, object]],
+        servers: Callable[[], dict[str, str]] = dict,
+    ) -> None:
+        self._servers = servers
         self._live = live
         self._diary = diary
         self._describe = describe
@@ -32,6 +39,7 @@ class Commands:
                     "uptime_s": round(time.monotonic() - self._started),
                     "announcements_waiting": len(live.speaker.state.announcements),
                     **self._describe(),
+                    **({"servers": self._servers()} if request.get("servers") else {}),
                 }
             case "ask":
                 return {"reply": live.ask(Request(checked_text(_field(request, "text", str)), "text"))}

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from heedful.errors import HeedfulError
+from heedful.unicode import read_json
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +24,10 @@ _DISK_FAULTS = (errno.EROFS, errno.ENOSPC, errno.EDQUOT)
 
 
 class ControlServer:
-    def __init__(self, path: Path, answer: Callable[[dict[str, Any]], Any]) -> None:
-        """A full or read-only disk is no reason to stay deaf and ring nothing, so that is only logged."""
+    def __init__(
+        self, path: Path, answer: Callable[[dict[str, Any]], Any], spare: Path | None = None
+    ) -> None:
+        """A full or read-only disk is no reason to stay deaf and ring nothing; then it listens at `spare`."""
         self._path = path
         self._answer = answer
         self._places = threading.Semaphore(MAX_CLIENTS)
@@ -36,6 +39,13 @@ class ControlServer:
             self._listen()
         except OSError as error:
             problem = f"cannot listen at {path} ({error.strerror or error})"
+            if spare and error.errno in (*_DISK_FAULTS, errno.EACCES):
+                self._path = spare
+                self.mend()
+                if self._socket:
+                    log.warning("%s", problem)
+                    return
+                self._path = path
             if error.errno not in _DISK_FAULTS:
                 raise HeedfulError(f"{problem}; set HEEDFUL_SOCKET to a usable path") from error
             log.error("%s; commands will not reach the speaker until that is mended", problem)
@@ -46,7 +56,7 @@ class ControlServer:
             if not (self._socket and self._path.is_socket()):
                 self._hang_up()
                 self._listen()
-                log.info("listening at %s again", self._path)
+                log.info("now listening at %s", self._path)
 
     def close(self) -> None:
         if self._socket:
@@ -143,7 +153,7 @@ def _receive(client: socket.socket) -> dict[str, Any]:
             data += more
         if len(data) > MAX_REQUEST_BYTES:
             raise HeedfulError(f"the command is longer than the limit of {MAX_REQUEST_BYTES:,} bytes")
-        request = json.loads(data.partition(b"\n")[0])
+        request = read_json(data.partition(b"\n")[0])
     except (OSError, ValueError, RecursionError):
         request = None
     if not isinstance(request, dict):

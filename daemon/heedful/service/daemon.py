@@ -1,9 +1,7 @@
 """`heedful run`: builds the speaker, watches over it, and rebuilds it when the configuration is reloaded."""
 
-import fcntl
 import gc
 import logging
-import os
 import queue
 import signal
 from collections.abc import Callable, Iterator
@@ -11,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from heedful import __version__
-from heedful.config.places import socket_path, state_directory
+from heedful.config.places import socket_path, spare_socket_path, state_directory
 from heedful.config.settings import Settings, config_path, load_settings
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
@@ -25,7 +23,9 @@ from heedful.service.diary import Diary
 from heedful.service.engines import Engines, load_engines, reload_engines
 from heedful.service.live import Live
 from heedful.service.preflight import check_settings
+from heedful.service.servers import server_states
 from heedful.service.sound import make_card
+from heedful.store.folder_lock import folder_lock
 from heedful.system_clock import SystemClock
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ STALLED_S = 60.0  # systemd's watchdog is quicker; this is for running without i
 
 
 def run(config: Path | None) -> None:
-    with _only_daemon():
+    with folder_lock(state_directory(), "heedful is running already; see `heedful status`"):
         signals: queue.SimpleQueue[int] = queue.SimpleQueue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda received, frame: signals.put(received))
@@ -51,27 +51,6 @@ def _read(config: Path | None) -> Settings:
     for doubt in check_settings(settings):
         log.warning("%s", doubt)
     return settings
-
-
-@contextmanager
-def _only_daemon() -> Iterator[None]:
-    """The lock is on the folder, which a read-only disk allows, and goes with the process however it ends."""
-    folder = state_directory()
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = os.open(folder, os.O_RDONLY)
-    except OSError as error:
-        raise HeedfulError(
-            f"cannot use {folder} ({error.strerror}); set HEEDFUL_STATE_DIR to a writable folder"
-        ) from error
-    try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise HeedfulError("heedful is running already; see `heedful status`") from error
-        yield
-    finally:
-        os.close(lock)
 
 
 @contextmanager
@@ -97,12 +76,18 @@ def _serving(
     live.subscribe(diary.add)
     live.subscribe(_log_readiness(settings.wake.word))
     with ExitStack() as stack:
-        for attachment in attach_all(live, settings):
+        attachments = attach_all(live, settings)
+        for attachment in attachments:
             stack.callback(attachment.close)
         stack.callback(live.close)
         stack.callback(backlog.take_back, live)
-        commands = Commands(live, diary, lambda: {**described, "card": card.describe()})
-        control = ControlServer(socket_path(), commands.answer)
+        commands = Commands(
+            live,
+            diary,
+            lambda: {**described, "card": card.describe()},
+            lambda: server_states(settings, attachments),
+        )
+        control = ControlServer(socket_path(), commands.answer, spare_socket_path())
         stack.callback(control.close)
 
         def tend() -> None:

@@ -1,8 +1,9 @@
 """What was said and heard."""
 
 import json
+import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, astuple
 from datetime import datetime
@@ -12,8 +13,10 @@ from typing import Any
 from heedful.conversation.exchange import Turn
 from heedful.store.database import FILE_NAME, Database, StoreError
 from heedful.store.records import ActionRecord, Entry, Step, Understood
+from heedful.store.snapshots import snapshots
 
 MAX_UNSAVED_TURNS = 200
+_SLICE_TURNS = 1000
 
 
 class History:
@@ -55,11 +58,27 @@ class History:
 
     def recent(self, limit: int | None, without: int | None = None) -> list[Entry]:
         """The newest turns, oldest first."""
-        rows = self._database.rows(
-            "SELECT * FROM turns WHERE id IS NOT ? ORDER BY id DESC LIMIT ?", without, limit or -1
+        rows = self._database.sound_rows(
+            "turns", "id IS NOT ? ORDER BY id DESC LIMIT ?", without, limit or -1
         )
-        actions = self._actions(rows[-1]["id"]) if rows else {}
-        saved = [
+        return [*self._entries(rows[::-1]), *self._unsaved]
+
+    def stream(self, limit: int | None) -> Iterator[Entry]:
+        """The newest saved turns, oldest first, with few in memory at a time."""
+        before = self._database.rows("SELECT id FROM turns ORDER BY id DESC LIMIT 1 OFFSET ?", limit or 0)
+        after = before[0][0] if limit and before else 0
+        following = (
+            f"SELECT max(id) FROM (SELECT id FROM turns WHERE id > ? ORDER BY id LIMIT {_SLICE_TURNS})"
+        )
+        while (last := self._database.rows(following, after)[0][0]) and last > after:
+            yield from self._entries(
+                self._database.sound_rows("turns", "id > ? AND id <= ? ORDER BY id", after, last)
+            )
+            after = last
+
+    def _entries(self, rows: Sequence[sqlite3.Row]) -> list[Entry]:
+        actions = self._actions(rows[0]["id"], rows[-1]["id"]) if rows else {}
+        return [
             Entry(
                 Turn(
                     row["role"],
@@ -73,9 +92,8 @@ class History:
                 tuple(actions.get(row["id"], ())),
                 tuple(Understood(**each) for each in json.loads(row["understood"] or "[]")),
             )
-            for row in reversed(rows)
+            for row in rows
         ]
-        return [*saved, *self._unsaved]
 
     def erase(self, since: float = float("-inf"), before: float = float("inf")) -> int:
         """Delete turns and their finished plans. A question that still waits is kept."""
@@ -85,29 +103,49 @@ class History:
         self._unsaved = deque((e for e in self._unsaved if not since <= e.at < before), MAX_UNSAVED_TURNS)
         return count
 
-    def oldest(self) -> float | None:
-        at: float | None = self._database.rows("SELECT min(at) FROM turns")[0][0]
-        return at
+    def erase_through(self, turn: int, plan: int) -> None:
+        """As `erase`, by the ids that `newest_ids` once gave."""
+        with self._database.transaction():
+            self._database.write("DELETE FROM plans WHERE NOT open AND id <= ?", plan)
+            self._database.write("DELETE FROM turns WHERE id <= ?", turn)
 
-    def _actions(self, first_turn: int) -> dict[int, list[ActionRecord]]:
-        actions = defaultdict(list)
-        for row in self._database.rows(
-            "SELECT turn, step, state, outcome, result FROM plans CROSS JOIN steps ON plan = plans.id"
-            " WHERE turn >= ? ORDER BY turn, plans.id, position",
+    def newest_ids(self) -> tuple[int, int]:
+        """Of the turns and of the plans; 0 for none."""
+        turn, plan = self._database.rows("SELECT (SELECT max(id) FROM turns), (SELECT max(id) FROM plans)")[0]
+        return turn or 0, plan or 0
+
+    def oldest(self) -> float | None:
+        rows = self._database.sound_rows("turns", "1 ORDER BY at LIMIT 1")
+        return rows[0]["at"] if rows else None
+
+    def _actions(self, first_turn: int, last_turn: int) -> dict[int, list[ActionRecord]]:
+        actions, among = defaultdict(list), "turn BETWEEN ? AND ?"
+        turns = {
+            row["id"]: row["turn"] for row in self._database.sound_rows("plans", among, first_turn, last_turn)
+        }
+        for row in self._database.sound_rows(
+            "steps",
+            f"plan IN (SELECT id FROM plans WHERE {among}) ORDER BY plan, position",
             first_turn,
+            last_turn,
         ):
-            step = Step(**json.loads(row["step"]))
-            actions[row["turn"]].append(ActionRecord(step, row["state"], row["outcome"], row["result"]))
+            if turn := turns.get(row["plan"]):
+                step = Step(**json.loads(row["step"]))
+                actions[turn].append(ActionRecord(step, row["state"], row["outcome"], row["result"]))
         return actions
 
 
 def read_history_json(state_directory: Path, limit: int | None = None) -> list[dict[str, Any]]:
     """What `heedful history --json` prints."""
+    return list(stream_history_json(state_directory, limit))
+
+
+def stream_history_json(state_directory: Path, limit: int | None = None) -> Iterator[dict[str, Any]]:
     with suppress(PermissionError):  # opening it says why
-        if not (state_directory / FILE_NAME).exists():
-            return []
-    with closing(Database(state_directory)) as database:
-        return [_as_json(entry) for entry in History(database).recent(limit)]
+        if not (state_directory / FILE_NAME).exists() and not snapshots(state_directory / FILE_NAME):
+            return
+    with closing(Database(state_directory, only_reading=True)) as database:
+        yield from map(_as_json, History(database).stream(limit))
 
 
 def _as_json(entry: Entry) -> dict[str, Any]:

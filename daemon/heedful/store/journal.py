@@ -14,9 +14,7 @@ from heedful.store.database import Database, create_private
 from heedful.store.records import Outcome, Step, StepState
 
 _UNFINISHED = ("waiting", "asked", "postponed", "started")
-_SELECT = (
-    "SELECT steps.*, turn, channel, at, boot_id, monotonic FROM plans CROSS JOIN steps ON plan = plans.id"
-)
+_OF_THE_PLAN = ("turn", "channel", "at", "boot_id", "monotonic")
 
 NewStep = tuple[Step, Mapping[str, Any] | None]
 """A step, and the call that it came from."""
@@ -106,11 +104,11 @@ class Journal:
         self._database.write("UPDATE plans SET channel = ? WHERE id = ?", channel, plan)
 
     def step(self, step_id: int) -> StoredStep | None:
-        found = self._select("plans.id = (SELECT plan FROM steps WHERE id = ?1) AND steps.id = ?1", step_id)
-        return found[0] if found else None
+        of_its_plan = self._select("id = (SELECT plan FROM steps WHERE steps.id = ?)", step_id)
+        return next((stored for stored in of_its_plan if stored.id == step_id), None)
 
     def steps(self, plan: int) -> list[StoredStep]:
-        return self._select("plans.id = ?", plan)
+        return self._select("id = ?", plan)
 
     def unfinished(self, plan: int) -> list[StoredStep]:
         return [stored for stored in self.steps(plan) if stored.state in _UNFINISHED]
@@ -129,7 +127,7 @@ class Journal:
 
     def latest(self) -> list[StoredStep]:
         """The steps of the newest plan."""
-        return self._select("plans.id = (SELECT max(id) FROM plans)")
+        return self._select("id = (SELECT max(id) FROM plans)")
 
     def _insert(self, plan: int, steps: Sequence[NewStep], start: float, room: float) -> None:
         for number, (step, call) in enumerate(steps):
@@ -148,16 +146,23 @@ class Journal:
 
     def _select(self, where: str, value: int | None = None) -> list[StoredStep]:
         values = () if value is None else (value,)
-        rows = self._database.rows(f"{_SELECT} WHERE {where} ORDER BY plan, position", *values)
-        return [_decode(row) for row in rows]
+        return [
+            _decode(plan, row)
+            for plan in self._database.sound_rows("plans", f"{where} ORDER BY id", *values)
+            # A plan with a damaged step has none: doing the rest of it might be doing half of something.
+            for row in self._database.sound_rows(
+                "steps", "plan = ? ORDER BY position", plan["id"], whole=True
+            )
+        ]
 
 
 def _encode(value: Any) -> Any:
     return json.dumps(asdict(value)) if isinstance(value, Step) else value
 
 
-def _decode(row: sqlite3.Row) -> StoredStep:
-    fields = dict(row)
+def _decode(plan: sqlite3.Row, row: sqlite3.Row) -> StoredStep:
+    fields = dict(row) | {name: plan[name] for name in _OF_THE_PLAN}
+    del fields["seal"]
     fields["call"] = row["call"] and json.loads(row["call"])
     for name in ("step", "undo"):
         fields[name] = row[name] and Step(**json.loads(row[name]))

@@ -1,7 +1,7 @@
 """Lists, notes and the bin. What was binned together carries one number, and comes back together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from heedful.store.database import Database
 
@@ -31,15 +31,11 @@ class Lists:
         self._database = database
 
     def names(self) -> list[str]:
-        return [
-            row[0] for row in self._database.rows("SELECT name FROM lists WHERE binned IS NULL ORDER BY id")
-        ]
+        return [row["name"] for row in self._database.sound_rows("lists", "binned IS NULL ORDER BY id")]
 
     def items(self, name: str) -> list[Item]:
-        rows = self._database.rows(
-            "SELECT id, text FROM items WHERE list = ? AND binned IS NULL ORDER BY id", self._id(name)
-        )
-        return [Item(*row) for row in rows]
+        rows = self._database.sound_rows("items", "list = ? AND binned IS NULL ORDER BY id", self._id(name))
+        return [Item(row["id"], row["text"]) for row in rows]
 
     def add(self, name: str, texts: Sequence[str]) -> list[int]:
         """Makes the list if there is none."""
@@ -78,25 +74,23 @@ class Lists:
 
     def bin(self) -> list[Binned]:
         """Newest first."""
+        lists = {row["id"]: row for row in self._database.sound_rows("lists")}
         found = {
             row["binned"]: Binned(row["binned"], row["name"], True, ())
-            for row in self._database.rows("SELECT * FROM lists WHERE binned")
+            for row in lists.values()
+            if row["binned"]
         }
-        for batch, name, text in self._database.rows(
-            "SELECT items.binned, name, text FROM items JOIN lists ON list = lists.id"
-            " WHERE items.binned ORDER BY items.id"
-        ):
-            known = found.get(batch, Binned(batch, name, False, ()))
-            found[batch] = Binned(batch, name, known.whole, (*known.items, text))
+        for _, list_id, text, batch, _ in self._database.sound_rows("items", "binned ORDER BY id"):
+            if list_id in lists:
+                known = found.get(batch, Binned(batch, lists[list_id]["name"], False, ()))
+                found[batch] = replace(known, items=(*known.items, text))
         return [found[batch] for batch in sorted(found, reverse=True)]
 
     def restore(self, binned: Binned) -> list[int]:
         """Into the live list of the same name, if there is one by now. Returns the items that it lacked."""
         with self._database.transaction():
             present, ids = {item.text.casefold() for item in self.items(binned.name)}, []
-            for item, text in self._database.rows(
-                "SELECT id, text FROM items WHERE binned = ?", binned.batch
-            ):
+            for item, _, text, *_ in self._database.sound_rows("items", "binned = ?", binned.batch):
                 if text.casefold() in present:
                     self._database.write("DELETE FROM items WHERE id = ?", item)
                 else:
@@ -117,12 +111,14 @@ class Lists:
             self._database.write("DELETE FROM lists WHERE binned <= ?", up_to_batch)
 
     def _id(self, name: str) -> int | None:
-        rows = self._database.rows("SELECT id FROM lists WHERE name = ? AND binned IS NULL", name)
+        rows = self._database.sound_rows("lists", "name = ? AND binned IS NULL", name)
         return int(rows[0][0]) if rows else None
 
     def _next_batch(self) -> int:
         """Never used before, so that a stored step cannot come to mean something else."""
-        self._database.write(
-            "INSERT INTO memory VALUES ('bin.batch', '1') ON CONFLICT DO UPDATE SET value = value + 1"
-        )
-        return int(self._database.rows("SELECT value FROM memory WHERE key = 'bin.batch'")[0][0])
+        used = [int(row["value"]) for row in self._database.sound_rows("memory", "key = 'bin.batch'")]
+        batch = 1 + max(
+            [0, *used, *(binned.batch for binned in self.bin())]
+        )  # damage may have lost the count
+        self._database.write("REPLACE INTO memory VALUES ('bin.batch', ?)", str(batch))
+        return batch

@@ -2,9 +2,12 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from heedful.store.database import Database, StoreError
+from heedful.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from heedful.store.database import Database
 
 CONVERSATION = "conversation."
 """Keys that start so hold the user's words, and go when the history is forgotten."""
@@ -13,7 +16,7 @@ CONVERSATION = "conversation."
 class Memory:
     """A value that cannot be saved is held until it can, so a full disk does not stop the talk."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: "Database") -> None:
         self._database = database
         self._unsaved: dict[str, Any] = {}
 
@@ -21,8 +24,8 @@ class Memory:
         value = self._unsaved.get(key)
         if key not in self._unsaved:
             with suppress(StoreError):
-                rows = self._database.rows("SELECT value FROM memory WHERE key = ?", key)
-                value = json.loads(rows[0][0]) if rows else None
+                rows = self._database.sound_rows("memory", "key = ?", key)
+                value = json.loads(rows[0]["value"]) if rows else None
         return default if value is None else value
 
     def put(self, key: str, value: Any) -> None:

@@ -20,7 +20,7 @@ class Notices:
             )
 
     def all(self) -> list[str]:
-        return [row[0] for row in self._database.rows("SELECT text FROM notices ORDER BY id")]
+        return [row["text"] for row in self._database.sound_rows("notices", "1 ORDER BY id")]
 
     def remove(self, texts: Iterable[str]) -> None:
         for text in texts:

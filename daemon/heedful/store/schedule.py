@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from heedful.clock import Clock
-from heedful.store.database import Database
+
+if TYPE_CHECKING:
+    from heedful.store.database import Database
 
 Kind = Literal["timer", "alarm", "reminder"]
 MAX_SCHEDULED = 100
@@ -92,14 +94,17 @@ class Scheduled:
 
 
 class Schedule:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: "Database", clock: Clock) -> None:
         self._database = database
         self._clock = clock
 
     def all(self, kind: Kind | None = None) -> list[Scheduled]:
         """Soonest first."""
-        rows = self._database.rows("SELECT * FROM schedule WHERE kind = coalesce(?, kind)", kind)
-        found = [Scheduled.from_json({**dict(row), "timing": json.loads(row["timing"])}) for row in rows]
+        found = [
+            Scheduled.from_json({"id": row_id, "kind": its, "label": label, "timing": json.loads(timing)})
+            for row_id, its, label, timing, _ in self._database.sound_rows("schedule")
+            if kind in (None, its)
+        ]
         return sorted(found, key=lambda entry: (entry.paused, entry.timing.left_s(self._clock)))
 
     def get(self, entry_id: int) -> Scheduled | None:

@@ -13,8 +13,10 @@ from heedful.store.schedule import Schedule
 
 
 class Store:
-    def __init__(self, directory: Path, clock: Clock, resilient: bool = False) -> None:
-        self.database = Database(directory, resilient)
+    def __init__(
+        self, directory: Path, clock: Clock, resilient: bool = False, only_reading: bool = False
+    ) -> None:
+        self.database = Database(directory, resilient, only_reading)
         self.history = History(self.database)
         self.journal = Journal(self.database, clock)
         self.lists = Lists(self.database)
@@ -38,6 +40,13 @@ class Store:
                 if self.history.oldest() is None:
                     self.memory.forget_conversation()
             self.database.scrub()
+
+    def prune_through(self, turn: int, plan: int) -> None:
+        with self.database.transaction():
+            self.history.erase_through(turn, plan)
+            if self.history.oldest() is None:
+                self.memory.forget_conversation()
+        self.database.scrub()
 
     def close(self) -> None:
         self.history.flush()

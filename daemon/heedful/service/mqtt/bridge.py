@@ -80,6 +80,11 @@ class Bridge:
         stopping.start()
         stopping.join(_CLOSE_S)
 
+    def connection_state(self) -> str:
+        if self._client.is_connected() and not self._complaint:
+            return "connected"
+        return f"{self._settings.address()}: {self._complaint or 'connecting'}"
+
     def _on_connect(
         self, client: Client, userdata: Any, flags: Any, reason: ReasonCode, properties: Any
     ) -> None:
@@ -109,7 +114,7 @@ class Bridge:
 
     def _publish(self, leaf: str, payload: str, retain: bool = False) -> None:
         if self._client.is_connected() and not self._closed:
-            self._client.publish(self._device.topic(leaf), payload.encode(errors="replace"), retain=retain)
+            self._client.publish(self._device.topic(leaf), payload, retain=retain)
 
     def _show(self, phase: str, muted: bool, volume: int) -> None:
         with self._lock:

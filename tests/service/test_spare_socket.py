@@ -1,0 +1,24 @@
+import errno
+import socket
+from contextlib import closing
+
+import pytest
+
+from heedful.config.places import socket_path, spare_socket_path, state_directory
+from heedful.service.client import NotRunning, call
+from heedful.service.control import ControlServer
+
+
+def test_commands_reach_a_daemon_that_started_on_a_read_only_disk(tmp_path_factory, monkeypatch):
+    def bind(listener, path, real=socket.socket.bind):
+        if path.startswith(str(state_directory())):
+            raise OSError(errno.EROFS, "Read-only file system")
+        real(listener, path)
+
+    monkeypatch.setenv("HEEDFUL_STATE_DIR", str(tmp_path_factory.mktemp("s")))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path_factory.mktemp("r")))
+    monkeypatch.setattr(socket.socket, "bind", bind)
+    with closing(ControlServer(socket_path(), lambda request: request["text"], spare_socket_path())):
+        assert call("say", text="half \ud83d") == "half \ufffd"
+    with pytest.raises(NotRunning, match="not running"):
+        call("status")
