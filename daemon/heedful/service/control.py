@@ -28,7 +28,7 @@ class ControlServer:
         self, path: Path, answer: Callable[[dict[str, Any]], Any], spare: Path | None = None
     ) -> None:
         """A full or read-only disk is no reason to stay deaf and ring nothing; then it listens at `spare`."""
-        self._path = path
+        self._path = self._proper_path = path
         self._answer = answer
         self._places = threading.Semaphore(MAX_CLIENTS)
         self._lock = threading.Lock()
@@ -36,27 +36,26 @@ class ControlServer:
         self._socket: socket.socket | None = None
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._listen()
+            self._listen(path)
         except OSError as error:
             problem = f"cannot listen at {path} ({error.strerror or error})"
             if spare and error.errno in (*_DISK_FAULTS, errno.EACCES):
-                self._path = spare
-                self.mend()
-                if self._socket:
-                    log.warning("%s", problem)
+                with contextlib.suppress(OSError):
+                    self._listen(spare)
+                    log.warning("%s; commands will not reach the speaker there, but at %s", problem, spare)
                     return
-                self._path = path
             if error.errno not in _DISK_FAULTS:
                 raise HeedfulError(f"{problem}; set HEEDFUL_SOCKET to a usable path") from error
             log.error("%s; commands will not reach the speaker until that is mended", problem)
 
     def mend(self) -> None:
         """Listens again if the disk has recovered, or if the socket's file has been deleted."""
-        with contextlib.suppress(OSError):
-            if not (self._socket and self._path.is_socket()):
-                self._hang_up()
-                self._listen()
-                log.info("now listening at %s", self._path)
+        for path in (self._proper_path, self._path):
+            with contextlib.suppress(OSError):
+                if not (self._socket and self._path == path and path.is_socket()):
+                    self._listen(path)
+                    log.info("listening at %s again", path)
+                return
 
     def close(self) -> None:
         if self._socket:
@@ -64,19 +63,23 @@ class ControlServer:
                 self._path.unlink()
         self._hang_up()
 
-    def _listen(self) -> None:
-        if self._path.is_socket() and _is_stale(self._path):
-            self._path.unlink()
+    def _listen(self, path: Path) -> None:
+        """Any earlier socket is given up only once this one is there."""
+        if path.is_socket() and _is_stale(path):
+            path.unlink()
         listener = socket.socket(socket.AF_UNIX)
         try:
-            listener.bind(str(self._path))
+            listener.bind(str(path))
             # The folder's group is the service's owners; elsewhere the folder itself is private.
-            self._path.chmod(0o660)
+            path.chmod(0o660)
             listener.listen(socket.SOMAXCONN)
         except OSError:
             listener.close()
             raise
-        self._socket = listener
+        if path != self._path:
+            self.close()
+        self._hang_up()
+        self._socket, self._path = listener, path
         threading.Thread(target=self._accept, args=(listener,), name="control", daemon=True).start()
 
     def _hang_up(self) -> None:

@@ -10,7 +10,6 @@ from heedful.errors import ConfigError
 from heedful.network import Link, describe
 from heedful.service.handle import Attachment
 
-UP = ("reachable", "connected")
 _PATIENCE_S = 1.5
 
 
