@@ -5,6 +5,9 @@ import json
 import pytest
 
 from heedful.cli.main import main
+from heedful.cli.stored import open_store
+from heedful.conversation.exchange import Turn
+from heedful.store.records import Understood
 
 
 @pytest.fixture
@@ -25,6 +28,20 @@ def test_successive_asks_are_one_conversation(heedful):
     assert heedful("timers").endswith("of 0:15:00  tea")
     assert [turn["role"] for turn in heedful("history", "--json")] == ["user", "assistant"] * 3
     assert "done: start the tea timer for 15 minutes" in heedful("history", "-n", "2")
+
+
+def test_the_history_shows_what_was_understood_and_streams_as_json(heedful, capsys, monkeypatch):
+    monkeypatch.setattr("heedful.store.history._SLICE_TURNS", 2)
+    with open_store() as store:
+        ids = [store.history.add(Turn("user", f"é {n}"), 1e9 + n) for n in range(5)]
+        store.history.note_understood(
+            ids[-1], [Understood("a", "templates", "list_add", {"items": "tea"}, ["um"])]
+        )
+    assert heedful("history").endswith('understood: list_add (items: tea); unused: "um"')
+    assert [turn["text"] for turn in heedful("history", "--json", "-n", "3")] == ["é 2", "é 3", "é 4"]
+    main(["history", "--json"])
+    printed = capsys.readouterr().out
+    assert len(json.loads(printed)) == 5 and printed == json.dumps(json.loads(printed), indent=2) + "\n"
 
 
 def test_at_a_terminal_it_warns_that_a_timer_needs_the_daemon(heedful, monkeypatch):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from heedful.config.settings import Settings, load_settings
 from heedful.errors import HeedfulError
-from heedful.models.catalogue import catalogue, default_for, directory, entry, fault
+from heedful.models.catalogue import catalogue, directory, entry, fault
 from heedful.models.receipt import NOT_INSTALLED, RECEIPT
 
 
@@ -73,26 +73,23 @@ def _unchecked(name: str, settings: Settings) -> str:
 
 
 def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
-    from heedful.models.fetch import essential, fetch
+    from heedful.models.fetch import essential, fetch, helpful
 
     if arguments.local and not arguments.local.is_dir():
         raise HeedfulError(f"--from {arguments.local}: no such folder")
     names = arguments.names or essential(settings)
     for name in names:
         fetch(name, settings.models, arguments.local)
-    vosk = default_for("vosk", settings.language)
-    if (
-        vosk
-        and vosk not in names
-        and not (arguments.names or arguments.no_vosk or settings.hearing.vosk_model)
-    ):
+    for name, without in ({} if arguments.names else helpful(settings)).items():
+        if arguments.no_vosk and entry(name).job == "vosk":
+            continue
         try:
-            fetch(vosk, settings.models, arguments.local)
-            names.append(vosk)
+            fetch(name, settings.models, arguments.local)
+            names.append(name)
         except HeedfulError as error:
             print(
-                f"Note: Vosk's model could not be had, so heedful will listen with Moonshine. "
-                f"`heedful models fetch {vosk}` adds it later.\n  Cause: {error}",
+                f"Note: {name} could not be had, so {without}. `heedful models fetch {name}` adds it later."
+                f"\n  Cause: {error}",
                 file=sys.stderr,
             )
     for note in filter(None, (_unchecked(name, settings) for name in names)):

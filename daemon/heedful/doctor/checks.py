@@ -14,11 +14,12 @@ from heedful.config.places import SERVICE_STATE, state_directory
 from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
 from heedful.doctor.finding import Finding
+from heedful.doctor.levels import check_levels
 from heedful.doctor.probe import Probe
 from heedful.errors import HeedfulError
 from heedful.hearing.wake_word import load_wake_word
 from heedful.models.catalogue import default_for, directory, fault
-from heedful.models.fetch import essential
+from heedful.models.fetch import essential, helpful
 from heedful.models.receipt import NOT_INSTALLED
 from heedful.service.client import NotRunning, call, how_to_start
 from heedful.service.engines import load_engines
@@ -55,8 +56,8 @@ def check_config(settings: Settings) -> list[Finding]:
 
 def check_models(settings: Settings) -> Iterator[Finding]:
     needed, whole = essential(settings), True
-    vosk = default_for("vosk", settings.language)
-    for name in dict.fromkeys(filter(None, (*needed, vosk))):
+    optional, vosk = helpful(settings), default_for("vosk", settings.language)
+    for name in dict.fromkeys(filter(None, (*needed, *optional, vosk))):
         problem = fault(name, settings.models, thorough=True)
         if not problem:
             yield Finding("ok", "models", f"{name} is intact")
@@ -64,6 +65,9 @@ def check_models(settings: Settings) -> Iterator[Finding]:
             whole = False
             where = f"{name} in {directory(settings.models)}"
             yield Finding("fault", "models", f"{where}: {problem}; run `heedful models fetch {name}`")
+        elif name != vosk:
+            text = f"{name} is not installed, so {optional[name]}; run `heedful models fetch {name}`"
+            yield Finding("warning", "models", text)
     if whole and not daemon_status():  # a running one has shown that they load, and memory may be short
         yield Finding(
             "ok", "models", f"they load; the recogniser is {load_engines(settings).recogniser.name}"
@@ -122,6 +126,7 @@ def check_sound(settings: Settings) -> Iterator[Finding]:
     used = ", ".join(f"{key} {facts.get(key)}" for key in ("board", "input", "output", "reference"))
     yield Finding("ok", "sound", used)
     yield from (Finding("warning", "sound", warning) for warning in facts.get("warnings", ()))
+    yield from check_levels(settings.audio, str(facts.get("output", "")))
     if lost := facts["overruns"] + facts["underruns"]:
         text = f"sound was lost {lost} times since the start; if it stutters, raise audio.buffer_ms"
         yield Finding("warning", "sound", text)
