@@ -105,6 +105,26 @@ def test_a_question_whose_plan_is_damaged_is_never_acted_on(talk):
     assert "milk" in again.say("read the shopping list")
 
 
+@pytest.mark.parametrize(("byte", "bit"), [(18, 0), (63, 2), (63, 0)], ids=["read-only", "newer", "older"])
+def test_a_flip_in_the_header_does_not_put_it_out_of_order(talk, byte, bit):
+    talk.responder.close()
+    data = bytearray((talk.folder / FILE_NAME).read_bytes())
+    data[byte] ^= 1 << bit
+    (talk.folder / FILE_NAME).write_bytes(data)
+    again = start(talk)
+    said = again.say("what time is it") + again.say("add eggs to the shopping list")
+    assert DAMAGED in said
+    assert again.say("read the shopping list").endswith("milk and eggs.")
+
+
+def test_a_flip_in_the_key_of_a_seal_loses_nothing(talk):
+    talk.responder.close()
+    run_sql(talk.folder, "UPDATE seals SET row_key = 9 WHERE kind = 'schedule'")
+    assert main(["doctor", "--only", "storage"]) == 1
+    assert "nothing missing" in start(talk).say("what time is it")
+    assert len(rows(talk, "schedule")) == 1
+
+
 def cut(path):
     path.write_bytes(b"")
 

@@ -25,8 +25,10 @@ def audit(database: Database, tables: Iterable[str] = KEYS, seal: bool = False) 
                 break
             after = rows[-1][key]
             yield
-        counts = f"SELECT (SELECT count(*) FROM {table}) = (SELECT count(*) FROM seals WHERE kind = ?)"
-        if not database.rows(counts, table)[0][0]:
+        of_table = f"seals WHERE kind = '{table}'"
+        counted = (table, of_table, f"{of_table} AND EXISTS (SELECT 1 FROM {table} WHERE {key} = +row_key)")
+        counts = database.rows("SELECT " + ", ".join(f"(SELECT count(*) FROM {each})" for each in counted))
+        if len(set(counts[0])) > 1:
             database.note_damage(f"rows of {table} are missing")
 
 
@@ -35,7 +37,7 @@ def _seal(database: Database, table: str, first: object, last: object) -> None:
         # Read again under the lock, as another program may have just written.
         for row in database.sound_rows(table, f"{KEYS[table]} BETWEEN ? AND ?", first, last):
             if not is_sealed(row["seal"]):
-                database.write("REPLACE INTO seals VALUES (?, ?, NULL)", table, row[0])
+                database.write("UPDATE seals SET crc = NULL WHERE kind = ? AND row_key = ?", table, row[0])
 
 
 def is_undamaged(database: Database) -> bool:

@@ -32,6 +32,7 @@ __all__ = ["FILE_NAME", "Database", "StoreError", "create_private"]
 
 _LOCKED = "another program has locked my database"
 _NEWER = "my database is from a newer version of heedful; upgrade heedful"
+_WRITE_VERSION_AT = 18  # in the file's header; SQLite only reads a file whose version it does not know
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
@@ -172,12 +173,21 @@ class Database:
             return not self._stand_in and isinstance(error, FileNotFoundError)
         return not self._stand_in and (now.st_ino != self._inode or not now.st_size)
 
+    def _header_forbids_writing(self) -> bool:
+        """Read through SQLite, since closing the file in any other way would drop its locks."""
+        with suppress(*SQLITE_FAULTS):
+            return os.access(self.path, os.W_OK) and self._connection.serialize()[_WRITE_VERSION_AT] > 2
+        return False
+
     @contextmanager
     def _translated(self, opening: bool = False) -> Iterator[None]:
         try:
             yield
         except SQLITE_FAULTS as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            cause = _CAUSES.get(code)
+            if code == sqlite3.SQLITE_READONLY and not opening and self._header_forbids_writing():
+                cause = DAMAGED
             # Any other error, such as "no such table", is a fault in the code unless the file explains it.
             if not cause and not opening and (_is_misuse(error) or is_well_built(self._connection)):
                 raise
