@@ -20,6 +20,9 @@ def test_a_program_is_found_beside_the_configuration(tmp_path, name):
     commands = load_settings(tmp_path / "heedful.toml").commands
     assert run_program([commands[0].program], 60, "greet") == "hi"
     assert not list(command_doubts(commands))
+    for line in ("./heedful.toml --loud", "mpc play"):
+        with pytest.raises(Invalid, match="each argument apart"):
+            Command(("hello",), (line,), folder=tmp_path)
 
 
 def test_yes_and_no_are_no_questions():

@@ -16,11 +16,11 @@ FILES = {
         skills.folders = ["."]
         conversation.words = ["words/mine.toml"]
         llm = {url = "http://127.0.0.1:9/v1", key_file = "key"}
-        commands = [{sentences = ["greet"], run = ["./hello.sh"]}]
+        commands = [{sentences = ["greet"], run = ["./say hello.sh"]}]
     """,
     "words/mine.toml": 'stop = ["enough"]',
     "owl.py": "# a skill",
-    "hello.sh": "#!/bin/sh",
+    "say hello.sh": "#!/bin/sh",
     "key": "hunter2",
 }
 
@@ -40,7 +40,7 @@ def home(tmp_path, monkeypatch):
     for name, text in FILES.items():
         (path := tmp_path / "etc" / name).parent.mkdir(exist_ok=True)
         path.write_text(text)
-    (tmp_path / "etc/hello.sh").chmod(0o755)
+    (tmp_path / "etc/say hello.sh").chmod(0o755)
     monkeypatch.setenv("HEEDFUL_CONFIG", str(tmp_path / "etc/heedful.toml"))
     talk = Talk(tmp_path / "state")
     for request in ("add milk to the shopping list", "wake me at seven on weekdays"):
@@ -70,7 +70,7 @@ def test_a_backup_restores_on_another_machine(home, heedful, tmp_path, monkeypat
     assert files_in(tmp_path / "new/etc") == {
         n: t.encode() for n, t in FILES.items() if secrets or n != "key"
     }
-    assert (tmp_path / "new/etc/hello.sh").stat().st_mode & stat.S_IXUSR
+    assert (tmp_path / "new/etc/say hello.sh").stat().st_mode & stat.S_IXUSR
     assert contents(tmp_path / "new/state" / FILE_NAME) == contents(tmp_path / "state" / FILE_NAME)
 
 

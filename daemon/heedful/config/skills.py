@@ -81,12 +81,19 @@ class Command:
             raise Invalid("sentences", "needs at least one sentence, and no empty one")
         if not self.run or not self.run[0] or "{" in self.run[0] or "\0" in "".join(self.run):
             raise Invalid("run", 'needs a fixed program and then its arguments, such as ["mpc", "play"]')
-        if len(self.run) == 1 and " " in self.run[0] and not os.access(self.program, os.F_OK):
+        if len(self.run) == 1 and self._is_a_command_line():
             raise Invalid("run", 'no shell reads this; write each argument apart, such as ["mpc", "play"]')
         if not isinstance(self.confirm, bool | str):
             raise Invalid("confirm", "must be true, false or a question in quotes")
         if isinstance(self.confirm, str):
             object.__setattr__(self, "confirm", _SWITCH.get(self.confirm.strip().lower(), self.confirm))
+
+    def _is_a_command_line(self) -> bool:
+        first, space, _ = self.run[0].partition(" ")
+        if not space or os.access(self.program, os.F_OK):
+            return False
+        # "./say hello.sh" may be a file that a restore has yet to put there.
+        return "/" not in first or first.startswith(("/", "~")) or os.access(self.folder / first, os.F_OK)
 
     @property
     def program(self) -> str:
