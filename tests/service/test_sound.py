@@ -70,7 +70,8 @@ def test_an_unplugged_board_is_waited_for_and_found_under_its_new_number(plug_in
         wirer.prepare()
     plug_in("webcam", "headphones", "xvf3800")
     assert wirer.prepare().input == "hw:Array"
-    assert levelled == [(number, {"PCM Playback Volume,1": 40}) for number in (0, 2)]
+    levels = {"PCM Playback Volume": "100%", "PCM Playback Volume,1": 40}
+    assert levelled == [(0, levels), (2, levels)]
 
 
 def test_a_hat_that_lost_its_driver_says_so(plug_in):

@@ -8,6 +8,7 @@ from heedful.audio.alsa.wiring import Wiring
 from heedful.audio.card import CardError, Reference
 from heedful.config.audio import AudioSettings
 from heedful.config.settings import Settings
+from heedful.service.array_chip import ArrayChip
 from heedful_hardware.boards import PLAIN, Board, board_of, boards
 from heedful_hardware.cards import Card, set_levels, sound_cards
 
@@ -24,9 +25,16 @@ def find_board(audio: AudioSettings) -> tuple[Board, Card | None]:
     return next(known, (boards()[PLAIN], None))
 
 
+def _loudspeaker_elsewhere() -> str:
+    """For a board with no output. ALSA's default is card 0, which may well be HDMI or the board itself."""
+    able = [card for card in sound_cards() if card.plays]
+    found = [card for card in able if card.usb_id] + [c for c in able if c.id == "Headphones" and c.number]
+    return f"hw:{found[0].id}" if found else ""
+
+
 def wire(audio: AudioSettings, board: Board, card: Card | None) -> Wiring:
     own = f"hw:{card.id}" if card and board.name != PLAIN else ""
-    output = audio.output or (own if board.plays else "")
+    output = audio.output or (own if board.plays else _loudspeaker_elsewhere())
     loopback = audio.loopback_channels or board.loopback
     reference: Reference = "loopback" if audio.loopback_channels else board.reference
     if audio.reference != "auto":
@@ -80,6 +88,7 @@ class Wirer:
     def __init__(self, audio: AudioSettings) -> None:
         self._audio = audio
         self._expected: Board | None = None
+        self._chip: ArrayChip | None = None
 
     def prepare(self) -> Wiring:
         audio = self._audio
@@ -89,6 +98,14 @@ class Wirer:
         if self._expected and not card and not audio.input:
             raise CardError(missing(self._expected))
         wiring = wire(audio, board, card)
+        if not board.plays and (found := card_named(wiring.output)) and found[0].usb_id:
+            self._audio = replace(
+                audio, output=wiring.output
+            )  # waited for too, or replugging it would be missed
+        if card and board.chip != "none" and board.usb_id == card.usb_id:
+            if not self._chip or self._chip.board != board:
+                self._chip = ArrayChip(board)
+            wiring = replace(wiring, chip=self._chip)
         if card and (failed := set_levels(card, {**board.mixer, **audio.mixer})):
             warning = f"could not set {', '.join(failed)} on {card.id}; see `amixer -c {card.id} controls`"
             return replace(wiring, warnings=(*wiring.warnings, warning))
