@@ -128,6 +128,28 @@ def test_a_wheel_for_another_cpu_comes_through_pips_own_settings(server, tmp_pat
     assert (locate("wheeled", SETTINGS) / "model.bin").read_bytes() == WEIGHTS
 
 
+@pytest.mark.parametrize("order", [("makers", "rebuilt"), ("rebuilt", "makers")])
+def test_the_makers_wheel_is_taken_beside_an_index_that_rebuilds_it(server, tmp_path, monkeypatch, order):
+    """As Pi OS's pip is set up."""
+    with zipfile.ZipFile(io.BytesIO(FILES[WHEEL])) as wheel:
+        rebuilt = zipped({name: wheel.read(name) for name in reversed(wheel.namelist())})
+    for index, content in (("makers", FILES[WHEEL]), ("rebuilt", rebuilt)):
+        page = tmp_path / index / "weights"
+        page.mkdir(parents=True)
+        (page / WHEEL).write_bytes(content)
+        (page / "index.html").write_text(
+            f'<a href="{WHEEL}#sha256={hashlib.sha256(content).hexdigest()}"></a>'
+        )
+    for setting in ("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"):
+        monkeypatch.setenv(setting, (tmp_path / "rebuilt").as_uri())
+    with pytest.raises(HeedfulError, match="none of pip's indexes has"):
+        fetch("wheeled", SETTINGS)
+    for setting, index in zip(("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL"), order, strict=True):
+        monkeypatch.setenv(setting, (tmp_path / index).as_uri())
+    fetch("wheeled", SETTINGS)
+    assert (locate("wheeled", SETTINGS) / "model.bin").read_bytes() == WEIGHTS
+
+
 def test_a_local_folder_of_downloads_or_of_models_needs_no_network(server, tmp_path):
     stick = tmp_path / "stick"
     stick.mkdir()

@@ -3,6 +3,7 @@
 import http.client
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -48,9 +49,15 @@ def _with_pip(download: Download, folder: Path) -> None:
     # pip, so that the machine's own index settings apply. The platform is the file's, not this machine's.
     platform = download.file.removesuffix(".whl").rpartition("-")[2]
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
-    command += ["--disable-pip-version-check", "--platform", platform, "--dest", str(folder), download.wheel]
+    command += ["--disable-pip-version-check", "--platform", platform, "--dest", str(folder)]
     progress = sys.stderr if sys.stderr.isatty() else subprocess.DEVNULL
-    result = subprocess.run(command, stdout=progress, stderr=subprocess.PIPE, text=True, check=False)
+    # Pi OS adds an index that rebuilds wheels under the same names. Told the hash, pip takes the original.
+    with tempfile.NamedTemporaryFile("w", suffix=".txt", dir=folder) as wanted:
+        print(f"{download.wheel} --hash=sha256:{download.sha256}", file=wanted, flush=True)
+        command += ["--requirement", wanted.name]
+        result = subprocess.run(command, stdout=progress, stderr=subprocess.PIPE, text=True, check=False)
+    if "DO NOT MATCH THE HASHES" in result.stderr:
+        raise HeedfulError(f"none of pip's indexes has a {download.file} with the catalogue's SHA-256")
     if result.returncode:
         last_line = result.stderr.strip().rpartition("\n")[2]
         raise HeedfulError(f"pip could not download {download.wheel} ({last_line})")
