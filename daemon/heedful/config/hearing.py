@@ -1,11 +1,14 @@
 """`[wake]`, `[hearing]` and `[conversation]`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
 from heedful.config.tables import Between, Invalid
 from heedful.conversation.lexicon import tokens
+
+MAX_WAKE_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -15,10 +18,28 @@ class WakeSettings:
     sensitivity: Annotated[float, Between(0, 1)] = 0.9
     chime: bool = True
     second_opinion: bool = True
+    also: tuple[str, ...] = ()
+    models: Mapping[str, Path] = field(default_factory=dict, hash=False)  # microWakeWord's, by their phrases
 
     def __post_init__(self) -> None:
         if not tokens(self.word):
             raise Invalid("word", 'is empty; use a wake word such as "hey jarvis"')
+        for key, words in (("also", self.also), ("models", self.models)):
+            if not all(map(tokens, words)):
+                raise Invalid(key, 'has an empty wake word; write it as it is said, such as "hey luna"')
+        if len(self.words) > MAX_WAKE_WORDS:
+            raise Invalid("also", f"makes {len(self.words)} wake words; the limit is {MAX_WAKE_WORDS}")
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Every phrase that wakes it, once each, and `word` first."""
+        distinct: dict[tuple[str, ...], str] = {}
+        for word in (self.word, *self.also, *self.models):
+            distinct.setdefault(tokens(word), word)
+        return tuple(distinct.values())
+
+    def model_of(self, word: str) -> Path | None:
+        return next((path for name, path in self.models.items() if tokens(name) == tokens(word)), None)
 
 
 @dataclass(frozen=True)

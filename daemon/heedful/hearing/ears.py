@@ -12,7 +12,7 @@ from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.samples import BLOCK_S, Samples, level_db
 from heedful.hearing.tape import Tape
 from heedful.hearing.voice_activity import VoiceActivity
-from heedful.hearing.wake_word import WakeWord
+from heedful.hearing.wake_word import WakeWord, word_heard
 
 _STIRRING_DB = 6.0
 _HUSH_AFTER_S = 0.8
@@ -43,6 +43,7 @@ class Noticed:
     woke: bool
     hushed: bool = False
     opening: Opening | None = None
+    word: str = ""  # that woke it
 
 
 class Ears:
@@ -80,7 +81,8 @@ class Ears:
         woke = self._hears_wake_word() and somebody
         if woke:
             self._opened_at = None
-        return Noticed(speech, near or 0.0, level, woke, False, self._opening(captured.end))
+        word = word_heard(self._wake_word) if woke else ""
+        return Noticed(speech, near or 0.0, level, woke, False, self._opening(captured.end), word)
 
     def _hears_wake_word(self) -> bool:
         blocks = [self._unheard.popleft() for _ in range(min(len(self._unheard), _CATCH_UP_BLOCKS))]

@@ -12,8 +12,8 @@ from heedful.audio.samples import RATE, Samples, resample, silence
 from heedful.config.settings import Settings
 from heedful.conversation.lexicon import tokens
 from heedful.hearing.moonshine import Moonshine
-from heedful.hearing.recognisers import MOONSHINE, Recogniser
-from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.hearing.recognisers import MOONSHINE, Recogniser, for_requests
+from heedful.hearing.wake_word import MicroWakeWord, WakeWord, load_wake_word
 from heedful.models.catalogue import locate
 
 # In log probability, at full sensitivity. Near rhymes mostly lie between the two, and other sounds below.
@@ -26,11 +26,18 @@ class WakeCheck:
         """`engine` must be its own, as it runs on another thread than capture."""
         self.moonshine = moonshine
         self._engine = engine
-        self._phrases = {" ".join(tokens(phrase)).title() for phrase in (engine.phrase, settings.wake.word)}
+        self._words = {
+            " ".join(tokens(spelling)).title(): word
+            for word, phrase in engine.phrases.items()
+            for spelling in (word, phrase)
+        }
+        self.heard = ""
         self._sensitivity = settings.wake.sensitivity
 
     def __call__(self, audio: Samples) -> bool:
-        odds = max(self.moonshine.odds_of_opening(audio, phrase) for phrase in self._phrases)
+        odds, self.heard = max(
+            (self.moonshine.odds_of_opening(audio, phrase), word) for phrase, word in self._words.items()
+        )
         if odds > _LIKELY * self._sensitivity:
             return True
         return odds > _POSSIBLE * self._sensitivity and any(self._wakes(audio, by) for by in _STRETCHES)
@@ -38,13 +45,15 @@ class WakeCheck:
     def _wakes(self, audio: Samples, stretch: float) -> bool:
         self._engine.reset()
         pause = silence(RATE // 2)
-        return self._engine.hear(np.concatenate([pause, resample(audio, RATE, RATE * stretch), pause]))
+        woke = self._engine.hear(np.concatenate([pause, resample(audio, RATE, RATE * stretch), pause]))
+        return woke and self._engine.heard == self.heard
 
 
 def load_wake_check(settings: Settings, engine: WakeWord, recogniser: Recogniser) -> WakeCheck | None:
     if settings.language != "en" or not settings.wake.second_opinion:
         return None
-    moonshine = (
-        recogniser if isinstance(recogniser, Moonshine) else Moonshine(locate(MOONSHINE, settings.models))
-    )
-    return WakeCheck(settings, moonshine, load_wake_word(replace(settings.wake, engine=engine.name)))
+    hearer = for_requests(recogniser)
+    moonshine = hearer if isinstance(hearer, Moonshine) else Moonshine(locate(MOONSHINE, settings.models))
+    # Porcupine has been tried already, and need not be warned about twice.
+    wake = replace(settings.wake, engine=engine.name) if isinstance(engine, MicroWakeWord) else settings.wake
+    return WakeCheck(settings, moonshine, load_wake_word(wake))
