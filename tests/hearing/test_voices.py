@@ -59,6 +59,12 @@ def test_a_sound_that_was_not_talk_is_no_earlier_voice(said, printer):
     assert called_after(said["news"], said, printer, talk=False).likeness(said["other"])[1] is None
 
 
+def test_someone_who_starts_after_the_call_can_be_learnt_too(said, printer):
+    voices = called_after(said["news"], said, printer, talk=False)
+    voices.learn_other(0, 2)
+    assert voices.likeness(said["user"])[1] < 0.2 < 0.5 < voices.likeness(said["other"])[1]
+
+
 def test_no_voice_outlives_the_conversation(said, printer):
     voices = called_after(said["news"], said, printer)
     voices.forget()

@@ -19,6 +19,7 @@ from heedful.config.settings import Settings
 from heedful.service.client import call
 from heedful.service.engines import load_engines
 from tests.rig.busy_machine import every_core_busy, pauses_of_the_machine
+from tests.rig.virtual_card import REAL_TIME
 from tests.soak.talking import INTERRUPTS_EVERY, converse, wait_while
 
 pytestmark = [pytest.mark.long, pytest.mark.realtime]
@@ -68,6 +69,7 @@ def test_cpu_while_waiting_beside_a_television(card, corpus):
     )
 
 
+@pytest.mark.skipif(not REAL_TIME, reason="needs real-time priority; as root, set HEEDFUL_REAL_TIME=1")
 def test_its_own_voice_on_a_saturated_machine(card):
     """Each daemon starts cold, with the usual short buffer. Some replies find the output asleep."""
     random, texts = Random(0), [text for kind in replies_in("en").values() for text in kind]

@@ -8,8 +8,8 @@ import numpy as np
 from heedful.audio.samples import RATE, Samples, active_level_db, gain, silence
 from heedful.errors import HeedfulError
 from heedful.hearing.moonshine_decoder import END, FIRST_SPECIAL, Decoder, Frames
-from heedful.hearing.runtime import open_session
 from heedful.hearing.second_hearing import Hearing
+from heedful.models.runtime import open_session
 
 _PIECES = 32_768
 _TOKENS_PER_S = 7.5

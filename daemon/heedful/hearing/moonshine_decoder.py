@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from heedful.hearing.runtime import open_session
+from heedful.models.runtime import open_session
 
 Frames = NDArray[np.float32]
 Cache = dict[str, NDArray[np.float32]]

@@ -7,6 +7,7 @@ from heedful.audio.samples import Samples
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
 from heedful.hearing.moonshine import Encoder, Moonshine
+from heedful.hearing.paired import Paired
 from heedful.hearing.second_hearing import Hearing
 from heedful.hearing.sound_judge import SoundJudge
 from heedful.hearing.vosk import Vosk
@@ -28,25 +29,33 @@ class Recogniser(Protocol):
         They keep its first `settled_words`."""
 
 
+def for_requests(recogniser: Recogniser) -> Recogniser:
+    """The one that hears a request. Nothing is decided on a request's partials, so a pair needs none."""
+    return recogniser.moonshine if isinstance(recogniser, Paired) else recogniser
+
+
 def load_sound_judge(settings: Settings, recogniser: Recogniser) -> SoundJudge | None:
     """It has learnt English only; other languages are judged by their words."""
     if settings.language != "en":
         return None
-    shared = recogniser.encoder if isinstance(recogniser, Moonshine) else None
+    hearer = for_requests(recogniser)
+    shared = hearer.encoder if isinstance(hearer, Moonshine) else None
     return SoundJudge(shared or Encoder(locate(MOONSHINE, settings.models)))
 
 
 def load_recogniser(settings: Settings) -> Recogniser:
-    """Vosk when its model for the language is installed, else Moonshine."""
+    """Vosk when its model for the language is installed, else Moonshine. In English, "auto" pairs them."""
     choice = settings.hearing.recogniser
-    if choice != "moonshine" and (folder := _vosk_folder(settings)):
+    if choice != "moonshine" and (folder := vosk_folder(settings)):
+        if choice == "auto" and settings.language == "en":
+            return Paired(Vosk(folder), Moonshine(locate(MOONSHINE, settings.models)))
         return Vosk(folder)
     if settings.language != "en":
         raise ConfigError('hearing.recogniser: Moonshine knows only English; use "vosk"')
     return Moonshine(locate(MOONSHINE, settings.models))
 
 
-def _vosk_folder(settings: Settings) -> Path | None:
+def vosk_folder(settings: Settings) -> Path | None:
     if settings.hearing.vosk_model:
         return settings.hearing.vosk_model
     name = default_for("vosk", settings.language)

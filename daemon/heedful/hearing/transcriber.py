@@ -10,12 +10,15 @@ from heedful.conversation.actions import Recognise
 from heedful.conversation.events import Sound, Transcript
 from heedful.conversation.exchange import Fit, Strain
 from heedful.conversation.lexicon import Lexicon, tokens
-from heedful.hearing.recognisers import Recogniser
+from heedful.hearing.recognisers import Recogniser, for_requests
 from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.tape import Tape
 from heedful.hearing.voices import Voices
+from heedful.hearing.vosk import Vosk
 
 _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
+_WAKE_ENDS_BY_S = 0.04  # after it is noticed, at the latest
+_REMAINS_BEHIND = 0.5  # so the first words go only if the rest reads better without them
 _WAKE_WORDS = 4
 _ALIKE = 0.6
 _SHORT_TURN_S = 1.8
@@ -53,6 +56,7 @@ class Transcriber:
         self._voices = voices
         self._tape = tape
         self._recogniser = recogniser
+        self._hearer = for_requests(recogniser)
         self._judge_sound = judge_sound
         self._remote = remote
         self._fit = fit
@@ -87,8 +91,10 @@ class Transcriber:
             return text, fit
 
         def rivals(reach: float) -> list[Hearing]:
-            hearings = self._recogniser.other_hearings(audio, reach, call_words)
-            return [(" ".join(words.split()[call_words:]), behind) for words, behind in hearings]
+            hearings = self._hearer.other_hearings(audio, reach, call_words)
+            requests = [(" ".join(words.split()[call_words:]), behind) for words, behind in hearings]
+            requests += [(rest, _REMAINS_BEHIND) for rest in self._without_remains(job, text, call_words)]
+            return sorted(requests, key=lambda hearing: hearing[1])
 
         better = best_hearing(text, rivals, self._strain, hurry=fit == "complete")
         if better == text:
@@ -97,9 +103,19 @@ class Transcriber:
         new_fit = self._fit(better)
         return better, "open" if new_fit == "complete" and fit != "complete" else new_fit
 
+    def _without_remains(self, job: Recognise, text: str, call_words: int) -> list[str]:
+        """Just where the wake word ended is not known, so Vosk's next words may still be parts of it."""
+        if job.woke_at is None or not isinstance(self._hearer, Vosk):
+            return []
+        doubtful = self._hearer.words_before(job.woke_at + _WAKE_ENDS_BY_S - max(job.start, 0)) - call_words
+        return [" ".join(text.split()[count:]) for count in range(1, doubtful + 1)]
+
     def _request_in(self, job: Recognise, text: str) -> str:
-        request = after_wake_word(text, self._lexicon.wake_word) if job.woke_at is not None else None
+        request = self._after_call(text) if job.woke_at is not None else None
         return text if request is None else request
+
+    def _after_call(self, text: str) -> str | None:
+        return after_wake_word(text, self._lexicon.wake_word)
 
     def _to_judge(self, job: Recognise) -> Transcript:
         audio = self._tape.read(job.start, job.through)
@@ -135,16 +151,23 @@ class Transcriber:
         """The request, the audio that it was heard in, and how many words came before it there."""
         start = job.start
         if job.woke_at is not None:
-            # A recogniser that gets the wake word too is surer of the word after it. One that streams
-            # could not afford to start again when it misses the wake word.
-            if not self._recogniser.streaming:
-                audio = self._tape.read(start, job.through)
-                text = self._transcribe(job, start, audio)
-                if (request := after_wake_word(text, self._lexicon.wake_word)) is not None:
-                    return request, audio, len(text.split()) - len(request.split())
+            # A recogniser that gets the wake word too is surer of the word after it.
+            audio = self._tape.read(start, job.through)
+            text = self._transcribe(job, start, audio)
+            request = self._after_call(text)
+            if isinstance(self._hearer, Vosk) and job.final:
+                # It spells a name that it lacks as other words, but it knows when they were said.
+                call_words = self._hearer.words_before(job.woke_at - _WAKE_LAG_S - max(start, 0))
+                request = " ".join(text.split()[call_words:])
+                if self._after_call(request.partition(" ")[0]) is not None:
+                    request = request.partition(" ")[2]
+            if request is not None:
+                return request, audio, len(text.split()) - len(request.split())
+            if not job.final:
+                return "", audio, 0
             start = job.woke_at - _WAKE_LAG_S
         audio = self._tape.read(start, job.through)
         return self._transcribe(job, start, audio), audio, 0
 
     def _transcribe(self, job: Recognise, start: float, audio: Samples) -> str:
-        return self._recogniser.transcribe((self, job.utterance, "whole", start), audio, job.final)
+        return self._hearer.transcribe((self, job.utterance, "whole", start), audio, job.final)

@@ -4,8 +4,8 @@ import numpy as np
 
 from heedful.audio.samples import RATE, Samples, silence
 from heedful.config.voice import ModelSettings
-from heedful.hearing.runtime import open_session
 from heedful.models.catalogue import locate
+from heedful.models.runtime import open_session
 
 FRAME = 512
 _CONTEXT = 64

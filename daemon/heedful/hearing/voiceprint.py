@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from heedful.audio.samples import RATE, Samples, active_level_db, gain
 from heedful.config.settings import Settings
-from heedful.hearing.runtime import open_session
 from heedful.models.catalogue import installed, locate
+from heedful.models.runtime import open_session
 
 Vector = NDArray[np.float32]
 

@@ -31,6 +31,12 @@ class Voices:
         elif self._voiceprinter and self._caller and (more := self._voiceprinter(audio)):
             self._caller = merged([self._caller, more])
 
+    def learn_other(self, start: float, through: float) -> None:
+        """That stretch of the tape is somebody else, who counts as an earlier voice from now on."""
+        audio = self._tape.read(max(start, through - _EARLIER_STRETCH_S), through)
+        if self._voiceprinter and self._caller and (other := self._voiceprinter(audio)):
+            self._earlier = [*self._earlier, other][-_EARLIER_STRETCHES:]
+
     def know(self, caller: Samples, earlier: Samples | None = None) -> None:
         self.forget()
         if self._voiceprinter is None:

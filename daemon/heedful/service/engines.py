@@ -8,7 +8,7 @@ from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
 from heedful.conversation.events import Sound
 from heedful.conversation.policy import PRESETS, Policy
-from heedful.hearing.recognisers import Recogniser, load_recogniser, load_sound_judge
+from heedful.hearing.recognisers import Recogniser, for_requests, load_recogniser, load_sound_judge
 from heedful.hearing.remote import load_remote
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.voiceprint import Voiceprinter, load_voiceprinter
@@ -77,6 +77,6 @@ def make_policy(settings: Settings, engines: Engines) -> Policy:
         max_utterance_s=conversation.max_utterance_s,
         max_turns=conversation.max_turns,
         chime=settings.wake.chime,
-        streaming=engines.recogniser.streaming,
+        streaming=for_requests(engines.recogniser).streaming,
         model_judge=engines.judge_words is not None,
     )
