@@ -125,6 +125,15 @@ def test_the_second_opinion_finds_the_wake_word_only_at_the_start_of_speech(said
         assert not check(said(other))
 
 
+def test_openings_weighed_together_get_the_odds_that_they_get_alone(said):
+    moonshine = load_recogniser(Settings(hearing=HearingSettings("moonshine")))
+    phrases, audio = ["Jarvis", "Hey Jarvis", "Computer"], said("Hey Jarvis.")
+    odds, phrase = moonshine.likeliest_opening(audio, phrases, -12)
+    assert phrase == "Hey Jarvis"
+    assert odds == pytest.approx(moonshine.odds_of_opening(audio, phrase), abs=0.3)
+    assert moonshine.likeliest_opening(said("What time is it?"), phrases, -12)[0] < -12
+
+
 def test_a_call_that_the_wake_engine_misses_is_still_answered(said):
     engines = load_engines(Settings(), steady=True)
     deaf = SimpleNamespace(name="porcupine", hear=lambda audio: False, reset=lambda: None)

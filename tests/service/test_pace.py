@@ -12,6 +12,7 @@ from heedful.bench.replay import Replayer, Stage
 from heedful.bench.scene import at_level, spoken
 from heedful.config.settings import Settings
 from heedful.conversation.events import Frame
+from heedful.conversation.loudness import Loudness
 from heedful.conversation.state import State
 from heedful.models.catalogue import SCENE_VOICE
 from heedful.service import pace
@@ -42,6 +43,15 @@ def test_it_dozes_when_idle_until_there_is_a_hint_of_a_voice():
     for t in (10.0, 11.0, 12.0):
         pacer.follow(replace(idle, t=t))
     assert paces == [pace.DOZING, pace.EASY, pace.DOZING]
+
+
+def test_it_dozes_beside_a_television_too():
+    paces = []
+    pacer = pace.Pacer(paces.append)
+    pacer.add(Frame(10.0, speech=0.9))
+    for talked_s in (1, 5):
+        pacer.follow(State(POLICY, t=10.0, fault=None, loudness=Loudness().with_talk(-30, talked_s)))
+    assert paces == [pace.EASY, pace.DOZING]
 
 
 @pytest.fixture(scope="module")

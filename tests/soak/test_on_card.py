@@ -14,7 +14,7 @@ from heedful.bench.barge_in.conditions import CONDITIONS
 from heedful.bench.barge_in.corpus import read_corpus
 from heedful.bench.barge_in.rig import replies_in
 from heedful.bench.speed.on_card import own_daemon
-from heedful.bench.speed.process import CARD_THREADS, CpuMeter
+from heedful.bench.speed.process import CARD_THREADS, CpuMeter, memory_mb
 from heedful.config.settings import Settings
 from heedful.service.client import call
 from heedful.service.engines import load_engines
@@ -96,13 +96,14 @@ def test_its_own_voice_on_a_saturated_machine(card):
 
 
 def test_the_daemons_cpu_against_its_engines_alone(card, lines):
-    """The engines alone hear the same audio, recognise each utterance once and speak the same words."""
+    """The engines alone hear the same audio, recognise each utterance and its voice once, and speak the same words."""
     turns = range(0, 40, 3)
     with own_daemon(None) as daemon:
         daemon.wait_until_ready()
         since, meter = card.position(), CpuMeter(daemon.process.pid)
         notes = [note for turn in turns for note in converse(card, lines, turn)]
         meter.stop()
+        peak_mb = memory_mb(daemon.process.pid, peak=True)
         air, played = card.air(since), card.played(since)
     replies = {
         note["reply"]: " ".join(word[0] for word in note["words"]) for note in notes if "words" in note
@@ -122,6 +123,7 @@ def test_the_daemons_cpu_against_its_engines_alone(card, lines):
         engines.wake_word.hear(cleaned.linear)
     for said in utterances:
         engines.recogniser.transcribe(None, said.audio, final=True)
+        engines.voiceprinter(said.audio)
     for reply in replies.values():
         engines.voice.speak(reply)
     engines_s = time.process_time() - before_s
@@ -129,6 +131,13 @@ def test_the_daemons_cpu_against_its_engines_alone(card, lines):
     print(
         f"\nover {len(air) / RATE:.0f} s: the daemon {daemon_s:.1f} s of CPU, "
         f"its engines alone {engines_s:.1f} s, {daemon_s / engines_s:.2f} times; "
-        f"without the sound card's threads, {(daemon_s - card_s) / engines_s:.2f} times"
+        f"without the sound card's threads, {(daemon_s - card_s) / engines_s:.2f} times; "
+        f"peak memory {peak_mb:.0f} MB"
+    )
+    print(
+        {
+            name: round(meter.seconds([name]), 1)
+            for name in ("capture", "core", "recogniser", "synthesis", "reply")
+        }
     )
     assert len(replies) >= 0.9 * len(turns)

@@ -75,6 +75,11 @@ class Moonshine:
         """The log probability that the audio begins with these words, spelt just so."""
         return self._decoder.odds(self.encoder.encode(audio), self._spell(words))
 
+    def likeliest_opening(self, audio: Samples, phrases: list[str], floor: float) -> tuple[float, str]:
+        """The best of these by `odds_of_opening`, and its odds. Below `floor` they are not exact."""
+        odds = self._decoder.odds_of_each(self.encoder.encode(audio), list(map(self._spell, phrases)), floor)
+        return max(zip(odds, phrases, strict=True))
+
     def _opens_word(self, token: int) -> bool:
         return token < FIRST_SPECIAL and self._pieces[token].startswith("▁".encode())
 

@@ -5,6 +5,7 @@ and rival hearings advance side by side.
 """
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +81,21 @@ class Decoder:
         """The log probability that the transcript begins with these tokens."""
         scores, _ = self._run([[START, *opening[:-1]]], frames, None)
         return float(_log_softmax(scores[0])[range(len(opening)), opening].sum())
+
+    def odds_of_each(self, frames: Frames, openings: list[list[int]], floor: float) -> list[float]:
+        """`odds` for several, which share the run that reads the audio. One is left once below `floor`."""
+        first_scores, first_cache = self._run([[START]], frames, None)
+        first = _log_softmax(first_scores[0])[0]
+        found = []
+        for opening in openings:
+            odds, cache = float(first[opening[0]]), first_cache
+            for token, following in pairwise(opening):
+                if odds < floor:
+                    break
+                scores, cache = self._run([[token]], frames, cache)
+                odds += float(_log_softmax(scores[0])[0, following])
+            found.append(odds)
+        return found
 
     def _letters(self, token: int) -> bytes:
         return _NOT_LETTERS.sub(b"", self._pieces[token].lower()) if END < token < FIRST_SPECIAL else b""

@@ -35,12 +35,12 @@ class WakeCheck:
         self._sensitivity = settings.wake.sensitivity
 
     def __call__(self, audio: Samples) -> bool:
-        odds, self.heard = max(
-            (self.moonshine.odds_of_opening(audio, phrase), word) for phrase, word in self._words.items()
-        )
+        possible = _POSSIBLE * self._sensitivity
+        odds, phrase = self.moonshine.likeliest_opening(audio, list(self._words), possible)
+        self.heard = self._words[phrase]
         if odds > _LIKELY * self._sensitivity:
             return True
-        return odds > _POSSIBLE * self._sensitivity and any(self._wakes(audio, by) for by in _STRETCHES)
+        return odds > possible and any(self._wakes(audio, by) for by in _STRETCHES)
 
     def _wakes(self, audio: Samples, stretch: float) -> bool:
         self._engine.reset()

@@ -14,6 +14,7 @@ from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.voiceprint import Voiceprinter, load_voiceprinter
 from heedful.hearing.wake_check import load_wake_check
 from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.models.runtime import return_free_memory
 from heedful.replies.llm.judge import load_judge
 from heedful.speaking.piper_voice import load_voice
 from heedful.speaking.speech import Voice
@@ -39,6 +40,7 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     recogniser = load_recogniser(settings)
     check_wake = load_wake_check(settings, wake_word, recogniser)
     judge_sound = load_sound_judge(settings, check_wake.moonshine if check_wake else recogniser)
+    return_free_memory()  # loading a model takes half as much again as keeping it
     voice = load_voice(settings, steady=steady)
     engines = Engines(
         voice,
@@ -49,6 +51,7 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
         check_wake=check_wake,
         voiceprinter=load_voiceprinter(settings),
     )
+    return_free_memory()
     return _with_servers(engines, settings)
 
 

@@ -61,6 +61,8 @@ def _pace_for(state: State, since_hint_s: float) -> Pace:
         return EASY if utterance.last_voiced == state.t and not utterance.judged else PROMPT
     if state.reply or state.ring:
         return EASY if since_hint_s > _ALERT_S and state.phase != "thinking" else PROMPT
-    if state.window or state.announcements or since_hint_s < _DOZE_AFTER_S:
+    # A voice may be about to call. But in a room that keeps talking, one more voice is no sign of that.
+    expectant = since_hint_s < _DOZE_AFTER_S and not state.loudness.room_known
+    if state.window or state.announcements or expectant:
         return EASY
     return DOZING
