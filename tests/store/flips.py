@@ -12,12 +12,13 @@ import shutil
 import tempfile
 import traceback
 from collections import Counter
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from copy import copy
 from pathlib import Path
 from unittest import mock
 
-from heedful.cli.main import main
+from heedful.cli import alarms, doctor, history, lists, pending, timers
+from heedful.errors import HeedfulError
 from heedful.store.database import FILE_NAME
 from tests.replies.talking import Talk
 from tests.store.files import contents
@@ -34,7 +35,8 @@ REQUESTS = (
     "delete the packing list",
     "later",
 )
-LISTINGS = ("timers", "alarms", "lists", "pending", "history")
+LISTINGS = (timers, alarms, lists, pending, history)
+ARGUMENTS = argparse.Namespace(config=None, json=False, last=None, only=["storage"], acoustic=False)
 GOOD = ("harmless", "mended whole", "loss reported")
 
 
@@ -85,9 +87,10 @@ class Flips:
             redirect_stdout(io.StringIO()),
             redirect_stderr(io.StringIO()),
         ):
-            doctor_status = main(["doctor", "--only", "storage"])
+            doctor_status = doctor.run(ARGUMENTS)
             for listing in LISTINGS:
-                main([listing])
+                with suppress(HeedfulError):  # which the command prints as one line
+                    listing.run(ARGUMENTS)
         talk = Talk(state, clock=copy(self._clock))
         talk.wait(0)
         said = " ".join(map(talk.say, ("what time is it", "add tea to the shopping list", "what's pending")))

@@ -13,15 +13,18 @@ from tests.store.files import contents, run_sql, schema_1
 
 FILES = {
     "heedful.toml": """
-        skills.folders = ["."]
+        skills.folders = ["skills"]
         conversation.words = ["words/mine.toml"]
-        llm = {url = "http://127.0.0.1:9/v1", key_file = "key"}
+        wake.models = {"hey luna" = "words/luna.json"}
+        llm = {url = "http://127.0.0.1:9/v1", key_file = "skills/key"}
         commands = [{sentences = ["greet"], run = ["./say hello.sh"]}]
     """,
     "words/mine.toml": 'stop = ["enough"]',
-    "owl.py": "# a skill",
+    "words/luna.json": '{"model": "luna_v2.tflite"}',
+    "words/luna_v2.tflite": "weights",
+    "skills/owl.py": "# a skill",
     "say hello.sh": "#!/bin/sh",
-    "key": "hunter2",
+    "skills/key": "hunter2",
 }
 
 
@@ -68,7 +71,7 @@ def test_a_backup_restores_on_another_machine(home, heedful, tmp_path, monkeypat
     monkeypatch.setenv("HEEDFUL_STATE_DIR", str(tmp_path / "new/state"))
     heedful("restore", tmp_path / "b.zip")
     assert files_in(tmp_path / "new/etc") == {
-        n: t.encode() for n, t in FILES.items() if secrets or n != "key"
+        n: t.encode() for n, t in FILES.items() if secrets or n != "skills/key"
     }
     assert (tmp_path / "new/etc/say hello.sh").stat().st_mode & stat.S_IXUSR
     assert contents(tmp_path / "new/state" / FILE_NAME) == contents(tmp_path / "state" / FILE_NAME)
@@ -76,7 +79,7 @@ def test_a_backup_restores_on_another_machine(home, heedful, tmp_path, monkeypat
 
 def test_what_a_restore_replaces_is_kept_and_can_be_restored(backup, home, heedful, tmp_path):
     run_sql(tmp_path / "state", "UPDATE items SET text = 'tea'")
-    (home / "owl.py").write_text("# changed")
+    (home / "skills/owl.py").write_text("# changed")
     heedful("restore", backup)
     assert "- milk" in heedful("lists")
     assert [path.read_text() for path in home.glob("**/*.before-restore-*")] == ["# changed"]
@@ -119,7 +122,7 @@ def flip(file):
     ],
 )
 def test_a_bad_backup_changes_nothing(backup, home, heedful, tmp_path, spoil, cause):
-    (home / "owl.py").write_text("# changed")
+    (home / "skills/owl.py").write_text("# changed")
     spoil(backup)
     before = files_in(tmp_path)
     said = heedful("restore", backup, status=1)

@@ -2,6 +2,7 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from heedful.config.settings import Settings, config_path, load_settings
 from heedful.doctor import checks
 from heedful.doctor.finding import Finding
 from heedful.errors import HeedfulError
+from heedful.models.catalogue import default_for, fault
 
-_TOPICS = ("config", "models", "storage", "sound", "panel", "machine", "speed")
+_TOPICS = ("config", "models", "storage", "sound", "panel", "machine", "recognisers", "speed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     findings = []
-    for finding in _examine(arguments.config, arguments.only or _TOPICS[:-1], arguments.acoustic):
+    for finding in _examine(arguments.config, arguments.only or (), arguments.acoustic):
         findings.append(finding)
         if not arguments.json:
             print(f"{finding.verdict:<8}{finding.topic:<13}{finding.text}", flush=True)
@@ -41,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _examine(config: Path | None, topics: tuple[str, ...], acoustic: bool) -> Iterator[Finding]:
     try:
         settings = load_settings(config)
+        topics = topics or _usual_topics(settings)
         doubts = checks.check_config(settings) if "config" in topics else []
     except HeedfulError as error:
         yield Finding("fault", "config", str(error))
@@ -56,7 +59,24 @@ def _examine(config: Path | None, topics: tuple[str, ...], acoustic: bool) -> It
             yield Finding("fault", topic, str(error))
 
 
+def _usual_topics(settings: Settings) -> tuple[str, ...]:
+    """The recognisers are compared only if there are two, and no daemon needs the memory."""
+    vosk = default_for("vosk", settings.language)
+    both = settings.language == "en" and (
+        settings.hearing.vosk_model or (vosk and not fault(vosk, settings.models))
+    )
+    with suppress(HeedfulError):
+        if both and not checks.daemon_status():
+            return _TOPICS[:-1]
+    return _TOPICS[:-2]
+
+
 def _check(topic: str, settings: Settings) -> Iterator[Finding]:
+    if topic == "recognisers":
+        from heedful.doctor.recognisers import compare_recognisers
+        from heedful.service.engines import load_engines
+
+        return compare_recognisers(settings, load_engines(settings))
     if topic in ("speed", "acoustic"):
         if topic == "acoustic" and checks.daemon_status():
             raise HeedfulError("the speaker is using the card; stop it first (`sudo systemctl stop heedful`)")

@@ -62,6 +62,7 @@ def _serving(
         "config": str(config_path(config) or "defaults"),
         "recogniser": engines.recogniser.name,
         "wake_word": settings.wake.word,
+        **({"other_wake_words": ", ".join(others)} if (others := settings.wake.words[1:]) else {}),
         "wake_engine": engines.wake_word.name,
         "barge_in": settings.conversation.barge_in,
     }

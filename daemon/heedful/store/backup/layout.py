@@ -27,6 +27,7 @@ def places(settings: Settings) -> dict[str, Path]:
     for number, command in enumerate(settings.commands, 1):
         if "/" in command.run[0] and not command.run[0].startswith(("/", "~")):  # not the system's programs
             found[f"programs/{number}"] = command.folder / command.run[0]
+    found |= {f"wake/{number}": path for number, path in enumerate(settings.wake.models.values(), 1)}
     return found | {f"skills/{number}": path for number, path in enumerate(settings.skills.folders, 1)}
 
 

@@ -78,8 +78,9 @@ def _unpack(file: Path, work: Path, config: Path) -> dict[Path, Path]:
     for name, path in unpacked.items():
         parts = PurePosixPath(name).parts
         root = places.get("/".join(parts[:2]))
-        if root is None or ".." in parts or (parts[2:] and parts[0] != "skills"):
+        if root is None or ".." in parts or (parts[2:] and parts[0] not in ("skills", "wake")):
             raise _refusal(file, f"holds {name!r}, for which its configuration has no place")
+        root = root.parent if parts[0] == "wake" else root
         files[root.joinpath(*parts[2:]).resolve()] = path
     return files
 

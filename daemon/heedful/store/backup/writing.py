@@ -11,7 +11,7 @@ from pathlib import Path
 
 from heedful import __version__
 from heedful.config.settings import Settings
-from heedful.config.tables import read_toml
+from heedful.config.tables import read_text, read_toml
 from heedful.errors import HeedfulError
 from heedful.store.audit import is_undamaged
 from heedful.store.backup import layout
@@ -73,6 +73,8 @@ def _own_files(config: Path, state: Path, secrets: bool, file: Path) -> tuple[di
     for name, path in places.items():
         if layout.is_secret(name) and not secrets:
             remarks.append(f"Left out {name.partition('/')[2]}; --secrets takes it too.")
+        elif path.is_file() and name.startswith("wake/"):
+            files |= {f"{name}/{part.name}": part for part in _wake_model(path)}
         elif path.is_file():
             files[name] = path
         elif path.is_dir() and name.startswith("skills/"):
@@ -90,6 +92,14 @@ def _own_files(config: Path, state: Path, secrets: bool, file: Path) -> tuple[di
             f"{layout.MAX_FILES_BYTES // 10**6} MB; keep large ones outside skills.folders"
         )
     return files, remarks
+
+
+def _wake_model(path: Path) -> set[Path]:
+    """It is a manifest and the model that this names, and the setting may point to either."""
+    if not (manifest := path.with_suffix(".json")).is_file():
+        return {path}
+    text = read_text(manifest)
+    return {path, manifest, *(model for model in path.parent.glob("*.tflite") if model.name in text)}
 
 
 def _walk(folder: Path, state: Path) -> Iterator[Path]:
