@@ -96,7 +96,7 @@ def test_its_own_voice_on_a_saturated_machine(card):
 
 
 def test_the_daemons_cpu_against_its_engines_alone(card, lines):
-    """The engines alone hear the same audio, recognise each utterance and its voice once, and speak the same words."""
+    """The engines alone hear the same audio, take each utterance once and speak the same words."""
     turns = range(0, 40, 3)
     with own_daemon(None) as daemon:
         daemon.wait_until_ready()
