@@ -1,6 +1,6 @@
 """What Vosk costs by itself. Its Korean model stands in for the English one, which is half the size.
 
-The corpus has no Korean, so it hears English, on which its search is wider than on words that it knows.
+The corpus has little Korean, so it hears English, on which its search is wider than on words that it knows.
 """
 
 import os
@@ -22,24 +22,28 @@ FEED = round(0.31 * RATE)  # as the daemon does during a request
 
 
 @pytest.mark.long
-def test_vosks_own_cost(corpus):
-    clips = read_corpus(corpus, "en", "all").of_kind("request")[::5]
+def test_vosks_own_cost_and_that_its_memory_is_bounded(corpus):
+    clips = read_corpus(corpus, "en", "all").of_kind("request")[::2]
     recordings = [at_level(read_audio(clip.file), -26) for clip in clips]
     before_mb, began = memory_mb(os.getpid()), time.monotonic()
     vosk = Vosk(locate("vosk-ko-test", ModelSettings()))
-    load_s, began = time.monotonic() - began, time.thread_time()
-    forced_s, texts = [], []
+    load_s, began = time.monotonic() - began, time.process_time()
+    forced_s, texts, used_mb = [], [], [memory_mb(os.getpid()) - before_mb]
     for number, audio in enumerate(recordings):
         for end in range(FEED, len(audio), FEED):
             vosk.transcribe(number, audio[:end], final=False)
-        forced_at = time.thread_time()
+        forced_at = time.process_time()
         texts.append(vosk.transcribe(number, audio, final=True))
-        forced_s.append(time.thread_time() - forced_at)
+        forced_s.append(time.process_time() - forced_at)
+        used_mb.append(memory_mb(os.getpid()) - before_mb)
     seconds = sum(map(len, recordings)) / RATE
-    share = (time.thread_time() - began) / seconds
+    share = (time.process_time() - began) / seconds
+    early_mb, late_mb = max(used_mb[: len(clips) // 2]), max(used_mb[len(clips) // 2 :])
     print(
         f"\n{len(clips)} clips, {seconds:.0f} s: {100 * share:.0f} % of a core; "
         f"a forced result {1000 * median(forced_s):.0f} ms; loads in {load_s:.1f} s; "
-        f"{memory_mb(os.getpid()) - before_mb:.0f} MB"
+        f"{used_mb[0]:.0f} MB at first; peaks of {early_mb:.0f} and {late_mb:.0f} in the two halves"
     )
+    assert late_mb <= early_mb + 50
+    assert late_mb <= used_mb[0] + 250
     assert sum(map(bool, texts)) >= 0.8 * len(texts)

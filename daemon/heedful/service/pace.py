@@ -10,6 +10,8 @@ from heedful.conversation.state import State
 PROMPT = Pace(1)
 # A duck needs two blocks, so this delays it by at most one. A turn ends after seven, so that is never late.
 EASY = Pace(3)
+# With nothing to duck, the start of speech can be noticed late: it is on the tape.
+WAITING = Pace(6)
 DOZING = Pace(12, output_may_sleep=True)
 
 _HINT_OF_VOICE = 0.2  # well under anything that the core acts on
@@ -61,6 +63,8 @@ def _pace_for(state: State, since_hint_s: float) -> Pace:
         return EASY if utterance.last_voiced == state.t and not utterance.judged else PROMPT
     if state.reply or state.ring:
         return EASY if since_hint_s > _ALERT_S and state.phase != "thinking" else PROMPT
+    if state.window and not state.announcements and since_hint_s > _ALERT_S:
+        return WAITING
     # A voice may be about to call. But in a room that keeps talking, one more voice is no sign of that.
     expectant = since_hint_s < _DOZE_AFTER_S and not state.loudness.room_known
     if state.window or state.announcements or expectant:

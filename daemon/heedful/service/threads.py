@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import get_args
 
 from heedful.conversation.events import Event
+from heedful.models.runtime import return_free_memory
 from heedful.service.jobs import Job, Lane
 from heedful.thread_names import named
 
@@ -18,11 +19,13 @@ log = logging.getLogger(__name__)
 MAX_WAITING_JOBS = 256  # the core keeps a few in flight, so only a hung worker fills this
 HUNG_S = 30.0
 _NICENESS = 5
+_TIDY_AFTER_S = 10.0
 
 
 class _Worker:
     def __init__(self, lane: Lane, jobs: "queue.Queue[Job | None]", post: Callable[[Event], None]) -> None:
         self._jobs = jobs
+        self._tidies = lane == "synthesis"  # whose work needs by far the most memory
         self._post = post
         self.busy_since: float | None = None
         self.abandoned = False
@@ -34,12 +37,19 @@ class _Worker:
         # On Linux this is for the calling thread alone, so that capture and playback come first.
         with contextlib.suppress(OSError):
             os.nice(_NICENESS)
-        while not self.abandoned and (job := self._jobs.get()) is not None:
+        while not self.abandoned and (job := self._next_job()) is not None:
             self.busy_since = time.monotonic()
             for event in job:
                 self._post(event)
                 self.busy_since = time.monotonic()
             self.busy_since = None
+
+    def _next_job(self) -> Job | None:
+        if self._tidies:
+            with contextlib.suppress(queue.Empty):
+                return self._jobs.get(timeout=_TIDY_AFTER_S)
+            return_free_memory()
+        return self._jobs.get()
 
 
 class Threads:
