@@ -33,3 +33,11 @@ def test_systemd_accepts_the_unit_and_its_exposure(tmp_path, check):
     unit.write_text(re.sub(r"/usr/local/bin/heedful", "/bin/true", UNIT.read_text()))
     done = subprocess.run(["systemd-analyze", *check, unit], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_sandbox_lets_the_clock_be_read_and_gives_no_right_to_set_it():
+    settings = [line.split("=", 1) for line in UNIT.read_text().splitlines() if re.match(r"\w+=", line)]
+    last_filter = [value for key, value in settings if key == "SystemCallFilter"][-1]
+    assert "clock_adjtime" in last_filter.split()
+    assert "ProtectClock" not in dict(settings)
+    assert dict(settings)["CapabilityBoundingSet"] == ""
