@@ -13,13 +13,13 @@ import heedful.audio.echo
 from heedful.config.echo import EchoSettings
 from heedful.config.settings import Settings
 from heedful.models.catalogue import directory
-from training.echo import interruptions, own_voice
+from training.echo import comparison, interruptions, own_voice
 from training.echo.examples import make_examples
 from training.echo.material import Material, load_material
 from training.echo.scenes import SceneMaker
 
 _SCENES, _STEPS = 1400, 6500
-_MEASURES = ("rooms", "device", "notice", "understand", "wake")
+_MEASURES = ("rooms", "device", "notice", "understand", "wake", "compare")
 
 
 def main() -> None:
@@ -45,6 +45,11 @@ def main() -> None:
                 own_voice.in_rooms(material, settings.echo)
             case "device":
                 own_voice.on_a_device(options.corpus, settings.echo)
+            case "compare":
+                comparison.compare(material, settings)
+                for canceller in comparison.CANCELLERS:
+                    print(canceller, end=": ")
+                    own_voice.on_a_device(options.corpus, EchoSettings(canceller))
             case _:
                 getattr(interruptions, job)(material, settings)
 

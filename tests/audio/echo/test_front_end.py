@@ -72,6 +72,15 @@ def test_its_own_voice_is_removed_and_never_taken_for_a_user(acoustics):
     assert level_db(heard.gated[2 * RATE :]) < -65
 
 
+def test_what_a_boards_chip_leaves_is_gated_and_the_users_words_pass_untouched():
+    captured = blocks(10, user("Wait, what time is it?", 8, 10), reference="none")
+    heard, filtered = (clean(settings, captured, "none") for settings in (DEFAULT, EchoSettings("kalman")))
+    assert (heard.alarms() < 8 * RATE).sum() < (filtered.alarms() < 8 * RATE).sum() / 2
+    assert (heard.alarms() > 8 * RATE).any()
+    microphone = np.concatenate([block.microphone for block in captured])
+    assert np.array_equal(heard.linear[MICROPHONE_DELAY:], microphone[:-MICROPHONE_DELAY])
+
+
 def test_ducks_flushes_and_tones_are_no_user():
     played = np.concatenate([tones.chime(RATE), silence(2 * RATE), reply()[: 5 * RATE], tones.ring(RATE)])
     volume = np.ones(9 * RATE, np.float32)
@@ -167,7 +176,9 @@ def test_it_learns_a_new_room():
     assert removed_db(captured, clean(DEFAULT, captured, "loopback")) > 18
 
 
-def test_what_a_board_leaves_of_the_echo_is_gated_and_a_user_is_not():
+# AEC3, which the default uses here, suppresses the "s" and lets the vowel through.
+@pytest.mark.parametrize(("canceller", "within_s"), [("kalman", 0.15), ("auto", 0.25)])
+def test_what_a_board_leaves_of_the_echo_is_gated_and_a_user_is_not(canceller, within_s):
     flutter = 1 + 0.8 * np.sin(np.arange(6 * RATE // BLOCK) / 3, dtype=np.float32)
     speech = user("stop it", 5, 6).reshape(-1, BLOCK)
     residue = blocks(6, reference="software", echo_db=-46, noise_db=-70)
@@ -175,9 +186,9 @@ def test_what_a_board_leaves_of_the_echo_is_gated_and_a_user_is_not():
         replace(block, microphone=block.microphone * factor + words)
         for block, factor, words in zip(residue, flutter, speech, strict=True)
     ]
-    heard = clean(DEFAULT, captured, "none")
+    heard = clean(EchoSettings(canceller), captured, "none")
     assert max(map(level_db, heard.gated[: 5 * RATE // BLOCK * BLOCK].reshape(-1, BLOCK))) < -60
-    assert any(5 < alarm / RATE < 5.15 for alarm in heard.alarms())
+    assert any(5 < alarm / RATE < 5 + within_s for alarm in heard.alarms())
 
 
 @pytest.mark.parametrize("canceller", ["speex", "aec3"])

@@ -1,5 +1,7 @@
 """From a captured block to the signals that hearing needs."""
 
+import functools
+
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.cleaned import Cleaned
 from heedful.audio.echo.subtraction import Subtraction
@@ -11,9 +13,19 @@ class FrontEnd:
     def __init__(self, settings: EchoSettings) -> None:
         self._subtraction = Subtraction(settings)
         self._suppressor = load_suppressor()
+        self._auto = settings.canceller == "auto"
+
+    @functools.cached_property
+    def _behind_a_chip(self) -> Subtraction:
+        return Subtraction(EchoSettings("aec3"))
 
     def process(self, captured: Captured, reference: Reference) -> Cleaned:
-        microphone, cancelled = self._subtraction.process(captured, reference)
+        # What a board's chip leaves is distortion, which no filter can follow but AEC3 suppresses.
+        # That also cuts into the user's words, so those are taken as the chip gave them.
+        behind_a_chip = self._auto and reference == "none"
+        subtraction = self._behind_a_chip if behind_a_chip else self._subtraction
+        microphone, cancelled = subtraction.process(captured, reference)
         if cancelled is None:
             return Cleaned(microphone, self._suppressor.rest(microphone), None)
-        return Cleaned(*self._suppressor.clean(cancelled))
+        linear, gated, near_voice = self._suppressor.clean(cancelled)
+        return Cleaned(microphone if behind_a_chip else linear, gated, near_voice)
