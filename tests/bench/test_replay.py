@@ -192,3 +192,9 @@ def test_five_minutes_of_its_own_voice_stop_nothing(replayer):
     )
     assert np.abs(result.speaker[-3 * RATE :]).max() > 0.1
     assert [note.type for note in result.notes if note.type in ("stopped", "woke", "request")] == []
+
+
+def test_a_reply_is_steered_by_voice_and_the_history_keeps_the_order_heard(play):
+    result = play(9, Sound(1.2, say="Skip that."), Sound(4.6, say="Start again."), reply=REPLY)
+    assert [turn["role"] for turn in result.history] == ["assistant", "user"] * 2 + ["assistant"]
+    assert [turn["text"].split()[0] for turn in result.history[::2]] == ["Your", "The", "Your"]

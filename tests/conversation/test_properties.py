@@ -10,12 +10,31 @@ from heedful.conversation import actions as a
 from heedful.conversation import events as e
 from heedful.conversation.exchange import Announcement, Preferences, Question, Request, Turn
 from heedful.conversation.heard import Word
+from heedful.conversation.phases import FROM_ANY_PHASE, TRANSITIONS
+from heedful.conversation.places import MAX_DEPTH
 from heedful.conversation.step import step
 from tests.conversation.world import WORD_S, Said, World
 
 ids = st.integers(0, 12)
 texts = st.sampled_from(
-    ["", "yes", "uh-huh", "stop", "wait", "no", "louder", "go on", "what about Friday", "so " * 9]
+    [
+        "",
+        "yes",
+        "uh-huh",
+        "stop",
+        "wait",
+        "no",
+        "louder",
+        "go on",
+        "what about Friday",
+        "so " * 9,
+        "go back",
+        "skip that",
+        "start again",
+        "slow down",
+        "wait what time is it",
+        "thanks",
+    ]
 )
 sounds = st.sampled_from(
     [None, e.Sound(noise=1), e.Sound(stop=1), e.Sound(request=1), e.Sound(backchannel=1)]
@@ -43,7 +62,9 @@ events = st.one_of(
     st.builds(e.Written, ids, st.booleans()),
     st.builds(e.SynthesisFailed, ids),
 )
-speech = st.tuples(st.just("say"), texts, st.sampled_from([-26, -26, -40]), sounds)
+speech = st.tuples(
+    st.just("say"), texts, st.sampled_from([-26, -26, -40]), sounds, st.sampled_from([None, 0.02, 0.9])
+)
 moves = st.one_of(
     st.tuples(st.just("send"), events),
     speech,
@@ -58,7 +79,7 @@ moves = st.one_of(
 )
 stories = st.tuples(
     st.lists(moves, min_size=4, max_size=25),
-    st.lists(st.sampled_from(["long", "short", "ask", "menu", "decline"]), max_size=8),
+    st.lists(st.sampled_from(["long", "short", "ask", "menu", "decline", "aside"]), max_size=8),
     st.booleans(),
 )
 
@@ -77,14 +98,15 @@ class Watched(World):
         words = [
             f"w{next(self._numbers)}." for _ in range({"long": 14, "decline": 0, "nothing": 0}.get(kind, 4))
         ]
-        for place, word in enumerate(words, 1):
-            self.word_ends[word] = (self.state.reply.id if self.state.reply else 0, place * WORD_S - 0.02)
+        self._time(words)
         question = {"ask": Question("q", consent=True), "menu": Question("m", answers=("Friday",))}.get(kind)
-        return Said(" ".join(words), question, declined=kind == "decline")
+        return Said(" ".join(words), question, kind == "decline", "aside" if kind == "aside" else None)
 
     def send(self, event):
-        known = len(self.reports)
+        known, phase = len(self.reports), self.state.phase
         super().send(event)
+        assert self.state.phase in {phase, *TRANSITIONS[phase], *FROM_ANY_PHASE}
+        assert len(self.state.places.stack) <= MAX_DEPTH
         if not isinstance(event, e.Typed):  # a typed reply that has been printed counts as read
             for turn in self.reports[known:]:
                 if isinstance(turn, Turn) and not self.state.fault:
@@ -94,11 +116,21 @@ class Watched(World):
         self.ducked_at = (self.ducked_at or self.t) if self.state.ducked else None
         assert self.ducked_at is None or self.t - self.ducked_at < 4.2
 
+    def _resumed(self, prompt):
+        said = super()._resumed(prompt)
+        if said:  # the same words, at new times
+            self._time(said.text.split())
+        return said
+
+    def _time(self, words):
+        for place, word in enumerate(words, 1):
+            timed = (self.state.reply.id if self.state.reply else 0, place * WORD_S - 0.02)
+            self.word_ends.setdefault(word, []).append(timed)
+
     def _check_was_played(self, turn):
         for word in f"{turn.text} {turn.talked_over}".split():
             if word in self.word_ends:
-                reply, end = self.word_ends[word]
-                assert self.played.get(reply, 0) >= end - 1e-9
+                assert any(self.played.get(reply, 0) >= end - 1e-9 for reply, end in self.word_ends[word])
 
     def _carry_out(self, action):
         if isinstance(action, a.Play | a.Synthesise):
@@ -111,8 +143,8 @@ class Watched(World):
         match move:
             case "send", event:
                 self.send(event)
-            case "say", text, level_db, sound:
-                self.say(text, level_db=level_db, sound=sound, then=0.2)
+            case "say", text, level_db, sound, voice:
+                self.say(text, level_db=level_db, sound=sound, then=0.2, voice=voice)
             case ("call",):
                 self.call("read it out", then=1)
             case "wait", seconds:
@@ -135,6 +167,7 @@ def test_nothing_cut_is_played_nothing_unplayed_is_stored_and_it_never_sticks(st
             break
         world.wait(0.5)
     assert (world.state.phase, world.state.announcements, world.duck_db) == ("idle", (), None)
+    assert not (world.state.voice.known or world.state.places.stack)
     typed = sum(move[0] == "send" and isinstance(move[1], e.Typed) for move in steps)
     assert sum(isinstance(action, a.Answer) for action in world.actions) == typed
 

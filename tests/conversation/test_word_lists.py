@@ -75,3 +75,50 @@ def test_words_and_sound_correct_each_other(text, sound, expected):
         judge(Evidence(text, sound, 0.9, True), load_lexicon(Settings()), PRESETS["balanced"]).verdict
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Oh, that's a relief, thanks.", "ignore"),
+        ("No doubt.", "ignore"),
+        ("That's wonderfully clever.", "ignore"),
+        ("That's the wrong list.", "take"),
+        ("That's a relief, when does it come?", "take"),
+    ],
+)
+def test_a_remark_is_told_from_a_request_by_its_wording(text, expected):
+    evidence = Evidence(text, Sound(backchannel=0.1, request=0.9), 1.0, True)
+    assert judge(evidence, load_lexicon(Settings()), PRESETS["balanced"]).verdict == expected
+
+
+def test_a_question_in_the_replys_own_words_is_no_echo():
+    played = "the milk is how much you want to add"
+    verdicts = [
+        judge(Evidence(text, None, 1.0, True, played), load_lexicon(Settings()), PRESETS["balanced"]).verdict
+        for text in ("how much is the milk", "milk is how much you")
+    ]
+    assert verdicts == ["take", "ignore"]
+
+
+def test_a_more_patient_preset_never_stops_where_a_more_eager_one_does_not():
+    lexicon, sounds = (
+        load_lexicon(Settings()),
+        [Sound(request=n / 10, backchannel=1 - n / 10) for n in range(11)],
+    )
+    looks = [Evidence("put the big", sound, n / 10, False) for sound in sounds for n in range(3, 12)]
+    eager, balanced, patient = (
+        {look for look in looks if judge(look, lexicon, PRESETS[name]).verdict == "take"}
+        for name in ("eager", "balanced", "patient")
+    )
+    assert eager > balanced > patient
+
+
+def test_an_owner_adds_steering_and_a_lead_in(tmp_path):
+    words = tmp_path / "words.toml"
+    words.write_text('filler = ["bitte"]\n[steering]\nback = ["zurück"]\n[asides]\nlead_ins = ["Also:"]\n')
+    book = load_lexicon(Settings("de", conversation=ConversationSettings(words=(words,)))).phrasebook
+    assert (book.moves("Zurück, bitte!"), book.lead_ins) == ({"back"}, ("Also:",))
+    words.write_text('[steering]\nback = ["?"]\n')
+    with pytest.raises(ConfigError, match=r"steering\.back"):
+        load_lexicon(Settings("de", conversation=ConversationSettings(words=(words,))))

@@ -6,7 +6,7 @@ from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
 from heedful.conversation import actions as a
 from heedful.conversation import events as e
-from heedful.conversation.exchange import Question, Request, Resume, Turn
+from heedful.conversation.exchange import Bearing, Question, Request, Resume, Turn
 from heedful.conversation.heard import Word
 from heedful.conversation.notes import Note
 from heedful.conversation.policy import Policy
@@ -29,6 +29,8 @@ class Said:
     text: str = "Done."
     question: Question | None = None
     declined: bool = False
+    bearing: str | None = None
+    written: bool = True  # False: more is still to come
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Speech:
     text: str
     level_db: float
     sound: e.Sound | None
+    voice: float | None  # how like the caller's
 
 
 class World:
@@ -48,6 +51,8 @@ class World:
         self.answer = lambda prompt: Said("The rest." if isinstance(prompt, Resume) else "Done.")
         self.opinion = lambda heard, text: None
         self.fit = lambda text: "complete"
+        self.amended = lambda first, more: None
+        self.direction = None
         self.actions, self.prompts, self.reports, self.notes = [], [], [], []
         self.played = {}  # seconds of each reply that have left the loudspeaker
         self.duck_db = None
@@ -69,14 +74,16 @@ class World:
                 )
             speech = next((s for s in self._speech if s.start < self.t <= s.end), None)
             heard = (0.9, 0.9, speech.level_db + 3) if speech else (0.0, 0.0, -70.0)
-            self.send(e.Frame(self.t, *heard, self._current, self.played.get(self._current, 0.0)))
+            self.send(
+                e.Frame(self.t, *heard, self._current, self.played.get(self._current, 0.0), self.direction)
+            )
             while due := [item for item in self._due if item[0] <= self.t]:
                 self._due.remove(due[0])
                 self.send(due[0][1])
 
-    def say(self, text, seconds=None, level_db=USER_DB, sound=None, then=0.0):
+    def say(self, text, seconds=None, level_db=USER_DB, sound=None, then=0.0, voice=None):
         seconds = seconds or WORD_S * max(1, len(text.split()))
-        self._speech.append(Speech(self.t, self.t + seconds, text, level_db, sound))
+        self._speech.append(Speech(self.t, self.t + seconds, text, level_db, sound, voice))
         self.wait(seconds + then)
 
     def call(self, text, then=0.6):
@@ -147,22 +154,42 @@ class World:
     def _write(self, reply, source):
         if not isinstance(source, str):
             self.prompts.append(source)
-        said = Said(source) if isinstance(source, str) else self.answer(source)
+        said = Said(source) if isinstance(source, str) else self._resumed(source) or self.answer(source)
+        if said.bearing:
+            self._later("reply", e.Bears(reply, Bearing(said.bearing)))
         if said.question:
             self._later("reply", e.Asks(reply, said.question))
         for sentence in filter(None, said.text.replace(". ", ".|").split("|")):
             self._later("reply", e.Sentence(reply, sentence))
-        self._later("reply", e.Written(reply, said.declined))
+        if said.written:
+            self._later("reply", e.Written(reply, said.declined))
+
+    def _resumed(self, prompt):
+        resume = prompt.steers if isinstance(prompt, Request) else prompt
+        if isinstance(resume, Resume) and resume.bookmark:
+            text = f"{resume.lead_in} {resume.bookmark.text[resume.bookmark.at :]}".strip()
+            return Said(text) if text else None
+        return None
 
     def _recognise(self, job):
-        words, sound = [], None
+        words, sound, voice = [], None, None
         for speech in self._speech:
             if speech.end > job.start + 0.15 and speech.start < job.through:
                 share = min(1.0, (job.through - speech.start) / (speech.end - speech.start) + 0.02)
                 words += speech.text.split()[: int(share * len(speech.text.split()))]
-                sound = speech.sound
+                sound, voice = speech.sound, speech.voice
         text = " ".join(words)
         self._later(
             "recogniser",
-            e.Transcript(job.utterance, job.through, text, job.final, job.whole, sound, self.fit(text)),
+            e.Transcript(
+                job.utterance,
+                job.through,
+                text,
+                job.final,
+                job.whole,
+                sound,
+                self.fit(text),
+                voice,
+                amended=self.amended(job.follows, text) if job.follows and text else None,
+            ),
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from heedful.audio.files import write_audio
 from heedful.audio.mixer import volume_gain
@@ -27,6 +27,14 @@ _CALIBRATION = "The quick brown fox jumps over the lazy dog, and then it runs ho
 
 
 @dataclass(frozen=True, eq=False)
+class Caller:
+    """What the daemon would have heard of the call behind a scene's reply."""
+
+    call: Samples
+    earlier: Samples | None = None  # talk before it, about as loud
+
+
+@dataclass(frozen=True, eq=False)
 class Stage:
     """A scene made ready to run."""
 
@@ -39,6 +47,7 @@ class Stage:
     volume: int = Preferences.volume
     buttons: tuple[tuple[float, float], ...] = ()  # when, and for how long
     cues: tuple[tuple[float, Event], ...] = ()  # as if from the control socket
+    caller: Caller | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +96,7 @@ class Run:
         self.card = card
         self.notes: list[Note] = []
         self.scheduler = Scheduler(costs)
+        self._stage = stage
         self._state = state
         self._responder = open_responder(settings, state, SceneClock(card))
         self.speaker = Speaker(settings, engines, card, self._responder, self.scheduler)
@@ -102,7 +112,15 @@ class Run:
         for event in [*self._responder.poll(), CardChanged(None), Set(volume=stage.volume)]:
             self.speaker.handle(event)
         if stage.reply:
-            self.speaker.handle(Recite(stage.reply, stage.user_level_db))
+            self.recite(stage.reply)
+
+    def recite(self, text: str) -> None:
+        stage, caller = self._stage, self._stage.caller
+        voice: Literal["alone", "rivalled"] | None = None
+        if caller and not self.speaker.state.voice.known:
+            self.speaker.voices.know(caller.call, caller.earlier)
+            voice = "alone" if caller.earlier is None else "rivalled"
+        self.speaker.handle(Recite(text, stage.user_level_db, voice))
 
     def advance(self) -> None:
         """One block of the scene."""

@@ -1,13 +1,16 @@
 """Loads a language's word lists: the shipped ones, then the owner's."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
 from heedful import conversation
 from heedful.config.settings import Settings
 from heedful.config.tables import Invalid, read_toml
-from heedful.conversation.lexicon import Kind, Lexicon, tokens
+from heedful.conversation.lexicon import Kind, Lexicon, Weights, tokens
+from heedful.conversation.phrasebook import Asides, Phrasebook, Recall, Steering
 from heedful.errors import ConfigError
 
 SHIPPED = Path(conversation.__file__).parent / "words"
@@ -24,12 +27,25 @@ class WordLists:
     louder: tuple[str, ...] = ()
     quieter: tuple[str, ...] = ()
     take: tuple[str, ...] = ()
+    remark: tuple[str, ...] = ()
+    over_talk: tuple[str, ...] = ()
+    dismiss: tuple[str, ...] = ()
+    misheard: tuple[str, ...] = ()
+    steering: Steering = field(default_factory=Steering)
+    asides: Asides = field(default_factory=Asides)
+    recall: Recall = field(default_factory=Recall)
 
     def __post_init__(self) -> None:
-        for kind, entries in vars(self).items():
-            for entry in entries:
-                if not 0 < len(tokens(entry)) <= MAX_ENTRY_TOKENS:
-                    raise Invalid(kind, f"{entry!r} must have 1 to {MAX_ENTRY_TOKENS} words")
+        tables = [
+            ("", self),
+            *((f"{name}.", getattr(self, name)) for name in ("steering", "asides", "recall")),
+        ]
+        tables += [("recall.questions.", question) for question in self.recall.questions]
+        for prefix, table in tables:
+            for kind, entries in vars(table).items():
+                for entry in entries if isinstance(entries, tuple) else ():
+                    if isinstance(entry, str) and not 0 < len(tokens(entry)) <= MAX_ENTRY_TOKENS:
+                        raise Invalid(prefix + kind, f"{entry!r} must have 1 to {MAX_ENTRY_TOKENS} words")
 
 
 def load_lexicon(settings: Settings) -> Lexicon:
@@ -43,4 +59,26 @@ def load_lexicon(settings: Settings) -> Lexicon:
         )
     lists = [read_toml(path, WordLists) for path in files]
     entries = [(entry, kind) for file in lists for kind in get_args(Kind) for entry in getattr(file, kind)]
-    return Lexicon(entries, settings.wake.word)
+    harmless = [entry for entry, kind in entries if kind in ("filler", "backchannel", "hold")]
+    phrasebook = Phrasebook(
+        [
+            Steering(go_on=tuple(entry for entry, kind in entries if kind == "resume")),
+            *(file.steering for file in lists),
+        ],
+        [file.asides for file in lists],
+        [file.recall for file in lists],
+        [entry for file in lists for entry in file.dismiss],
+        [entry for file in lists for entry in file.misheard],
+        [*harmless, *tokens(" ".join(settings.wake.words))],
+        [entry for file in lists for entry in file.remark],
+        [entry for file in lists for entry in file.over_talk],
+    )
+    return Lexicon(
+        entries, settings.wake.word, settings.wake.words[1:], phrasebook, _weights(settings.language)
+    )
+
+
+@cache
+def _weights(language: str) -> Weights | None:
+    path = SHIPPED / f"{language}.judge.json"
+    return Weights(**json.loads(path.read_bytes())) if path.exists() else None

@@ -29,6 +29,14 @@ class LearnVoice:
 
 
 @dataclass(frozen=True)
+class LearnRival:
+    """This stretch of sound is somebody else's."""
+
+    start: float
+    through: float
+
+
+@dataclass(frozen=True)
 class ForgetVoice:
     pass
 
@@ -46,6 +54,14 @@ class Write:
 
     reply: int
     source: Prompt | str
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """These words may be about to become a request: get the opening of its reply ready, and do nothing."""
+
+    text: str
+    rate: float
 
 
 @dataclass(frozen=True)
@@ -117,9 +133,11 @@ class Answer:
 Action = (
     Recognise
     | LearnVoice
+    | LearnRival
     | ForgetVoice
     | Consult
     | Write
+    | Prepare
     | Synthesise
     | Play
     | Cut

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from heedful.conversation import replying
+from heedful.conversation import places, replying
 from heedful.conversation.actions import Ring, Tell
 from heedful.conversation.draft import Draft
 from heedful.conversation.exchange import Announcement, RingEnded
@@ -83,10 +83,9 @@ def _has_floor(state: State) -> bool:
 
 def _announce(draft: Draft, announcement: Announcement) -> None:
     state = draft.state
-    state.suspended |= state.reply is not None or (
-        state.window is not None and state.window.question is not None
-    )
-    replying.cut(draft, "announcement")
+    if state.window and state.window.question:
+        places.owe_question(state)
+    replying.cut(draft, "announcement", returns=True)
     state.announcement_waits_since = state.t
     if announcement.ring_s:
         _start_ring(draft, announcement, says_at=state.t + SAY_AGAIN_S)

@@ -2,20 +2,23 @@
 
 from dataclasses import replace
 
-from heedful.conversation import announcing, interrupting, listening, replying
+from heedful.conversation import announcing, listening, places, replying, voices
 from heedful.conversation.actions import Chime
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Typed
 from heedful.conversation.exchange import Question, QuestionClosed
 from heedful.conversation.heard import sounding
+from heedful.conversation.judging import verdicts
 from heedful.conversation.lexicon import tokens
 from heedful.conversation.state import State, Utterance, Window
 
 WAKE_WORD_S = 1.0
 NOTICED_AFTER_S = 0.75  # from its start, when the wake engine does find it
+NAME_LAST_WITHIN_S = 0.6  # of the end of a request
+REQUEST_BEFORE_NAME_S = 0.3
 
 
-def wake(draft: Draft, speech: tuple[float, float] | None) -> None:
+def wake(draft: Draft, speech: tuple[float, float] | None, word: str = "") -> None:
     state = draft.state
     if state.preferences.muted or state.fault or (speech and speech[0] < state.acted_through):
         return
@@ -30,9 +33,14 @@ def wake(draft: Draft, speech: tuple[float, float] | None) -> None:
     reply, earlier, window = state.reply, state.utterance, state.window
     if reply and reply.position:
         own_words = tokens(sounding(reply.words, reply.position - ago_s, reply.position))
-        if state.policy.lexicon.wake_word in own_words:
+        if set(tokens(word)[-1:] or state.policy.lexicon.wake_words).intersection(own_words):
             draft.note("wake_ignored", reason="its own words")
             return
+    if reply and reply.asked and earlier and _is_only_the_name(state, earlier, reply.asked.ended):
+        draft.note("wake_ignored", reason="it closed the request")
+        listening.close(draft, earlier)
+        state.acted_through = state.t
+        return
     utterance = Utterance(
         draft.new_id(), began, turn_from=began, last_voiced=last_voiced, woke_at=woke_at, called=True
     )
@@ -43,12 +51,15 @@ def wake(draft: Draft, speech: tuple[float, float] | None) -> None:
             min(talked_over_from, reply.position - ago_s + WAKE_WORD_S / 2),
         )
     if earlier:
+        if not speech and earlier.woke_at is None and earlier.turn_from < began - REQUEST_BEFORE_NAME_S:
+            utterance.before_name = earlier.turn_from
         listening.close(draft, earlier)
     state.utterance = utterance
+    voices.called(draft)
     state.loudness = state.loudness.called()
     utterance.level_db = state.loudness.recent_db
-    draft.note("woke", utterance=utterance.id)
-    interrupting.take_floor(draft, utterance, "wake")
+    draft.note("woke", utterance=utterance.id, word=word)
+    verdicts.take_floor(draft, utterance, "wake")
     if window and window.question:
         utterance.question = window.question
         utterance.question_heard = window.kind == "question" and began >= window.opened
@@ -57,11 +68,18 @@ def wake(draft: Draft, speech: tuple[float, float] | None) -> None:
     _listen(draft, utterance.question)
 
 
+def _is_only_the_name(state: State, utterance: Utterance, request_ended: float) -> bool:
+    """As in "what time is it, Jarvis", where the pause at the comma has ended the turn."""
+    soon = utterance.began - request_ended <= NAME_LAST_WITHIN_S
+    return soon and state.t - utterance.began <= WAKE_WORD_S + REQUEST_BEFORE_NAME_S
+
+
 def press(draft: Draft) -> None:
     state = draft.state
     following_up = state.window and state.window.kind in ("follow_up", "invitation") and not state.utterance
     if state.phase == "idle" or following_up:
         draft.note("woke", by="button")
+        voices.called(draft)
         state.loudness = replace(state.loudness, user_db=None, talk_s=0.0)  # whoever speaks next is the user
         _listen(draft, None)
     else:
@@ -74,20 +92,25 @@ def silence(draft: Draft, reason: str) -> None:
     question, was_ringing = _open_question(state), state.ring is not None
     _drop_everything(draft, reason)
     if reason == "shutdown":
-        state.announcements, state.suspended = (), False
+        state.announcements = ()
+        places.clear(state)
         return
+    if reason == "command":  # those with an id come from the store: a ring that is due must still sound
+        state.announcements = tuple(waiting for waiting in state.announcements if waiting.id)
     announcing.end_ring(draft, "dismissed")
-    state.suspended &= was_ringing
+    if not was_ringing:
+        places.hold(state)
     if question:
         replying.close_question(draft, QuestionClosed(question.id, "dismissed"))
 
 
 def typed(draft: Draft, event: Typed) -> None:
     state = draft.state
-    state.suspended = _open_question(state) is not None
+    question = _open_question(state)
     if state.reply and state.reply.origin == "typed" and state.reply.written:
         replying.finish_unspoken(draft, state.reply)
     _drop_everything(draft, "typed")
+    _keep_only(draft, question)
     announcing.end_ring(draft, "dismissed")
     replying.begin(draft, event.prompt, "typed").ticket = event.ticket
 
@@ -97,8 +120,15 @@ def card_changed(draft: Draft, fault: str | None) -> None:
     if fault and not state.fault:
         question = _open_question(state)
         _drop_everything(draft, "fault")
-        state.suspended = question is not None
+        _keep_only(draft, question)
     state.fault = fault
+
+
+def _keep_only(draft: Draft, question: Question | None) -> None:
+    voices.forget(draft)
+    places.clear(draft.state)
+    if question:
+        places.owe_question(draft.state)
 
 
 def _listen(draft: Draft, question: Question | None) -> None:

@@ -2,8 +2,9 @@
 into one reply's audio. A worker's result names its reply or utterance, so a late one can be dropped."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from heedful.conversation.exchange import Announcement, Decision, Fit, Preferences, Question, Request
+from heedful.conversation.exchange import Announcement, Bearing, Decision, Fit, Preferences, Question, Request
 from heedful.conversation.heard import Word
 
 
@@ -76,6 +77,12 @@ class Asks:
 
 
 @dataclass(frozen=True)
+class Bears:
+    reply: int
+    bearing: Bearing
+
+
+@dataclass(frozen=True)
 class Written:
     """No more sentences will come."""
 
@@ -132,6 +139,8 @@ class Recite:
 
     text: str
     user_level_db: float | None = None
+    # The recogniser has just been given the user's voice; "rivalled" if others were talking as loud.
+    voice: Literal["alone", "rivalled"] | None = None
 
 
 Event = (
@@ -141,6 +150,7 @@ Event = (
     | Opinion
     | Sentence
     | Asks
+    | Bears
     | Written
     | Synthesised
     | SynthesisFailed

@@ -1,23 +1,28 @@
 """Reads an utterance against one language's word lists."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Literal
 
+from heedful.conversation.phrasebook import Phrasebook
+from heedful.conversation.tokens import SYLLABLE, Tokens, tokens
+
+__all__ = ["Kind", "Lexicon", "Reading", "Tokens", "Weights", "tokens"]
+
 Kind = Literal["filler", "backchannel", "resume", "stop", "hold", "louder", "quieter", "take"]
-Tokens = tuple[str, ...]
 
-# Recognisers disagree about spaces in these scripts, so each syllable is a token.
-_SYLLABLE = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
-_TOKEN = re.compile(rf"{_SYLLABLE}|(?:(?!{_SYLLABLE})[^\s\x00-/:-@\[-`{{-~\u2000-\u206f\u3000-\u303f¿¡«»])+")
 _SHORTEST_STEM = 6
+_LIKE_THE_NAME = 0.6
 
 
-def tokens(text: str) -> Tokens:
-    plain = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
-    return tuple(_TOKEN.findall(re.sub(r"([a-z])\1{2,}", r"\1\1", plain)))
+@dataclass(frozen=True)
+class Weights:
+    """A language's fitted judge: logarithms of odds against talking on."""
+
+    wording: Mapping[str, float]  # for each word or pair of words
+    verdicts: Mapping[Literal["stop", "hold", "take"], Mapping[str, float]]  # for each feature
 
 
 @dataclass(frozen=True)
@@ -31,17 +36,29 @@ class Reading:
     @property
     def other_words(self) -> float:
         """A repeated word counts once, and a syllable as half a word."""
-        return sum(0.5 if re.match(_SYLLABLE, token) else 1 for token in set(self.others))
+        return sum(0.5 if re.match(SYLLABLE, token) else 1 for token in set(self.others))
 
     def only(self, *kinds: Kind) -> bool:
         return not self.others and all(kind in kinds for kind in self.kinds)
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[tuple[str, Kind]], wake_word: str) -> None:
-        """An entry that is listed twice has its last meaning."""
-        self.wake_word = tokens(wake_word)[-1]
-        self._entries: dict[Tokens, Kind] = {(self.wake_word,): "filler"}
+    def __init__(
+        self,
+        entries: Iterable[tuple[str, Kind]],
+        wake_word: str,
+        also: Iterable[str] = (),
+        phrasebook: Phrasebook | None = None,
+        weights: Weights | None = None,
+    ) -> None:
+        """An entry that is listed twice has its last meaning. `also`: further wake words."""
+        self.phrasebook = phrasebook or Phrasebook()
+        self.weights = weights
+        calls = [tokens(phrase) for phrase in (wake_word, *also)]
+        self.wake_words = tuple(call[-1] for call in calls)
+        self.wake_word = self.wake_words[0]
+        self._call = {word for call in calls for word in call}
+        self._entries: dict[Tokens, Kind] = {(name,): "filler" for name in self.wake_words}
         self._entries |= {tokens(entry): kind for entry, kind in entries}
         # A long backchannel is judged before its end, when it reads "definite" or "absolute".
         stems: dict[Tokens, Kind] = {
@@ -65,8 +82,13 @@ class Lexicon:
         others: list[str] = []
         leads: Kind | None = None
         unfinished = phrased_stop = False
-        for start, end, kind in self._cover(words):
-            unfinished |= not others and words[start:] in self._openings
+        cover = self._cover(words)
+        for number, (start, end, kind) in enumerate(cover):
+            meant = tuple(
+                word for at, to, each in cover[number:] if each != "filler" for word in words[at:to]
+            )
+            opens = words[start:] in self._openings or meant in self._openings
+            unfinished |= opens and not others and "take" not in kinds
             if kind is None:
                 others.append(words[start])
                 continue
@@ -74,7 +96,36 @@ class Lexicon:
             phrased_stop |= kind == "stop" and end - start > 1
             if kind in ("stop", "hold") and not others:
                 leads = leads or kind
+            elif kind == "resume" and not others:
+                leads = None  # "no, please don't stop"
         return Reading(tuple(kinds), tuple(others), leads, unfinished, phrased_stop)
+
+    def is_remark(self, text: str, ended: bool = True) -> bool:
+        """A listed remark, perhaps between fillers and backchannels."""
+        words = tokens(text)
+        cover = self._cover(words)
+        meant = [(start, end) for start, end, kind in cover if kind not in ("filler", "backchannel")]
+        if not meant:
+            return False
+        starts = [start for start, _, _ in cover if start <= meant[0][0]]
+        ends = [end for _, end, _ in cover if end >= meant[-1][1]]
+        return any(
+            self.phrasebook.is_remark(words[start:end], ended or end < len(words))
+            for start in starts
+            for end in ends
+        )
+
+    def before_name(self, text: str, heard: bool) -> str | None:
+        """The words before a closing wake word. One that the wake engine has `heard` may be misspelt."""
+        words = text.split()
+        last = "".join(tokens(words[-1])) if words else ""
+        likeness = max(SequenceMatcher(None, last, name).ratio() for name in self.wake_words)
+        if likeness < (_LIKE_THE_NAME if heard else 1):
+            return None
+        words.pop()
+        while words and set(tokens(words[-1])) <= self._call:
+            words.pop()
+        return " ".join(words).rstrip(",") or None
 
     def may_become_backchannel(self, text: str, said: int) -> bool:
         """For speech that is cut off after at most `said` words, so that the last and any more are guesses:

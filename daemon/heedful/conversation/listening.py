@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from heedful.conversation import voices
 from heedful.conversation.actions import Recognise
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Frame, Transcript
+from heedful.conversation.judging.talker import is_distant as is_distant
 from heedful.conversation.state import State, Utterance
 
 SPEECH = 0.5
@@ -16,18 +18,27 @@ LINGER_S = 0.3
 PRE_ROLL_S = 0.2
 LEAD_IN_GAP_S = 0.7
 LEAD_IN_MAX_S = 2.0
+AMENDS_WITHIN_S = 3.5
+WAKE_TAIL_S = 0.25
 
 FIRST_PARTIAL_S = 0.24
 PARTIAL_EVERY_S = 0.155
 EARLY_LOOK_S = 0.03
-SOUNDS_LIKE_REQUEST = 0.97
+SOUNDS_LIKE_REQUEST = 0.5
 PAUSE_S = 0.12  # of silence, after which a result is forced
-TURN_PAUSE_S = 0.11
+TURN_PAUSE_S = 0.06  # early enough for the reply to be made ready before the turn ends
+VOICE_CHECK_S = 1.5  # a turn with no wake word is checked this often for being somebody else's
 RECOGNISER_PATIENCE_S = 10.0
 
 
-def is_distant(state: State, utterance: Utterance) -> bool:
-    return utterance.level_db < state.loudness.close_db
+def name_is_last(utterance: Utterance) -> bool:
+    """Speech ran up to its wake word, and none has followed."""
+    woke_at = utterance.woke_at
+    return (
+        woke_at is not None
+        and utterance.before_name is not None
+        and utterance.last_voiced < woke_at + WAKE_TAIL_S
+    )
 
 
 def covers(utterance: Utterance) -> bool:
@@ -38,7 +49,7 @@ def covers(utterance: Utterance) -> bool:
 
 def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
     state = draft.state
-    speech = frame.speech >= SPEECH
+    speech, state.direction = frame.speech >= SPEECH, frame.direction
     # Voice activity lingers after the user's own words, and their soft beginnings are not the room either.
     nobody = state.utterance is None and state.t - state.last_spoke > LINGER_S
     overheard = state.phase == "idle" or state.loudness.room_talks
@@ -51,6 +62,9 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
     if state.utterance is None and voiced and (speech or state.onset_s >= ONSET_S):
         _open(draft, speech)
     if state.utterance and voiced:
+        if state.utterance.overdue:
+            state.utterance.overdue, state.utterance.revived, state.utterance.speech_s = False, frame.t, 0.0
+        voices.follow_direction(state, state.utterance, elapsed)
         state.utterance.last_voiced = state.last_spoke = frame.t
         state.utterance.speech_s += elapsed * speech
         state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
@@ -58,6 +72,7 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
             min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db
         )
         the_room = state.loudness.room_talks and is_distant(state, state.utterance)
+        the_room |= state.has_rival  # or it would be ducked throughout
         if state.utterance.judged and not the_room and state.t >= state.calm_until:
             draft.duck()
 
@@ -73,6 +88,9 @@ def _open(draft: Draft, speech: bool) -> None:
     lead_in = state.lead_in
     if lead_in and began - lead_in.ended <= LEAD_IN_GAP_S and began - lead_in.turn_from <= LEAD_IN_MAX_S:
         utterance.turn_from = lead_in.turn_from
+    asked = reply.asked if reply and reply.asked else state.last_asked
+    if asked and began - asked.ended <= AMENDS_WITHIN_S and not (window and window.kind == "called"):
+        utterance.follows = asked
     state.utterance = utterance
     draft.note("speech_started", at=began, utterance=utterance.id)
     if judged:
@@ -103,17 +121,35 @@ def take_transcript(draft: Draft, transcript: Transcript) -> None:
     utterance = state.utterance
     if utterance and utterance.id == transcript.utterance and transcript.through == utterance.sent_through:
         utterance.transcript = transcript
+        voice = {}
+        if transcript.same_voice is not None:
+            state.voice = replace(state.voice, compared=True)
+            voice = {"same_voice": round(transcript.same_voice, 3)}
+        if transcript.earlier_voice is not None:
+            voice["earlier_voice"] = round(transcript.earlier_voice, 3)
         sound = transcript.sound and {name: round(share, 3) for name, share in vars(transcript.sound).items()}
         draft.note(
-            "partial", utterance=utterance.id, text=transcript.text, final=transcript.final, sound=sound
+            "partial",
+            utterance=utterance.id,
+            text=transcript.text,
+            final=transcript.final,
+            sound=sound,
+            **voice,
         )
 
 
 def give_floor(utterance: Utterance) -> None:
     """From here on it is recognised whole, so what was recognised only to judge it is out of date."""
-    utterance.over, utterance.over_ring = None, False
+    utterance.over, utterance.over_ring, utterance.overdue = None, False, False
     utterance.sent_through = 0.0
     utterance.transcript = utterance.transcript and replace(utterance.transcript, final=False)
+
+
+def _voice_check_is_due(state: State, utterance: Utterance) -> bool:
+    # A recogniser that streams would have to start the turn again.
+    checked = state.voice.known and not (utterance.called or state.policy.streaming)
+    speaking = utterance.last_voiced == state.t
+    return checked and speaking and state.t - max(utterance.began, utterance.voice_checked) >= VOICE_CHECK_S
 
 
 def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None:
@@ -131,6 +167,8 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
             and transcript.whole == whole
             and (covers(utterance) or (overlong and transcript.final))
         )
+    elif whole and _voice_check_is_due(state, utterance):
+        whole, due, utterance.voice_checked = False, True, state.t
     elif whole:
         due = state.policy.streaming and state.t - utterance.sent_through >= 2 * PARTIAL_EVERY_S
     else:
@@ -147,8 +185,13 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         )
     if due:
         start = (utterance.turn_from if whole else utterance.began) - PRE_ROLL_S
+        if not (whole or utterance.judged):
+            start = max(start, state.t - VOICE_CHECK_S - 2 * PRE_ROLL_S)
         state.recognising_since = utterance.sent_through = state.t
         expects_request = (utterance.called or utterance.invited) and not (
             utterance.question or utterance.answers
         )
-        draft.do(Recognise(utterance.id, start, state.t, final, whole, utterance.woke_at, expects_request))
+        woke_at, follows = utterance.woke_at, utterance.follows.text if utterance.follows else ""
+        if utterance.before_name is not None and name_is_last(utterance):
+            start, woke_at, expects_request = utterance.before_name - PRE_ROLL_S, None, False
+        draft.do(Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows))

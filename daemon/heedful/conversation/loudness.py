@@ -49,6 +49,11 @@ class Loudness:
         return self.talk_s >= _TALK_REMEMBERED_S / 2
 
     @property
+    def room_is_close(self) -> bool:
+        """To the last loud thing."""
+        return self.room_db >= self.recent_db - _LOUD_ROOM_DB
+
+    @property
     def close_db(self) -> float:
         """What is quieter is not the user."""
         over_room = self.room_db + _ROOM_MARGIN_DB if self.room_talks else -math.inf

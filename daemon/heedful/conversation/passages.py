@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
+from statistics import median
 
 _CLOSERS = "\"'”’)]」』）"
 _WORD = re.compile(r"[^\s。！？，；：、]+[。！？，；：、”’」』）]*\s*|\S\s*")
 # "Dr." and "p.m." by their shape, in any language that has capitals.
 _ABBREVIATION = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{0,2}\.|(?:\w\.){2,}")
 _SENTENCE_MARKS, _CLAUSE_MARKS = tuple(".!?…。！？"), tuple(",;:，；：、")
+_ITEM_LETTERS = 20
 
 
 def sentence_starts(text: str) -> list[int]:
@@ -18,6 +21,24 @@ def clause_starts(text: str) -> list[int]:
     return _starts(text, _SENTENCE_MARKS + _CLAUSE_MARKS)
 
 
+def step_starts(text: str, joiners: Iterable[str]) -> list[int]:
+    """What "next" and "go back" move by: sentences, and the items of a sentence that is a list."""
+    starts = []
+    for start, end in pairwise([*sentence_starts(text), len(text)]):
+        starts += [start + at for at in _item_starts(text[start:end], joiners)]
+    return starts
+
+
+def letters(text: str) -> int:
+    """A length that does not depend on how pieces were joined."""
+    return len("".join(text.split()))
+
+
+def past_letters(text: str, start: int, count: int) -> int:
+    places = [at for at in range(start, len(text)) if not text[at].isspace()][: max(0, count)]
+    return places[-1] + 1 if places else start
+
+
 def clause_start(text: str, heard: int) -> int:
     """Where to go on from, when so many characters have been heard."""
     return len(text) if heard >= len(text) else last_before(clause_starts(text), heard + 1)
@@ -25,6 +46,16 @@ def clause_start(text: str, heard: int) -> int:
 
 def last_before(starts: Iterable[int], at: int) -> int:
     return max((start for start in starts if start <= at), default=0)
+
+
+def _item_starts(sentence: str, joiners: Iterable[str]) -> list[int]:
+    starts = clause_starts(sentence)
+    joins = [sentence.rfind(f" {word} ", starts[-1]) + 1 for word in joiners]
+    starts += [max(joins)] if any(joins) else []
+    lengths = [letters(sentence[start:end]) for start, end in pairwise([*starts, len(sentence)])]
+    announced = any(sentence[:start].rstrip().endswith((":", "：", ";", "；")) for start in starts)
+    is_list = len(starts) >= 3 if announced else len(starts) >= 4 and median(lengths) <= _ITEM_LETTERS
+    return starts if is_list else [0]
 
 
 def _starts(text: str, marks: tuple[str, ...]) -> list[int]:

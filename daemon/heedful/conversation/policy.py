@@ -1,5 +1,6 @@
 """The core's tunable numbers. Durations are in seconds."""
 
+import math
 from dataclasses import dataclass, replace
 
 from heedful.conversation.lexicon import Lexicon
@@ -10,12 +11,27 @@ class Temper:
     """How readily speech over a reply stops it: what the presets change."""
 
     listens: bool = True  # False leaves only the wake word and the button
+    # For a language with no fitted judge, whose words are counted:
     take_after_s: float = 0.4  # no request is told from a backchannel sooner
     take_words: int = 2  # words outside the lists that make a request
-    request_share: float = 0.7  # how much a short utterance must sound like a request
+    request_share: float = 0.7  # how much it must sound like a request
     stop_share: float = 0.8  # how much it must sound like "stop" when the transcript says otherwise
-    speech_limit_s: float = 1.5  # the safety net
+    speech_limit_s: float = 1.5  # the safety net, in any language
     short_requests: bool = True  # one that has ended may be shorter than `take_after_s`
+    cost: float = 1.0  # of a wrong stop, against that of talking on over the user
+
+    @staticmethod
+    def costing(cost: float) -> "Temper":
+        """Everything follows from the one ratio, in steps of a factor of ten."""
+        steps = math.log10(cost)
+        return Temper(
+            take_after_s=0.4 * 1.8**steps,
+            take_words=max(1, round(2 + steps)),
+            request_share=1 - 0.3 / 2**steps,
+            stop_share=1 - 0.2 / 2**steps,
+            speech_limit_s=1.5 * 1.6**steps,
+            cost=cost,
+        )
 
     def wary(self) -> "Temper":
         """For a room that keeps talking, where any sound picks up other people's words."""
@@ -29,13 +45,9 @@ class Temper:
 
 _BALANCED = Temper()
 PRESETS = {
-    "eager": replace(
-        _BALANCED, take_after_s=0.25, take_words=1, request_share=0.5, stop_share=0.6, speech_limit_s=1.0
-    ),
+    "eager": Temper.costing(0.1),
     "balanced": _BALANCED,
-    "patient": replace(
-        _BALANCED, take_after_s=0.8, take_words=3, request_share=0.9, stop_share=0.95, speech_limit_s=2.5
-    ),
+    "patient": Temper.costing(10),
     "wake-word-only": replace(_BALANCED, listens=False),
 }
 

@@ -1,12 +1,15 @@
-"""Volume and mute."""
+"""Volume, pace and mute."""
 
 from dataclasses import replace
 
-from heedful.conversation import listening
+from heedful.conversation import listening, voices
 from heedful.conversation.actions import SetVolume, Tell
 from heedful.conversation.draft import Draft
 from heedful.conversation.exchange import Preferences
 from heedful.conversation.state import State
+
+VOLUME_STEP = 10
+RATE_STEP, SLOWEST, FASTEST = 0.15, 0.55, 1.9
 
 
 def change(draft: Draft, volume: int | None = None, muted: bool | None = None) -> None:
@@ -22,10 +25,25 @@ def change(draft: Draft, volume: int | None = None, muted: bool | None = None) -
         draft.do(Tell(wanted))
 
 
+def step_volume(draft: Draft, up: bool) -> None:
+    """A step down stops short of silence, and is never a step up."""
+    now = draft.state.preferences.volume
+    change(draft, volume=now + VOLUME_STEP if up else max(min(now, VOLUME_STEP), now - VOLUME_STEP))
+
+
+def step_rate(draft: Draft, steps: int) -> None:
+    now = draft.state.preferences
+    rate = round(now.rate + steps * RATE_STEP, 2)
+    if steps and SLOWEST <= rate <= FASTEST:
+        adopt(draft, replace(now, rate=rate))
+        draft.do(Tell(draft.state.preferences))
+
+
 def adopt(draft: Draft, preferences: Preferences) -> None:
     state = draft.state
     state.preferences = preferences
     if preferences.muted:
+        voices.forget(draft)
         if state.utterance:
             listening.close(draft, state.utterance)
         if state.window:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from heedful.conversation import pacing
+from heedful.conversation import pacing, places, steering
 from heedful.conversation.actions import Answer, Cut, Play, Synthesise, Tell, Write
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Frame, Synthesised, Written
-from heedful.conversation.exchange import Prompt, QuestionClosed, Turn
-from heedful.conversation.heard import ends_sentence, later, written
+from heedful.conversation.exchange import Prompt, QuestionClosed, Request, Resume, Turn
+from heedful.conversation.heard import ends_sentence, later, split_reply, written
 from heedful.conversation.state import Origin, Reply, Synthesis, Window
 
 LOOK_AHEAD_S = 8.0
@@ -15,6 +15,7 @@ SIDE_TALK_S = 2.0
 STALL_S = 45.0
 PACE_KEPT = 0.7
 MAX_REPLY_CHARS = 20_000
+AFTER_ASIDE_S = 0.7  # of quiet, before the reply that it cut goes on
 
 
 def begin(draft: Draft, source: Prompt | str, origin: Origin) -> Reply:
@@ -24,6 +25,25 @@ def begin(draft: Draft, source: Prompt | str, origin: Origin) -> Reply:
     state.reply = Reply(draft.new_id(), origin, progress_at=state.t)
     draft.do(Write(state.reply.id, source))
     return state.reply
+
+
+def resume(draft: Draft, steer: steering.Steer, request: Request | None = None) -> None:
+    """Speak a reply again from some point, unasked or as the request says."""
+    prompt = Resume(places.bookmark(steer.place, steer.at), steer.lead_in)
+    places.take_up(draft.state, steer.place)
+    reply = begin(draft, replace(request, steers=prompt) if request else prompt, "resume")
+    reply.resumes, reply.lead_in = steering.resumed(steer), steer.lead_in
+
+
+def go_back(draft: Draft) -> None:
+    """To the reply or the question that is waiting, now that nothing else needs the floor."""
+    state = draft.state
+    if place := state.places.next:
+        lead_in = steering.lead_in(place, state.policy.lexicon.phrasebook) if place.set_aside else ""
+        resume(draft, steering.Steer(place, places.bookmark(place).at, lead_in))
+    else:
+        places.take_up(state, None)
+        begin(draft, Resume(), "resume")
 
 
 def add_sentence(draft: Draft, reply: Reply, text: str) -> None:
@@ -47,7 +67,7 @@ def mark_written(draft: Draft, reply: Reply, event: Written) -> None:
     elif reply.asked:
         if reply.asked.addressed:  # or an LLM that answers the television would let it set the standard
             state.loudness = replace(state.loudness, user_db=reply.asked.level_db)
-        state.suspended = False
+        places.answered(state, reply)
     state.silenced_ring = None
 
 
@@ -117,13 +137,20 @@ def advance(draft: Draft, reply: Reply) -> None:
         cut(draft, "stalled")
 
 
-def cut(draft: Draft, reason: str, remember: bool = True) -> None:
+def cut(draft: Draft, reason: str, remember: bool = True, returns: bool = False) -> None:
+    """`returns`: it is to go on by itself afterwards."""
     state = draft.state
     reply, utterance = state.reply, state.utterance
     if reply is None:
         return
-    contested = utterance is not None and utterance.over == reply.id
+    contested = utterance is not None and utterance.over == reply.id and not utterance.overdue
     heard_until = utterance.position if utterance and contested else reply.position
+    if reply.asked and reply.text and not reply.written:
+        places.answered(state, reply)
+    if remember and reply.origin != "reminder":
+        heard = split_reply(reply.words, (), heard_until, reply.position)[0]
+        unended = reply.ended_at is None or reply.question is not None
+        _leave(draft, reply, heard, returns and unended and reply.origin != "announcement")
     draft.do(
         Cut(
             reply.id,
@@ -148,18 +175,29 @@ def finish_unspoken(draft: Draft, reply: Reply) -> None:
 
 
 def close_question(draft: Draft, closed: QuestionClosed) -> None:
-    draft.state.suspended = False
+    places.hold(draft.state)
     draft.note("question_closed", why=closed.why)
     begin(draft, closed, "outcome")
 
 
+def _leave(draft: Draft, reply: Reply, heard: str, returns: bool) -> None:
+    place = places.of_reply(reply, heard)
+    if reply.origin != "announcement":
+        draft.do(Tell(places.bookmark(place)))
+    (places.push if returns else places.ended)(draft.state, place)
+
+
 def _finish(draft: Draft, reply: Reply) -> None:
     state = draft.state
+    # A reply that was cut while it was being written has only now got to where the writing stopped.
+    more = reply.resumes is not None and places.of_reply(reply, reply.text).writing and not reply.question
     if reply.words and reply.origin != "reminder":
+        _leave(draft, reply, reply.text, returns=more)
         draft.do(Tell(Turn("assistant", written(reply.words), announcement=reply.origin == "announcement")))
     _release(draft, reply)
-    state.suspended |= bool(state.ring and reply.question and reply.origin != "typed")
-    if not reply.words or reply.origin == "typed" or state.ring:
+    if state.ring and reply.question and reply.origin != "typed":
+        places.owe_question(state)
+    if not reply.words or reply.origin == "typed" or state.ring or more:
         return
     opened = reply.ended_at or state.t
     policy = state.policy
@@ -172,11 +210,11 @@ def _finish(draft: Draft, reply: Reply) -> None:
         and state.turns < policy.max_turns
         and not state.preferences.muted
     ):
-        state.window = Window(
-            "invitation" if reply.text.endswith(("?", "？")) else "follow_up",
-            opened,
-            state.t + policy.follow_up_s,
-        )
+        if reply.text.endswith(("?", "？")):
+            state.window = Window("invitation", opened, state.t + policy.follow_up_s)
+        else:
+            length_s = min(AFTER_ASIDE_S, policy.follow_up_s) if state.places.next else policy.follow_up_s
+            state.window = Window("follow_up", opened, state.t + length_s)
 
 
 def _release(draft: Draft, reply: Reply) -> None:

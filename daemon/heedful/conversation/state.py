@@ -7,9 +7,10 @@ from typing import Literal
 from heedful.conversation.events import Opinion, Transcript
 from heedful.conversation.exchange import Announcement, Preferences, Question
 from heedful.conversation.heard import Word
-from heedful.conversation.judge import Verdict
+from heedful.conversation.judging.evidence import Verdict
 from heedful.conversation.loudness import Loudness
 from heedful.conversation.notes import Phase
+from heedful.conversation.phrasebook import Marker
 from heedful.conversation.policy import Policy
 
 Origin = Literal["request", "resume", "typed", "outcome", "announcement", "reminder"]
@@ -24,6 +25,47 @@ class Asked:
     ended: float
     addressed: bool
     level_db: float
+    marker: Marker | None = None  # how its own words place it
+    answers_question: bool = False
+
+
+@dataclass(frozen=True)
+class Place:
+    """A reply, and how far the user has heard it. Offsets are in characters."""
+
+    id: int  # of the reply as it was first spoken
+    text: str
+    heard: int
+    began: int = 0  # where its latest telling began
+    writing: bool = False  # the responder had not finished it
+    question: Question | None = None  # that it ends with
+    asked: Asked | None = None
+    set_aside: bool = False  # something else has been said since, so it returns with a lead-in
+    returns: int = 0  # with a lead-in, so far
+
+
+@dataclass(frozen=True)
+class Places:
+    stack: tuple[Place, ...] = ()  # replies that were cut, the latest last
+    last: Place | None = None  # a reply that has ended since
+    held: bool = False  # the user said "stop" or "wait"
+    question_owed: bool = False
+
+    @property
+    def next(self) -> Place | None:
+        """What goes on by itself."""
+        return self.stack[-1] if self.stack and not self.held else None
+
+
+@dataclass(frozen=True)
+class Voice:
+    """The user's, for the length of one conversation."""
+
+    known: bool = False
+    compared: bool = False  # the recogniser has shown that it can tell voices apart
+    direction: float | None = None
+    called_over_talk: bool = False
+    rival_until: float = -math.inf  # somebody else has been talking, as loud
 
 
 @dataclass(frozen=True)
@@ -53,6 +95,9 @@ class Reply:
     duration: float = 0.0
     position: float = 0.0
     ended_at: float | None = None  # its last word has left the loudspeaker
+    resumes: Place | None = None
+    lead_in: str = ""  # said before that
+    bearing: Literal["aside", "replaces"] | None = None
 
 
 @dataclass
@@ -84,6 +129,14 @@ class Utterance:
     transcript: Transcript | None = None
     consulted: str | None = None
     opinion: Opinion | None = None
+    follows: Asked | None = None  # it began soon after this request, and may amend it
+    before_name: float | None = None  # when the speech began that ran up to its wake word
+    overdue: bool = False  # the reply is back at full volume, though the ruling has yet to come
+    revived: float = -math.inf  # when speech last followed that
+    same_way_s: float = 0.0  # how much of it came from the user's direction
+    another_way_s: float = 0.0
+    voice_checked: float = -math.inf
+    prepared: str = ""  # the words whose reply is being made ready
 
     @property
     def judged(self) -> bool:
@@ -133,9 +186,13 @@ class State:
     ducked: bool = False
     synthesis_pace: float = 0.0  # lately, in seconds a character
 
-    # What to go back to once nothing else needs the floor: a cut reply or question, or a silenced ring.
-    suspended: bool = False
+    # What to go back to once nothing else needs the floor.
+    places: Places = field(default_factory=Places)
     silenced_ring: Announcement | None = None
+    last_asked: Asked | None = None  # the latest request that was answered
+
+    voice: Voice = field(default_factory=Voice)
+    direction: float | None = None
 
     recognising_since: float | None = None
     lead_in: LeadIn | None = None
@@ -145,6 +202,14 @@ class State:
     acted_through: float = -math.inf  # speech until then has had its effect
     calm_until: float = 0.0  # no ducking before this
     turns: int = 0  # since the wake word
+
+    @property
+    def suspended(self) -> bool:
+        return self.places.next is not None or self.places.question_owed
+
+    @property
+    def has_rival(self) -> bool:
+        return self.t < self.voice.rival_until
 
     @property
     def phase(self) -> Phase:

@@ -3,16 +3,17 @@
 At most one of each exists at a time: a *reply* being prepared or played, an *utterance* of the user's, a
 *window* in which speech needs no wake word, and a *ring*. An event changes the part that it names
 (`_apply`). Then each part does whatever has become due (`_settle`), so no ending depends on which event
-happened to come last.
+happened to come last. `phases.py` has the table of what follows what.
 """
 
 from dataclasses import replace
 
-from heedful.conversation import announcing, controls, interrupting, listening, preferences, replying, turns
+from heedful.conversation import announcing, controls, listening, places, preferences, replying, turns, voices
 from heedful.conversation import events as e
 from heedful.conversation.actions import Action
 from heedful.conversation.draft import Draft
-from heedful.conversation.exchange import Announcement, Preferences, Resume
+from heedful.conversation.exchange import Announcement, Preferences
+from heedful.conversation.judging import verdicts
 from heedful.conversation.state import Reply, State
 
 _LONGEST_FRAME_S = 0.1  # a gap in capture moves the clock, but is not that much speech
@@ -53,11 +54,11 @@ def _apply(draft: Draft, event: e.Event) -> None:
         case e.Opinion():
             if state.utterance and state.utterance.id == event.utterance:
                 state.utterance.opinion, state.utterance.consulted = event, None
-        case e.Sentence() | e.Asks() | e.Written() | e.Synthesised() | e.SynthesisFailed():
+        case e.Sentence() | e.Asks() | e.Bears() | e.Written() | e.Synthesised() | e.SynthesisFailed():
             if state.reply and state.reply.id == event.reply:
                 _apply_to_reply(draft, state.reply, event)
         case e.Woke():
-            controls.wake(draft, event.speech)
+            controls.wake(draft, event.speech, event.word)
         case e.Pressed():
             controls.press(draft)
         case e.Silence():
@@ -74,6 +75,8 @@ def _apply(draft: Draft, event: e.Event) -> None:
             announcing.queue(draft, event)
         case e.Recite():
             state.loudness = replace(state.loudness, user_db=event.user_level_db)
+            if event.voice:
+                voices.assume(state, rivalled=event.voice == "rivalled")
             replying.begin(draft, event.text, "request")
 
 
@@ -83,6 +86,8 @@ def _apply_to_reply(draft: Draft, reply: Reply, event: e.Event) -> None:
             replying.add_sentence(draft, reply, event.text)
         case e.Asks():
             reply.question = event.question
+        case e.Bears():
+            reply.bearing = event.bearing.kind
         case e.Written():
             replying.mark_written(draft, reply, event)
         case e.Synthesised():
@@ -94,7 +99,7 @@ def _apply_to_reply(draft: Draft, reply: Reply, event: e.Event) -> None:
 def _settle(draft: Draft, news: bool) -> None:
     state = draft.state
     if state.utterance and state.utterance.judged:
-        interrupting.review(draft, state.utterance, news)
+        verdicts.review(draft, state.utterance, news)
     if state.reply:
         replying.advance(draft, state.reply)
     if utterance := state.utterance:
@@ -112,7 +117,16 @@ def _settle(draft: Draft, news: bool) -> None:
     announcing.advance(draft)
     if not (state.reply or state.utterance or state.window or state.ring or state.fault):
         if state.suspended:
-            state.suspended = False
-            replying.begin(draft, Resume(), "resume")
-        elif state.turns or state.loudness.user_db is not None:
-            state.turns, state.loudness = 0, replace(state.loudness, user_db=None)
+            replying.go_back(draft)
+        else:
+            _end_conversation(draft)
+
+
+def _end_conversation(draft: Draft) -> None:
+    state = draft.state
+    if state.turns or state.loudness.user_db is not None:
+        state.turns, state.loudness = 0, replace(state.loudness, user_db=None)
+    if state.voice.known or state.places.stack or state.places.last or state.last_asked:
+        voices.forget(draft)
+        places.clear(state)
+        state.last_asked = None

@@ -30,6 +30,7 @@ _VERDICTS = {
 }
 _DROPPED_AS = {
     "nothing": "That was no request, so nothing was answered.",
+    "another voice": "That was not the voice that woke it, so nothing was answered.",
     "stop": "It said nothing more.",
     "hold": "It waited for more.",
     "request": "It did not answer: there had been too many turns without the wake word.",

@@ -17,6 +17,7 @@ from heedful.explain.account import Account, gather
 from heedful.explain.narration import narrate
 from heedful.service.client import NotRunning, call
 from heedful.store.history import read_history_json
+from heedful.unicode import read_json
 
 MAX_FILE_BYTES = 50_000_000
 _RECENT_TURNS = 500
@@ -55,10 +56,10 @@ def from_replay(folder: Path) -> Evidence:
     reading, name = events, folder.resolve().name
     try:
         account = gather(
-            json.loads(line) for line in read_text(events, MAX_FILE_BYTES).split("\n") if line.strip()
+            read_json(line) for line in read_text(events, MAX_FILE_BYTES).split("\n") if line.strip()
         )
         reading = folder / "history.json"
-        history = json.loads(read_text(reading, MAX_FILE_BYTES)) if reading.exists() else []
+        history = read_json(read_text(reading, MAX_FILE_BYTES)) if reading.exists() else []
         narrate(account, history)  # so that a damaged history is named here
         if (reading := folder / "levels.json").exists():
             levels = np.array(json.loads(read_text(reading, MAX_FILE_BYTES)), float).reshape(-1, 4)

@@ -84,16 +84,14 @@ class Place:
         text = joined(lead_in, (said.text if said.fallback is None else bookmark.text)[bookmark.at :].strip())
         if text:
             return replace(said, text=text, fallback=None, channel="voice")
-        if said.fallback is not None:
-            self._replies[bookmark.id] = replace(said, fallback=None)  # until it is cut while writing again
+        if said.fallback is not None:  # it is written afresh from here, so the next report tells all
+            del self._replies[bookmark.id]
         return replace(said, text="", channel="voice")
 
 
 def _resumed(earlier: Said, now: Said) -> Said:
-    """A resumed reply is given only its rest, so it may have less to tell than the first time."""
-    text = now.text if now.text.startswith(earlier.text) or earlier.fallback is not None else earlier.text
-    unfinished = now if now.fallback is not None else earlier
-    return replace(now, text=text, fallback=unfinished.fallback, request=earlier.request)
+    """A resumed reply was given only its rest, and no fallback."""
+    return replace(now, text=earlier.text or now.text, fallback=earlier.fallback, request=earlier.request)
 
 
 def last_said(recent: Recent) -> Said | None:

@@ -4,18 +4,40 @@ waits for, even when the work fails."""
 import logging
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 from typing import Literal, Protocol
 
 from heedful.audio.samples import Samples
 from heedful.conversation import events
-from heedful.conversation.actions import Consult, Recognise, Synthesise, Write
+from heedful.conversation.actions import (
+    Consult,
+    ForgetVoice,
+    LearnRival,
+    LearnVoice,
+    Prepare,
+    Recognise,
+    Synthesise,
+    Write,
+)
 from heedful.conversation.events import Event
-from heedful.conversation.exchange import Declined, Output, Preferences, Prompt, Question, Report, Say
+from heedful.conversation.exchange import (
+    Bearing,
+    Declined,
+    Output,
+    Preferences,
+    Prompt,
+    Question,
+    Report,
+    Say,
+)
 from heedful.hearing.ears import Opening
 from heedful.hearing.transcriber import Transcriber
+from heedful.hearing.voices import Voices
+from heedful.hearing.wake_word import word_heard
 from heedful.replies.contract import Cancellation, Responder
 from heedful.speaking.sentences import SentenceStream
-from heedful.speaking.speech import Voice
+from heedful.speaking.speech import Speech, Voice
 
 log = logging.getLogger(__name__)
 
@@ -30,18 +52,37 @@ class Runner(Protocol):
         """Run the job after the lane's earlier ones, giving its events to the core."""
 
 
-def recognise(transcriber: Transcriber, job: Recognise) -> Job:
+def recognise(transcriber: Transcriber, job: Recognise, responder: Responder | None = None) -> Job:
     try:
-        yield transcriber.handle(job)
+        transcript = transcriber.handle(job)
+        if responder and transcript.text and job.follows:
+            transcript = replace(transcript, amended=None)
+        if responder and transcript.text and not job.whole and transcript.same_voice is not None:
+            transcript = replace(transcript, fit=responder.fit(transcript.text))
+        yield transcript
     except Exception:
         log.exception("the recogniser failed")
         yield events.Transcript(job.utterance, job.through, "", job.final, job.whole)
 
 
+def follow_voices(voices: Voices, job: LearnVoice | LearnRival | ForgetVoice) -> Job:
+    try:
+        match job:
+            case LearnVoice():
+                voices.learn(job.start, job.through, job.first)
+            case LearnRival():
+                voices.learn_other(job.start, job.through)
+            case ForgetVoice():
+                voices.forget()
+    except Exception:
+        log.exception("could not take a voiceprint")
+    yield from ()
+
+
 def check_wake(check: Callable[[Samples], bool], opening: Opening) -> Job:
     try:
         if check(opening.audio):
-            yield events.Woke((opening.began, opening.last_voiced))
+            yield events.Woke((opening.began, opening.last_voiced), word_heard(check))
     except Exception:
         log.exception("the second opinion on the wake word failed")
 
@@ -55,11 +96,46 @@ def consult(judge: Callable[[str, str], bool | None], job: Consult) -> Job:
     yield events.Opinion(job.utterance, job.text, wants_turn)
 
 
-def synthesise(voice: Voice, job: Synthesise, cancellation: Cancellation) -> Job:
+class Openings:
+    """Makes the opening of a likely reply during the silence that ends the request. Nothing is done."""
+
+    def __init__(self, voice: Voice, responder: Responder, runner: Runner, language: str) -> None:
+        self._voice = voice
+        self._responder = responder
+        self._runner = runner
+        self._language = language
+        self._ready: dict[tuple[str, float], Iterator[Speech]] = {}  # belongs to the synthesis lane
+
+    def rehearse(self, job: Prepare) -> Job:
+        try:
+            sentences = SentenceStream(self._language)
+            if pieces := [*sentences.feed(job.text[:0]), *sentences.finish()]:
+                self._runner.submit("synthesis", self._make(pieces[0], job.rate))
+        except Exception:
+            log.exception("could not prepare a reply")
+        yield from ()
+
+    def _make(self, text: str, rate: float) -> Job:
+        try:
+            parts = self._voice.speak_promptly(text, rate)
+            self._ready = {(text, rate): chain([next(parts)], parts)}
+        except Exception:
+            log.exception("could not prepare a reply")
+        yield from ()
+
+    def take(self, text: str, rate: float) -> Iterator[Speech] | None:
+        ready, self._ready = self._ready, {}
+        return ready.get((text, rate))
+
+
+def synthesise(
+    voice: Voice, job: Synthesise, cancellation: Cancellation, openings: Openings | None = None
+) -> Job:
     if cancellation.cancelled:
         return
     try:
-        for speech in (
+        prepared = openings.take(job.text, job.rate) if openings else None
+        for speech in prepared or (
             voice.speak_promptly(job.text, job.rate) if job.urgent else [voice.speak(job.text, job.rate)]
         ):
             yield events.Synthesised(job.reply, speech, speech.duration_s, speech.words, speech.rest)
@@ -90,6 +166,8 @@ def write(responder: Responder, job: Write, language: str, cancellation: Cancell
                         yield from (events.Sentence(job.reply, piece) for piece in sentences.feed(text))
                     case Question():
                         yield events.Asks(job.reply, output)
+                    case Bearing():
+                        yield events.Bears(job.reply, output)
                     case Preferences():
                         yield output
                     case Declined():

@@ -11,12 +11,14 @@ from heedful.audio.samples import gain, level_db
 from heedful.config.settings import Settings
 from heedful.conversation import actions
 from heedful.conversation.events import Event, Frame, Woke
+from heedful.conversation.exchange import Strain
 from heedful.conversation.notes import Note
 from heedful.conversation.state import State
 from heedful.conversation.step import step
 from heedful.hearing.ears import Ears
 from heedful.hearing.tape import Tape
 from heedful.hearing.transcriber import Transcriber
+from heedful.hearing.voices import Voices
 from heedful.replies.contract import Cancellation, Responder
 from heedful.service import jobs
 from heedful.service.engines import Engines, make_policy
@@ -47,6 +49,8 @@ class Speaker:
         self._runner = runner
         tape = Tape()
         self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape)
+        self.voices = Voices(tape, engines.voiceprinter)
+        self._openings = jobs.Openings(engines.voice, responder, runner, settings.language)
         self._transcriber = Transcriber(
             tape,
             engines.recogniser,
@@ -54,7 +58,8 @@ class Speaker:
             engines.remote,
             responder.fit,
             self.state.policy.lexicon,
-            responder.strain,
+            self._strain,
+            voices=self.voices,
         )
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)
@@ -84,10 +89,19 @@ class Speaker:
             self._levels.append(
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
             )
-        frame = Frame(captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position)
+        frame = Frame(
+            captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position, captured.direction
+        )
         self._pacer.add(frame, noticed.hushed)
         if noticed.woke:
-            self._pacer.add(Woke())
+            self._pacer.add(Woke(word=noticed.word))
+
+    def _strain(self, text: str) -> Strain:
+        """On the recogniser's thread. Steering is a request too, while there is a reply to steer."""
+        state = self.state
+        if (state.places.stack or state.places.last) and state.policy.lexicon.phrasebook.moves(text):
+            return Strain(0.0)
+        return self._responder.strain(text)
 
     def _was_called(self) -> bool:
         window = self.state.window
@@ -110,7 +124,11 @@ class Speaker:
                 for listener in self.listeners:
                     listener(action)
             case actions.Recognise():
-                submit("recogniser", jobs.recognise(self._transcriber, action))
+                submit("recogniser", jobs.recognise(self._transcriber, action, self._responder))
+            case actions.LearnVoice() | actions.LearnRival() | actions.ForgetVoice():
+                submit("recogniser", jobs.follow_voices(self.voices, action))
+            case actions.Prepare():
+                submit("reply", self._openings.rehearse(action))
             case actions.Consult() if self._engines.judge_words:
                 submit("judge", jobs.consult(self._engines.judge_words, action))
             case actions.Write():
@@ -119,7 +137,10 @@ class Speaker:
                     "reply", jobs.write(self._responder, action, self._settings.language, self._cancellation)
                 )
             case actions.Synthesise():
-                submit("synthesis", jobs.synthesise(self._engines.voice, action, self._cancellation))
+                submit(
+                    "synthesis",
+                    jobs.synthesise(self._engines.voice, action, self._cancellation, self._openings),
+                )
             case actions.Tell():
                 submit("reply", jobs.report(self._responder, action.report))
             case actions.Play():

@@ -80,4 +80,4 @@ def test_a_small_subset_lies_within_a_larger_one_and_conditions_need_their_backg
     corpus = read("path,kind\n" + "".join(f"a/{n}.wav,request\n" for n in range(40)))
     few, more = (plan(corpus, Selection(("interruptions",), limit=limit), "hey jarvis") for limit in (3, 9))
     assert set(few) < set(more)
-    assert {trial.condition for trial in few} == {"normal", "loud", "far"}
+    assert {trial.condition for trial in few} == {"normal", "loud", "far", "board"}

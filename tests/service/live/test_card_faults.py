@@ -98,9 +98,7 @@ def test_unplugged_mid_reply_it_stores_the_cut_and_comes_back(card, daemon):
 def test_a_card_that_stalls_without_an_error_is_noticed_and_reopened(card, daemon):
     reopened = daemon.status()["card"]["reopened"]
     with card.stalled():
-        fault = daemon.wait_until("fault")["fault"]
-    # On a busy machine the stall may meet the output as that is reopened with a longer buffer.
-    assert "stopped delivering" in fault or "cannot open the sound output" in fault
+        assert "stopped delivering" in daemon.wait_until("fault")["fault"]
     assert daemon.wait_until("idle")["card"]["reopened"] > reopened
     assert speaks(daemon, card)
 
@@ -120,8 +118,7 @@ def test_twenty_replies_cut_short_never_close_the_card(card, daemon):
     for _ in range(20):
         mark = daemon.mark()
         daemon.call("say", text="One potato, two potato, three potato, four.")
-        # The room's noise, back after a spell of zeros, can pass for a user and cut one before it starts.
-        wait_for(lambda m=mark: daemon.notes("reply_started", m) + daemon.notes("stopped", m), "the reply")
+        daemon.wait_for_note("reply_started", mark)
         daemon.call("stop")
         daemon.wait_until("idle")
     assert speaks(daemon, card)

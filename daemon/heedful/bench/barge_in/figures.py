@@ -46,8 +46,15 @@ def summarise(records: list[Record]) -> Figures:
     return {
         "interruptions": {name: _condition(trials) for name, trials in conditions.items()},
         "no_user": {
-            part: _no_user(parts[part]) for part in ("own voice", "device echo", "tv") if part in parts
+            part: _no_user(parts[part])
+            for part in ("own voice", "device echo", "tv", "loud tv")
+            if part in parts
         },
+        "known_voice": {
+            name: _known(trials)
+            for name, trials in _grouped(parts.get("known voice", []), "condition").items()
+        },
+        "overheard_answered": _wrong(parts.get("overheard", [])),
         "wake_missed": {
             name: _wrong(trials) for name, trials in _grouped(parts.get("wake", []), "condition").items()
         },
@@ -65,6 +72,18 @@ def _grouped(records: list[Record], key: str) -> dict[str, list[Record]]:
 
 def _wrong(trials: Iterable[Record]) -> Figures | None:
     return share(trial["outcome"] != "right" for trial in trials)
+
+
+def _known(trials: list[Record]) -> Figures:
+    kinds = _grouped(trials, "kind")
+    requests = kinds.get("request", [])
+    return {
+        "missed_requests": _wrong(requests),
+        "missed_commands": _wrong(kinds.get("command", [])),
+        "stop_request": times(
+            t["stopped_at"] - t["onset"] if t["outcome"] == "right" else math.inf for t in requests
+        ),
+    }
 
 
 def _condition(trials: list[Record]) -> Figures:

@@ -8,9 +8,10 @@ from heedful.bench.barge_in.conditions import CONDITIONS
 from heedful.bench.barge_in.corpus import SHOULD_NOT_STOP, SHOULD_STOP, Clip, Corpus
 from heedful.bench.barge_in.stretches import DeviceEcho, Stretch
 from heedful.bench.barge_in.trials import WAKE_CONDITIONS, Interruption, NotWaking, Waking
+from heedful.bench.barge_in.voices import KnownRequest, Overheard, callers_in, can_be_overheard
 from heedful.conversation.lexicon import tokens
 
-Trial = Interruption | Waking | NotWaking | Stretch | DeviceEcho
+Trial = Interruption | Waking | NotWaking | Stretch | DeviceEcho | KnownRequest | Overheard
 
 OWN_VOICE_MINUTES = 60
 TV_MINUTES = 15
@@ -18,7 +19,15 @@ TV_MINUTES = 15
 
 @dataclass(frozen=True)
 class Selection:
-    parts: tuple[str, ...] = ("interruptions", "own-voice", "tv", "wake")
+    parts: tuple[str, ...] = (
+        "interruptions",
+        "own-voice",
+        "tv",
+        "wake",
+        "known-voice",
+        "loud-tv",
+        "overheard",
+    )
     conditions: tuple[str, ...] = tuple(CONDITIONS)
     limit: int | None = None  # clips of each kind
     minutes: int | None = None
@@ -49,6 +58,16 @@ def plan(corpus: Corpus, selection: Selection, wake_word: str) -> list[Trial]:
         trials += [DeviceEcho(clip) for clip in recordings if "echo only" in clip.text]
     if "tv" in selection.parts and possible(corpus, "tv"):
         trials += [Stretch("tv", number) for number in range(selection.minutes or TV_MINUTES)]
+    callers = some(callers_in(corpus))
+    if "known-voice" in selection.parts and callers:
+        commands = some(corpus.of_kind("command"))
+        rooms = ["quiet room", *["loud tv"] * possible(corpus, "tv")]
+        trials += [KnownRequest(clip, room) for room in rooms for clip in callers + commands]
+    if "loud-tv" in selection.parts and callers and possible(corpus, "tv"):
+        trials += [Stretch("loud tv", number) for number in range(selection.minutes or TV_MINUTES)]
+    if "overheard" in selection.parts:
+        talk = [clip for kind in ("request", "babble") for clip in some(corpus.of_kind(kind))]
+        trials += [Overheard(clip) for clip in talk if can_be_overheard(corpus, clip)]
     if "wake" in selection.parts:
         name = tokens(wake_word)[-1]
         calls = some([clip for clip in corpus.of_kind("wake") if name in tokens(clip.text)])

@@ -55,6 +55,14 @@ def tables(figures: Figures, setup: dict[str, Any]) -> str:
         for rule in dict.fromkeys(rule for part in no_user.values() for rule in part["stops"]):
             rows.append([f"stops: {rule}", *(part["stops"].get(rule) for part in no_user.values())])
         sections.append(_table(["no user", *no_user], rows))
+    if known := figures.get("known_voice"):
+        rows = [
+            [_ROWS[key], *(room[key] for room in known.values())]
+            for key in ("missed_requests", "missed_commands", "stop_request")
+        ]
+        sections.append(_table(["the caller's voice is known", *known], rows))
+    if answered := figures.get("overheard_answered"):
+        sections.append(_table(["another person, after a reply", "clips"], [["answered", answered]]))
     if figures["wake_missed"] or figures["false_wakes"]:
         rows = [[f"missed, {name}", value] for name, value in figures["wake_missed"].items()]
         rows.append(

@@ -14,8 +14,9 @@ from heedful.bench.barge_in.conditions import CONDITIONS
 from heedful.bench.barge_in.corpus import Clip
 from heedful.bench.barge_in.rig import Rig
 from heedful.bench.barge_in.trials import Record
+from heedful.bench.barge_in.voices import ROOMS, called_in, callers_in
 from heedful.bench.replay import Replayer, Result, Run, Stage
-from heedful.conversation.events import Recite, Set, Silence
+from heedful.conversation.events import Set, Silence
 from heedful.conversation.heard import Word
 from heedful.speaking.speech import Speech, Voice
 
@@ -30,7 +31,7 @@ class Stretch:
     """One minute from a cold start in a new room. With only its own voice, every fourth minute is `loud`,
     every third has a drifting software reference, and each has two flushes and two changes of volume."""
 
-    part: str  # "own voice" or "tv"
+    part: str  # "own voice", "tv", or "loud tv", in which it knows the user's voice
     number: int
 
     @property
@@ -47,7 +48,7 @@ class Stretch:
         def keep_talking(run: Run) -> bool:
             state = run.speaker.state
             if not (state.reply or state.utterance):
-                run.speaker.handle(Recite(next(replies), stage.user_level_db))
+                run.recite(next(replies))
             return False
 
         record = _count(rig, self.id, rig.run(stage, keep_talking)) | {"part": self.part}
@@ -57,6 +58,11 @@ class Stretch:
         return record
 
     def _stage(self, rig: Rig, random: Random) -> Stage:
+        if room := ROOMS.get(self.part):
+            user = random.choice(callers_in(rig.corpus))
+            caller, sounds = called_in(room, user, STRETCH_S, rig.corpus, random)
+            acoustics, seed = room.acoustics(rig.corpus, random), random.randrange(2**32)
+            return Stage(STRETCH_S, acoustics, sounds, "", room.user_db, seed, caller=caller)
         own = self.part == "own voice"
         condition = CONDITIONS[("loud" if self.number % 4 == 3 else "normal") if own else "tv"]
         acoustics = condition.acoustics(rig.corpus, random)

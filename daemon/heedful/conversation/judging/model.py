@@ -1,0 +1,91 @@
+"""The odds that a sound wants the floor: a logistic model whose weights come as data.
+
+`training/judge` fits them. A language with no weights has its words counted instead.
+"""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+
+from heedful.conversation.events import Sound
+from heedful.conversation.judging.evidence import Evidence, Verdict
+from heedful.conversation.lexicon import Reading, Weights, tokens
+from heedful.conversation.passages import clause_starts
+from heedful.conversation.policy import Temper
+
+WAITING_IS_CHEAP = 10.0  # while a sound goes on the reply is ducked, and another look comes soon
+TALKING_ROOM = 6.0
+_LEAST_SHARE = 0.001
+_SUREST_WORDING = 5.0
+WORD_S = 0.25
+
+
+def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Temper) -> set[Verdict]:
+    """The verdicts whose odds against talking on are worth the cost of a wrong stop."""
+    traits = features(evidence, reading, weights.wording)
+    cost = (
+        temper.cost
+        * (1 if evidence.ended else WAITING_IS_CHEAP)
+        * (TALKING_ROOM if evidence.room_talks else 1)
+    )
+    odds = {
+        verdict: sum(row[name] * value for name, value in traits.items())
+        for verdict, row in weights.verdicts.items()
+    }
+    likeliest = max(odds, key=lambda verdict: odds[verdict])
+    found: set[Verdict] = {verdict for verdict in (likeliest, "take") if odds[verdict] >= math.log(cost)}
+    return found
+
+
+def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float]) -> dict[str, float]:
+    sound, ended, seconds = evidence.sound or Sound(), float(evidence.ended), min(evidence.duration_s, 2.0)
+    shares = {name: math.log(share + _LEAST_SHARE) for name, share in vars(sound).items()}
+    like_request = _wording(evidence, wording) if reading.others else 0.0
+    return {
+        "always": 1.0,
+        "ended": ended,
+        "seconds": seconds,
+        **{f"share of {name}": share for name, share in vars(sound).items()},
+        **{f"sounds like {name}": share for name, share in shares.items()},
+        "ended, and sounds like stop": ended * shares["stop"],
+        "ended, and sounds like request": ended * shares["request"],
+        "listed": float(bool(reading.kinds) and not reading.others),
+        "listed backchannel": float("backchannel" in reading.kinds),
+        "an unlisted word": float(reading.other_words >= 1),
+        "two unlisted words": float(reading.other_words >= 2),
+        "unlisted words": min(reading.other_words, 4.0),
+        "worded like a request": like_request,
+        "ended, and worded like a request": ended * like_request,
+        "worded like a request, if at all": max(0.0, like_request),
+        "worded and sounds like a request": like_request * sound.request,
+        "worded like a request, by the second": like_request * seconds,
+    }
+
+
+def _wording(evidence: Evidence, weights: Mapping[str, float]) -> float:
+    """Of the whole or of its later clauses, so that "that's a relief, when is it?" is still a request."""
+    # A recogniser pads a cut-off sound with words of its own, so no more count than there was time for.
+    said = " ".join(
+        evidence.text.split()[: None if evidence.ended else 1 + int(evidence.duration_s / WORD_S)]
+    )
+    parts = [said[start:] for start in clause_starts(said) if not start or len(tokens(said[start:])) > 2]
+    score = max(sum(weights.get(cue, 0.0) for cue in sorted(cues(part, evidence.ended))) for part in parts)
+    return max(-_SUREST_WORDING, min(_SUREST_WORDING, score))
+
+
+def cues(text: str, ended: bool) -> set[str]:
+    """Its words and pairs of words, with a mark for the start and for the end."""
+    words = ("^", *tokens(text), *("$",) * ended)
+    return {*words, *map(" ".join, pairwise(words))}
+
+
+def counted(evidence: Evidence, reading: Reading, temper: Temper) -> set[Verdict]:
+    temper = temper.wary() if evidence.room_talks else temper
+    sound = evidence.sound
+    if sound and sound.stop + sound.hold >= temper.stop_share:
+        return {"stop" if sound.stop > sound.hold else "hold"}
+    words = min(reading.other_words + reading.kinds.count("take"), evidence.duration_s / WORD_S)
+    needed_s = temper.take_after_s + WORD_S * ("backchannel" in reading.kinds)
+    long_enough = evidence.duration_s >= needed_s or (evidence.ended and temper.short_requests)
+    like_request = sound is None or sound.request >= temper.request_share
+    return {"take"} if long_enough and like_request and words >= temper.take_words else set()

@@ -1,0 +1,96 @@
+"""Whether a sound is the user's: by its loudness, its voice, where it comes from and what it asks."""
+
+import math
+
+from heedful.conversation.judging.evidence import Ruling
+from heedful.conversation.state import State, Utterance
+
+CLOSE_SHARE = 0.25
+CLOSE_WORD_S = 0.08
+CLOSE_S = 0.3
+CLOSE_OVER_TALK_S = 0.45
+
+TELLING_S = 0.8  # of speech, before its voice says much
+STRETCH_S = 1.4  # another's talk is judged in stretches, so that the user can be heard in the next
+
+# Natural logarithms: the odds beforehand that speech is the user's, and what evidence multiplies them by.
+_ALONE, _WITH_A_RIVAL = 2.5, -1.8
+_UNFINISHED = -1.7  # more of the voice is on its way, and the reply is ducked meanwhile
+_SAME_WAY, _ANOTHER_WAY = 0.7, -1.5
+_PLAIN_REQUEST = 2.0
+_SURELY_ANOTHER, _SURELY_THE_USER = -0.5, 2.5
+_UNLIKE = -1.4
+_EARLIER_WEIGHT = 0.25
+_SURE_VOICE = 0.999
+_ENOUGH_DIRECTION_S = 0.3
+
+
+def is_distant(state: State, utterance: Utterance) -> bool:
+    return utterance.level_db < state.loudness.close_db
+
+
+def mostly_distant(utterance: Utterance) -> bool:
+    """A television has its loud syllables too, but few of them."""
+    return utterance.close_s <= CLOSE_SHARE * utterance.speech_s
+
+
+def has_close_words(state: State, utterance: Utterance) -> bool:
+    """A cough picks up the words of whoever else is talking, so the words themselves must be close."""
+    unexplained_s = max(utterance.speech_s - utterance.explained_s, CLOSE_S)
+    needed_s = CLOSE_OVER_TALK_S if state.loudness.room_talks else min(CLOSE_SHARE * unexplained_s, CLOSE_S)
+    return utterance.close_s - utterance.explained_s > needed_s
+
+
+def too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
+    quiet_room = state.loudness.room_quiet
+    if ruling.debatable:
+        return not has_close_words(state, utterance)
+    if ruling.sure and ruling.verdict == "stop":
+        return not quiet_room and is_distant(state, utterance)
+    return is_distant(state, utterance) or (not quiet_room and utterance.close_s < CLOSE_WORD_S)
+
+
+def user_odds(state: State, utterance: Utterance) -> float:
+    """As a logarithm, leaving loudness aside. Infinite when anybody counts as the user."""
+    if not state.voice.known or utterance.called or utterance.over_ring or utterance.ended_ring:
+        return math.inf
+    transcript, likeness = utterance.transcript, _likeness(utterance)
+    if transcript is None or likeness is None:
+        return _WITH_A_RIVAL if state.has_rival and state.voice.compared else math.inf
+    odds = likeness + (_WITH_A_RIVAL if state.has_rival else _ALONE)
+    if utterance.same_way_s + utterance.another_way_s >= _ENOUGH_DIRECTION_S:
+        odds += _SAME_WAY if utterance.same_way_s >= utterance.another_way_s else _ANOTHER_WAY
+    return odds + _PLAIN_REQUEST * (transcript.fit == "complete" or transcript.amended is not None)
+
+
+def may_be_user(state: State, utterance: Utterance, duration_s: float = 0.0, ended: bool = False) -> bool:
+    told = duration_s >= TELLING_S if state.has_rival else ended or duration_s >= STRETCH_S
+    return user_odds(state, utterance) + _UNFINISHED * (not told) >= 0
+
+
+def is_another(state: State, utterance: Utterance) -> bool:
+    return user_odds(state, utterance) < _SURELY_ANOTHER
+
+
+def is_surely_user(state: State, utterance: Utterance) -> bool:
+    return user_odds(state, utterance) >= _SURELY_THE_USER
+
+
+def sounds_like_another(utterance: Utterance) -> bool:
+    """By its voice alone."""
+    likeness = _likeness(utterance)
+    return likeness is not None and likeness < _UNLIKE
+
+
+def _likeness(utterance: Utterance) -> float | None:
+    transcript = utterance.transcript
+    if transcript is None or transcript.same_voice is None:
+        return None
+    # A call over a television has the television in it, so being like the earlier talk counts against.
+    earlier = 0.0 if transcript.earlier_voice is None else _logit(transcript.earlier_voice)
+    return _logit(transcript.same_voice) - _EARLIER_WEIGHT * earlier
+
+
+def _logit(share: float) -> float:
+    share = min(max(share, 1 - _SURE_VOICE), _SURE_VOICE)
+    return math.log(share / (1 - share))

@@ -1,0 +1,87 @@
+import pytest
+
+from heedful.conversation import actions as a
+from heedful.conversation import events as e
+from heedful.conversation.exchange import Announcement, Request
+from tests.conversation.world import COUNTING
+
+ANOTHER, UNSURE, USER = 0.02, 0.3, 0.95
+NEWS = "and now the news from abroad "
+
+
+@pytest.fixture
+def talking(world):
+    world.fit = lambda text: "none"
+    world.hear_reply(COUNTING * 5, until_s=0.5)
+    return world
+
+
+def done(world, kind):
+    return [action for action in world.actions if isinstance(action, kind)]
+
+
+def test_a_television_as_loud_as_the_user_stops_nothing_and_soon_ducks_nothing(talking):
+    talking.say(NEWS * 6, voice=ANOTHER)
+    assert (talking.count("stopped"), sum(bool(duck.decibels) for duck in done(talking, a.Duck))) == (0, 1)
+    talking.say("could you tell me about Friday instead", voice=USER, then=1)
+    assert talking.count("stopped") == 1
+
+
+@pytest.mark.parametrize("words", ["stop", "wait"])
+@pytest.mark.parametrize("television", [False, True])
+def test_anyone_may_say_stop_or_wait(talking, words, television):
+    talking.say(NEWS * 2 * television, voice=ANOTHER, then=0.4)
+    talking.say(words, voice=ANOTHER, then=0.5)
+    assert talking.count("stopped") == 1
+
+
+def test_a_stop_in_the_middle_of_the_televisions_words_ends_it_for_good(talking):
+    talking.say(f"{NEWS * 2} stop {NEWS * 3}", voice=ANOTHER, then=15)
+    assert (talking.count("stopped"), talking.prompts, talking.state.phase) == (1, [], "idle")
+
+
+def test_another_voice_that_got_the_floor_soon_loses_it(talking):
+    talking.say("the minister said today", voice=0.6)
+    talking.say(NEWS * 3, voice=ANOTHER)
+    assert (talking.count("stopped"), talking.count("resumed"), talking.requests) == (1, 1, [])
+
+
+def test_the_wake_word_hands_the_conversation_to_another_voice(talking):
+    talking.send(e.Woke())
+    talking.say("what time is it", voice=ANOTHER, then=1)
+    assert len(talking.requests) == 1
+    assert [action.first for action in done(talking, a.LearnVoice) if action.start > 2] == [True]
+
+
+@pytest.mark.parametrize(("voice", "plain_only"), [(ANOTHER, []), (UNSURE, [True]), (USER, [False])])
+def test_after_a_reply_a_doubtful_voice_needs_a_plain_request(world, voice, plain_only):
+    world.hear_reply("Done.", until_s=1)
+    world.fit = lambda text: "open"
+    world.say("we need to hurry", voice=voice, then=1.5)
+    assert [request.plain_only for request in world.requests] == plain_only
+
+
+@pytest.mark.parametrize(("degrees", "served"), [(350, 1), (120, 0)])
+def test_the_direction_settles_a_doubtful_voice(world, degrees, served):
+    world.direction = 10
+    world.hear_reply("Done.", until_s=1)
+    world.fit, world.direction = lambda text: "open", degrees
+    world.say("we need to hurry", voice=0.1, then=1.5)
+    assert len(world.requests) == served
+
+
+@pytest.mark.parametrize("start", [Announcement(COUNTING), e.Typed(1, Request("count", "text"))])
+def test_with_no_voice_known_any_close_voice_counts(world, start):
+    world.send(start)
+    world.wait(0.2)
+    world.say("what about Friday", voice=ANOTHER, then=1)
+    assert world.requests[-1].text == "what about Friday"
+
+
+@pytest.mark.parametrize("ending", [None, e.Set(muted=True), e.Silence()])
+def test_no_voiceprint_outlasts_the_conversation(world, ending):
+    world.hear_reply("Done.", until_s=0.1)
+    assert done(world, a.LearnVoice)
+    assert not done(world, a.ForgetVoice)
+    world.send(ending) if ending else world.wait(6)
+    assert len(done(world, a.ForgetVoice)) == 1
