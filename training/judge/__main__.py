@@ -1,0 +1,36 @@
+"""`python -m training.judge record|fit`: makes `words/en.judge.json`. Fitting needs scikit-learn."""
+
+import argparse
+import tomllib
+from pathlib import Path
+
+from heedful.bench.barge_in.corpus import read_corpus
+from training.judge import looks
+from training.phrase_corpus.__main__ import make_corpus
+
+PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, default=Path("out/judge"), help="where the looks are kept")
+    steps = parser.add_subparsers(dest="step", required=True)
+    steps.add_parser("record").add_argument("corpus", type=Path)
+    steps.add_parser("fit").add_argument(
+        "wordings", type=Path, help="a CSV with text, language, intent and source"
+    )
+    arguments = parser.parse_args()
+    if arguments.step == "fit":
+        from training.judge.fit import fit
+
+        fit(arguments.work, arguments.wordings, PHRASES)
+        return
+    make_corpus(arguments.work / "phrases", PHRASES["spoken"], arguments.corpus, every_voice=False)
+    real, work = read_corpus(arguments.corpus, "en", "tune"), arguments.work
+    looks.record(real, "normal", work / "real-normal.json")
+    looks.record(real, "din", work / "real-din.json")
+    looks.record(read_corpus(work / "phrases", "en", "all"), "normal", work / "phrases-normal.json")
+
+
+if __name__ == "__main__":
+    main()
