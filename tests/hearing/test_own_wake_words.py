@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from heedful.audio.samples import BLOCK, RATE, silence
+from heedful.bench.replay import Replayer, Stage
 from heedful.bench.scene import at_level, spoken
 from heedful.config.hearing import WakeSettings
 from heedful.config.settings import Settings, load_settings
@@ -16,6 +17,8 @@ from heedful.hearing.recognisers import load_recogniser
 from heedful.hearing.wake_check import load_wake_check
 from heedful.hearing.wake_word import load_wake_word
 from heedful.models.catalogue import SCENE_VOICE
+from heedful.service.engines import load_engines
+from heedful.service.scheduler import STEADY
 from heedful.speaking.piper_voice import load_voice
 
 MYCROFT = BUILT_IN["hey mycroft"]
@@ -52,6 +55,15 @@ def test_each_word_wakes_it_and_is_named(said, engine, also):
     assert words_heard(listener, said("Hey Jarvis.")) == ["hey jarvis"]
     assert words_heard(listener, said(f"{also}.")) == [also]
     assert words_heard(listener, said("The harvest is over, so what is the charge?")) == []
+
+
+def test_a_request_after_another_wake_word_is_answered_without_it(said):
+    settings = Settings(wake=WakeSettings(also=("computer",)))
+    sounds = np.concatenate([silence(RATE), said("Computer, what is twelve times fourteen?")])
+    stage = Stage(len(sounds) / RATE + 2, sounds=sounds)
+    result = Replayer(settings, load_engines(settings, steady=True)).run(stage, STEADY)
+    assert [note.fields["word"] for note in result.notes if note.type == "woke"] == ["computer"]
+    assert result.history[0]["text"].lower().startswith("what")
 
 
 def test_the_second_opinion_names_its_word_too(said):

@@ -115,7 +115,9 @@ class Transcriber:
         return text if request is None else request
 
     def _after_call(self, text: str) -> str | None:
-        return after_wake_word(text, self._lexicon.wake_word)
+        """The earliest name is the call; a later one is part of the request."""
+        rests = (after_wake_word(text, name) for name in self._lexicon.wake_words)
+        return max((rest for rest in rests if rest is not None), key=len, default=None)
 
     def _to_judge(self, job: Recognise) -> Transcript:
         audio = self._tape.read(job.start, job.through)

@@ -29,6 +29,7 @@ HESITATION_S = 0.6
 _PLAIN_SILENCE_S = 0.7
 _LEAD_S = 0.3
 _PATIENCE_S = 10.0
+_KEPT_AFTER_S = 1.0  # a phrase enters the cache only once all of it has been made
 _INTERRUPTS_AT_S = 1.5
 
 
@@ -42,12 +43,13 @@ class RoomBench:
         self.recogniser = self._engines.recogniser.name
 
     def answering(self) -> Iterator[Figure]:
-        """Each request is made twice, so that the second finds its answer in the phrase cache."""
+        """Each request is made again, so that it finds its answer in the phrase cache."""
         fresh, cached, plain = [], [], []
         for said in _progress(self._calls, "answering"):
             self._use_empty_cache()
             result = self._ask(said)
             fresh.append(_wait_s(result, said))
+            self._ask(said, playing_s=_KEPT_AFTER_S)
             cached.append(_wait_s(self._ask(said), said))
             plain.append(self._plain_pipeline_s(said, result))
         yield Figure(
@@ -90,10 +92,15 @@ class RoomBench:
         voice = Remembering(self._engines.voice, self._settings.voice.cache_s)
         self._replayer.engines = replace(self._engines, voice=voice)
 
-    def _ask(self, said: Said) -> Result:
+    def _ask(self, said: Said, playing_s: float = 0.0) -> Result:
         sounds = np.concatenate([silence(round(_LEAD_S * RATE)), said.audio])
         stage = Stage(len(sounds) / RATE + _PATIENCE_S, sounds=sounds)
-        return self._replayer.run(stage, watch=lambda run: any(n.type == "reply_started" for n in run.notes))
+
+        def played(run: Run) -> bool:
+            began = next((note.t for note in run.notes if note.type == "reply_started"), None)
+            return began is not None and (not playing_s or run.speaker.state.t >= began + playing_s)
+
+        return self._replayer.run(stage, watch=played)
 
     def _plain_pipeline_s(self, said: Said, result: Result) -> float:
         """Wait out a fixed silence, recognise, then synthesise the whole reply."""
