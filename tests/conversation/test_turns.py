@@ -116,3 +116,17 @@ def test_a_stop_command_drops_waiting_announcements_but_no_ring(world):
     world.send(e.Silence())
     world.wait(5)
     assert [turn.text for turn in world.turns if turn.text] == ["Pasta is done."]
+
+
+@pytest.mark.parametrize(("until_s", "notes"), [(0.5, 0), (6, 1)])
+def test_a_stop_that_stopped_nothing_is_noted(world, until_s, notes):
+    world.hear_reply(until_s=until_s)
+    world.say("stop", then=2)
+    assert world.count("nothing_to_stop") == notes
+
+
+def test_words_invented_from_hiss_cut_no_announcement(world):
+    world.send(Announcement(COUNTING))
+    world.wait(1)
+    world.say("What?", level_db=-65, then=1)
+    assert world.count("stopped") == 0

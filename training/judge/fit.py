@@ -86,11 +86,11 @@ def _fit_verdicts(trials, lexicon, wording):
         weight = {"backchannel": 0.5, "nonspeech": 2.0}.get(kind, 1.0)
         for _, evidence in seen:
             reading = lexicon.read(evidence.text)
-            # A pause after "okay," is rightly talked through, and a long command needs no odds.
-            unlearnable = (wanted == "take" and not reading.others) or (kind == "command" and " " in text)
             ruling = rules.certain(evidence, reading, lexicon)
-            if not unlearnable and not (ruling and ruling.accounted):
-                examples.append((model.features(evidence, reading, wording), wanted, weight))
+            if (ruling and ruling.accounted) or (kind == "command" and " " in text):
+                continue  # these need no odds
+            so_far = "ignore" if wanted == "take" and not reading.others else wanted  # "okay, um ..."
+            examples.append((model.features(evidence, reading, wording), so_far, weight))
     names, fitted = _regress(examples, strength=1.0)
     rows = dict(zip(fitted.classes_, fitted.coef_, strict=True))
     return {

@@ -7,7 +7,13 @@ from typing import Literal
 MAX_TEXT_CHARS = 4000
 """The longest typed request or announcement."""
 
-Channel = Literal["voice", "text"]
+Channel = str
+"""One of "voice", "text" for the command line, or "phone:" and the id of a paired phone."""
+
+
+def is_phone(channel: Channel) -> bool:
+    return channel.startswith("phone:")
+
 
 Fit = Literal["complete", "unfinished", "open", "none"]
 """How words fit what the speaker can do: a whole command; one that breaks off ("set a timer for");
@@ -113,6 +119,7 @@ class Decision:
 
     id: str
     confirm: bool
+    channel: Channel = "text"
 
 
 Prompt = Request | Resume | QuestionClosed | Decision

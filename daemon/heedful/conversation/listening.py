@@ -173,7 +173,7 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         due = state.policy.streaming and state.t - utterance.sent_through >= 2 * PARTIAL_EVERY_S
     else:
         age = state.t - utterance.began
-        spacing = max(PARTIAL_EVERY_S, age / 4)  # each pass costs more as the audio grows
+        spacing = max(PARTIAL_EVERY_S, age / 6)  # each pass costs more as the audio grows
         heard = utterance.transcript and utterance.transcript.sound
         ripe_at = utterance.began + state.policy.temper.take_after_s + EARLY_LOOK_S
         if heard and heard.request >= SOUNDS_LIKE_REQUEST and utterance.sent_through < ripe_at <= state.t:

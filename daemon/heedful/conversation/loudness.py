@@ -24,6 +24,7 @@ _QUIET_ROOM_DB = 10.0
 _LOUD_ROOM_DB = 5.5
 _AUDIBLE_DB = 24.0  # for one frame, so that the "s" of "stop" counts
 _CARRIES_ON_DB = 3.0
+_FAINTEST_DB = -60.0  # with no request to go by: a microphone's own hiss, in which words are only invented
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Loudness:
         """What is quieter is not the user."""
         over_room = self.room_db + _ROOM_MARGIN_DB if self.room_talks else -math.inf
         if self.user_db is None:
-            return over_room - _ROOM_MARGIN_DB / 2
+            return max(over_room - _ROOM_MARGIN_DB / 2, _FAINTEST_DB)
         if not (self.room_quiet or self.room_known):
             return self.user_db - _LOUD_ROOM_DB
         return max(self.user_db - _QUIET_ROOM_DB, min(over_room, self.user_db - _LOUD_ROOM_DB))

@@ -43,6 +43,8 @@ def read(transcript: Transcript, places: Places, book: Phrasebook) -> Steer | No
     if not moves and query and not query.about and transcript.fit != "complete":
         moves = {"last_part"}
     again = bool(moves & {"repeat", "last_part"}) and "back" not in moves
+    if not (again or places.stack) and transcript.fit == "complete":
+        return None  # once a reply is over, "go back" may be for a skill
     return _move(moves, latest if again or not places.stack else places.stack[-1], book)
 
 

@@ -172,14 +172,14 @@ def _end(draft: Draft, utterance: Utterance, turn: _Turn, settled: bool) -> None
     ):
         _request(draft, utterance, turn, settled)
     else:
-        _drop(draft, utterance, meaning)
+        _drop(draft, utterance, turn)
     if utterance.called and (meaning == "request" or utterance.woke_at is not None):
         start = utterance.before_name if listening.name_is_last(utterance) else None
         voices.learn(draft, (start or utterance.turn_from) - listening.PRE_ROLL_S, utterance.last_voiced)
 
 
-def _drop(draft: Draft, utterance: Utterance, meaning: Meaning) -> None:
-    state = draft.state
+def _drop(draft: Draft, utterance: Utterance, turn: _Turn) -> None:
+    state, meaning = draft.state, turn.meaning
     another = meaning == "nothing" and talker.is_another(state, utterance)
     draft.note("turn_dropped", utterance=utterance.id, meaning="another voice" if another else meaning)
     if meaning == "nothing":
@@ -188,6 +188,11 @@ def _drop(draft: Draft, utterance: Utterance, meaning: Meaning) -> None:
         _carry_on(draft, utterance)
         return
     state.window, state.silenced_ring = None, None
+    stopped_something = (
+        utterance.cut_reply or utterance.ended_ring or utterance.question or state.places.stack
+    )
+    if meaning != "request" and not stopped_something:  # so it may be meant for the music
+        draft.note("nothing_to_stop", meaning=meaning, text=turn.text, called=utterance.called)
     if not utterance.ended_ring:  # that "stop" was for the ring, not for what the ring broke into
         places.hold(state)
     if meaning == "hold" and state.turns < state.policy.max_turns:

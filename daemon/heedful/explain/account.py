@@ -136,7 +136,7 @@ class _Reader:
             if deafness and deafness != self._deafness:
                 self.moments.append(Moment(t, "deaf", deafness))
             self._deafness = deafness
-        elif kind != "restored":
+        elif kind not in ("restored", "nothing_to_stop"):
             self.moments.append(Moment(t, str(kind), str(note.get("reason") or note.get("why") or "")))
 
     def _about_utterance(self, utterance: Utterance, t: float, kind: str, note: Mapping[str, Any]) -> None:

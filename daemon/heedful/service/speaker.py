@@ -47,7 +47,7 @@ class Speaker:
         self._card = card
         self._responder = responder
         self._runner = runner
-        tape = Tape()
+        self.tape = tape = Tape()
         self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape)
         self.voices = Voices(tape, engines.voiceprinter)
         self._openings = jobs.Openings(engines.voice, responder, runner, settings.language)

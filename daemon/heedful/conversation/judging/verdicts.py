@@ -52,6 +52,7 @@ def take_floor(draft: Draft, utterance: Utterance, reason: str) -> None:
         utterance.question = reply.question if reply.origin != "typed" else None
         if reason == "take" and _goes_on_with(reply, utterance):
             utterance.continues = reply.asked
+        utterance.cut_reply = True
         replying.cut(draft, reason, returns=True)
     if state.ring:
         utterance.ended_ring = True
