@@ -22,6 +22,8 @@ FREE_SOURCES = ("clinc150", "massive", "hwu64", "snips")  # CC BY or CC0
 _NO_REQUESTS = ("yes", "no", "unsure", "chat")
 _REAL_REQUESTS = 4000
 _LONGEST_OPENING = 6
+_LEADS = ("okay", "okay", "yeah", "yes", "right", "all right", "sure", "great", "oh", "um", "uh", "and", "so")
+_LED_SHARE = 0.25
 _LEAST_WEIGHT = 0.08
 
 
@@ -57,7 +59,7 @@ def _fit_wording(rows, backchannels, framed, requests):
         [row["text"] for row in rows if row["intent"] not in _NO_REQUESTS], _REAL_REQUESTS
     )
     agreeing = [row["text"] for row in rows if row["intent"] == "yes"]
-    examples = []
+    examples, chance = [], random.Random(0)
     for texts, wants_floor, share in (
         (backchannels, 0, 0.7),
         (framed, 0, 0.25),
@@ -65,7 +67,9 @@ def _fit_wording(rows, backchannels, framed, requests):
         (requests, 1, 0.5),
         (real, 1, 0.5),
     ):
-        for words in map(tokens, texts):
+        # Either kind may open with "okay" or "um", so those must say little.
+        led = [f"{chance.choice(_LEADS)} {text}" if chance.random() < _LED_SHARE else text for text in texts]
+        for words in map(tokens, led):
             openings = [(words[:count], False) for count in range(1, min(len(words), _LONGEST_OPENING) + 1)]
             for opening, ended in [*openings, (words, True)]:
                 weight = 2000 * share / len(texts) / (len(openings) + 1)

@@ -13,9 +13,10 @@ from heedful.conversation.lexicon import Reading, Weights, tokens
 from heedful.conversation.passages import clause_starts
 from heedful.conversation.policy import Temper
 
-WAITING_IS_CHEAP = 7.0  # while a sound goes on the reply is ducked, and another look comes soon
+WAITING_IS_CHEAP = 6.0  # while a sound goes on the reply is ducked, and another look comes soon
+LAST_CHANCE = 2.0  # once it has ended a missed request is lost, whereas a wrong take heals
 TALKING_ROOM = 6.0
-WRONG_HOLD = 3.0  # it does not heal as a wrong take does, and a missed "no" costs less than a missed "stop"
+WRONG_HOLD = 3.0  # it does not heal, and "right" often sounds like "wait"
 _LEAST_SHARE = 0.001
 _SUREST_WORDING = 5.0
 WORD_S = 0.25
@@ -34,6 +35,7 @@ def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Tempe
         for verdict, row in weights.verdicts.items()
     }
     likeliest = max(odds, key=lambda verdict: odds[verdict])
+    odds["take"] += math.log(LAST_CHANCE) * evidence.ended
     odds["hold"] -= math.log(WRONG_HOLD)
     return {verdict for verdict in (likeliest, "take") if odds[verdict] >= math.log(cost)}
 

@@ -10,7 +10,7 @@ from heedful.conversation.policy import Temper
 from heedful.conversation.tokens import holds_any
 
 _ECHO_SHARE = 0.75
-_LIKELY, _SURE = 0.6, 0.96  # shares of the sound
+_LIKELY, _MOSTLY, _SURE = 0.6, 0.85, 0.96  # shares of the sound
 _ONE_WORD_S = 0.7
 
 
@@ -98,8 +98,9 @@ def _by_odds(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
         return Ruling(evidence.waiting, "too few words")
     if not reading.others or (evidence.ended and lexicon.phrasebook.moves(evidence.text) == {"go_on"}):
         return Ruling(evidence.waiting, "a backchannel", accounted=True)
-    # One word is too easily invented from a cough, and a cut-off phrase is given a guessed end.
+    # Words are easily invented from a cough or a murmur, and a cut-off phrase is given a guessed end.
     enough = reading.other_words + reading.kinds.count("take") >= min(2, temper.take_words)
+    enough &= evidence.sound is None or evidence.sound.backchannel + evidence.sound.noise < _MOSTLY
     said = int(evidence.duration_s / model.WORD_S)
     guessed = not evidence.ended and said <= 1 and lexicon.may_become_backchannel(evidence.text, said)
     if "take" in wanted and enough and not (guessed or lexicon.is_remark(evidence.text, evidence.ended)):
