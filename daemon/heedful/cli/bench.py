@@ -1,4 +1,4 @@
-"""`heedful bench`: the barge-in benchmark, or with `speed` the other one."""
+"""`heedful bench`: the barge-in benchmark, or with `speed` or `understanding` one of the others."""
 
 import argparse
 import hashlib
@@ -21,10 +21,15 @@ from heedful.bench.barge_in.report import tables
 from heedful.bench.barge_in.rig import Rig, Variant, harmless
 from heedful.bench.barge_in.runner import TRIALS, run_trials
 from heedful.bench.speed.suite import measure_speed
+from heedful.bench.understanding import suite
+from heedful.bench.understanding.by_ear import Listener
+from heedful.bench.understanding.rows import read_rows, sample
+from heedful.bench.understanding.scoring import is_supported
 from heedful.config.settings import Settings, load_settings
 from heedful.conversation.policy import PRESETS
 from heedful.errors import HeedfulError
 
+_ROWS_OF_AN_INTENT = 150
 _QUICK_CLIPS = 12
 _QUICK_MINUTES = 2
 
@@ -34,9 +39,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "corpus",
         nargs="?",
-        help="a folder with manifest.csv (default: HEEDFUL_CORPUS), or the word "
-        "`speed` for latency, CPU and memory, which takes only --out and --quick",
+        help="a folder with manifest.csv (default: HEEDFUL_CORPUS); or the word `speed` for latency, CPU "
+        "and memory, which takes only --out and --quick; or `understanding`, with a FILE",
     )
+    add(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a CSV file of requests, with `text` and `intent` or `due`",
+    )
+    add("--spoken", type=_count, metavar="N", help="understanding: also speak so many supported requests")
     add("--out", type=Path, default=Path("out/bench"), metavar="DIR", help="default: out/bench")
     add("--resume", action="store_true", help="keep the trials that DIR already holds")
     add("--jobs", type=_count, default=1, metavar="N", help="processes; each needs about 400 MB")
@@ -49,7 +62,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--quick", action="store_true", help="a few minutes' worth of the tuning half")
     add("--parts", nargs="+", choices=Selection.parts, default=Selection.parts)
     add("--conditions", nargs="+", choices=list(CONDITIONS), default=list(CONDITIONS))
-    add("--limit", type=_count, metavar="N", help="clips of each kind")
+    add(
+        "--limit",
+        type=_count,
+        metavar="N",
+        help="clips of each kind, or requests of each supported intent (default: 150)",
+    )
     add("--minutes", type=_count, metavar="N", help="of each run with no user (default: 60 own voice, 15 tv)")
     add("--clips", default="*", metavar="PATTERN", help="only the clips whose path matches")
     add("--no-baselines", action="store_true", help="skip the peers' rules, which halves the time")
@@ -75,7 +93,33 @@ def _factor(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return _speed(arguments) if arguments.corpus == "speed" else _barge_in(arguments)
+    if (arguments.corpus == "understanding") != bool(arguments.file):
+        raise HeedfulError("a FILE goes with `understanding`: heedful bench understanding FILE")
+    return {"speed": _speed, "understanding": _understanding}.get(arguments.corpus, _barge_in)(arguments)
+
+
+def _understanding(arguments: argparse.Namespace) -> int:
+    settings = load_settings(arguments.config)
+    rows = read_rows(arguments.file, settings.language)
+    ours = sample(
+        [row for row in rows if is_supported(row) and not row.due], arguments.limit or _ROWS_OF_AN_INTENT
+    )
+    trials = suite.run_trials(settings, [*ours, *(row for row in rows if row.due or not is_supported(row))])
+    print(*suite.by_intent(trials), *suite.report(trials), sep="\n", flush=True)
+    saved = {"figures": suite.figures(trials), "trials": [trial.as_json() for trial in trials]}
+    if arguments.spoken and (chosen := (ours or rows)[: arguments.spoken]):
+        print(
+            "\nThe rows that will be spoken, typed:",
+            *suite.report(suite.run_trials(settings, chosen)),
+            sep="\n",
+        )
+        spoken = suite.run_trials(settings, chosen, Listener(settings).heard)
+        print("\nSpoken:", *suite.report(spoken), sep="\n")
+        saved |= {"spoken_figures": suite.figures(spoken), "spoken": [trial.as_json() for trial in spoken]}
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    (path := arguments.out / "understanding.json").write_text(json.dumps(saved, indent=1) + "\n")
+    print(f"Every reading is in {path}")
+    return 0
 
 
 def _speed(arguments: argparse.Namespace) -> int:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from heedful.conversation.exchange import Announcement, RingEnded
+from heedful.languages import say
+from heedful.languages.repeats import following, next_occurrence
+from heedful.languages.when import When
 from heedful.replies import phrasing
-from heedful.replies.matching.repeats import next_occurrence
-from heedful.replies.matching.when import When
 from heedful.replies.skill import Context
 from heedful.replies.skills.last_ring import note_ring
 from heedful.replies.skills.schedule_words import clock_warning, title
@@ -75,22 +76,20 @@ class Bell:
         if missed:
             text = self._missed(entry)
         elif entry.kind == "timer":
-            text = f"Your {title(entry)} is done."
+            text = say("ring.timer", title=title(entry))
         else:
             warning = clock_warning(self._context) if isinstance(entry.timing, Appointment) else ""
-            alarm = f"It's {phrasing.clock_time(self._clock.now())}. This is your {title(entry)}."
-            text = phrasing.joined(
-                alarm if entry.kind == "alarm" else f"Here's your {title(entry)}.", warning
-            )
+            text = say(f"ring.{entry.kind}", title=title(entry), time=phrasing.clock_time(self._clock.now()))
+            text = phrasing.joined(text, warning)
         ring_s = settings.ring_s if entry.kind == "alarm" else settings.timer_ring_s
         return Announcement(text, ring_id, ring_s, settings.minimum_volume)
 
     def _missed(self, entry: Scheduled) -> str:
         due = entry.due(self._clock)
-        at = f"{phrasing.clock_time(due)} on {phrasing.weekday(due)}"
+        values = {"title": title(entry), "time": phrasing.clock_time(due), "weekday": phrasing.weekday(due)}
         if (self._clock.now().date() - due.date()).days > 6:
-            at += f", {phrasing.month_and_day(due)}"
-        return f"You missed your {title(entry)}, which was due at {at}."
+            return say("ring.missed_long_ago", **values, date=phrasing.month_and_day(due))
+        return say("ring.missed", **values)
 
     def _write_ended(self) -> None:
         with suppress(StoreError):
@@ -106,12 +105,12 @@ class Bell:
     def _move_on(self, entry: Scheduled, rang: bool) -> None:
         if isinstance(entry.timing, Appointment) and entry.timing.repeats:
             rung = replace(entry.timing, last=entry.timing.local) if rang else entry.timing
-            following = next_occurrence(rung, self._clock.now().replace(tzinfo=None))
-            self._store.schedule.put(
-                replace(entry, timing=replace(rung, local=following.isoformat(), provisional=None))
-            )
-        else:
-            self._store.schedule.remove(entry.id)
+            if due := following(rung, self._clock.now().replace(tzinfo=None)):
+                skipped = tuple(day for day in rung.skipped if day >= self._clock.now().date().isoformat())
+                timing = replace(rung, local=due.isoformat(), provisional=None, skipped=skipped)
+                self._store.schedule.put(replace(entry, timing=timing))
+                return
+        self._store.schedule.remove(entry.id)
 
     def _true_to_the_clock(self, entry: Scheduled) -> Scheduled:
         timing = (
@@ -145,6 +144,6 @@ class Bell:
                 timing = When(**asked["when"]).appointment(truly_set, asked["lean"]) or timing
             return replace(timing, provisional=None)
         if timing.repeats and self._clock.synchronised() and timing.left_s(self._clock) > _SET_BACK_S:
-            following = next_occurrence(timing, now.replace(tzinfo=None)).isoformat()
-            return replace(timing, local=min(timing.local, following))  # the clock was set back
+            sooner = next_occurrence(timing, now.replace(tzinfo=None)).isoformat()
+            return replace(timing, local=min(timing.local, sooner))  # the clock was set back
         return timing

@@ -4,7 +4,18 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Protocol
 
-from heedful.conversation.exchange import Announcement, Fit, Output, Preferences, Prompt, Report, Strain
+from heedful.conversation.exchange import (
+    Announcement,
+    Fit,
+    Output,
+    Preferences,
+    Prompt,
+    Report,
+    Request,
+    Strain,
+)
+from heedful.replies.reading import Reading
+from heedful.store.store import Store
 
 
 class Cancellation:
@@ -32,7 +43,10 @@ class Cancellation:
 
 
 class Responder(Protocol):
-    """Owns the store. All but `fit`, `strain` and `poll` are called by one thread at a time, in order."""
+    """Owns the store. One thread at a time calls it, in order; but any may call `fit`, `strain`, `amended`
+    and `poll`."""
+
+    store: Store
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""
@@ -49,5 +63,14 @@ class Responder(Protocol):
 
     def strain(self, text: str) -> Strain:
         """As quick and as safe as `fit`."""
+
+    def amended(self, first: str, more: str) -> str | None:
+        """The two as one request, if `more` only adds to the values of `first`. As safe as `fit`."""
+
+    def preview(self, request: Request) -> list[Reading]:
+        """What would be made of each request in the sentence. Nothing is changed or sent."""
+
+    def rehearse(self, text: str) -> str:
+        """What it would say to these spoken words; empty if unknown. Nothing is changed or sent."""
 
     def close(self) -> None: ...

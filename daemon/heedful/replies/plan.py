@@ -1,8 +1,8 @@
 """How skills, the LLM and Home Assistant all act: they return a plan, and one executor walks it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from heedful.store.records import Step
 
@@ -15,6 +15,9 @@ class Call:
 
     intent: str
     words: Mapping[str, str] = field(default_factory=dict)
+    text: str = field(default="", compare=False)  # the request that it came from
+    unused: Sequence[str] = field(default=(), compare=False)  # its words that the reply must own up to
+    unsure: bool = field(default=False, compare=False)  # it asks before it changes anything
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Plan:
     ask: Ask | None = None
     call: Call | None = None  # where it came from, so that "no, fifteen" can amend it
     move: Literal["go_on", "take_up"] | None = None  # go back to a cut reply, or to a postponed question
+    remember: Mapping[str, Any] = field(default_factory=dict)  # for `Context.recent`, once it is carried out
+    unsure: bool = False  # the steps may not be what was meant, so one question covers them all
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from heedful.clock import Clock
 from heedful.config.settings import Settings
@@ -21,17 +23,18 @@ from heedful.conversation.exchange import (
     Strain,
     Turn,
 )
+from heedful.languages import current, in_force, load, say, tokenise
 from heedful.replies.acting.executor import Executor
 from heedful.replies.acting.questions import Questions
 from heedful.replies.bell import Bell
 from heedful.replies.contract import Cancellation, Responder
-from heedful.replies.dialogue.amending import answered, as_correction
+from heedful.replies.dialogue.amending import answered, as_correction, continued
 from heedful.replies.dialogue.dialogue import Dialogue
+from heedful.replies.dialogue.rehearsal import likely_reply
 from heedful.replies.fallback import Integrations
 from heedful.replies.integrations import open_integrations
-from heedful.replies.matching.tokens import tokenise
-from heedful.replies.matching.vocabulary import DANGLING
 from heedful.replies.phrasing import joined
+from heedful.replies.reading import Reading
 from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skills.sound import load_preferences, save_preferences
@@ -39,6 +42,8 @@ from heedful.store.database import StoreError
 from heedful.store.store import Store
 from heedful.store.upkeep import Upkeep
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
 
 
@@ -47,16 +52,29 @@ def open_responder(
 ) -> Responder:
     store = Store(state_directory, clock, resilient=True)
     try:
-        return _Responder(settings, store, clock, integrations or open_integrations(settings))
+        with in_force(settings.language):
+            return _Responder(settings, store, clock, integrations or open_integrations(settings))
     except BaseException:
         store.close()
         raise
 
 
+def _in_its_language(
+    method: Callable[Concatenate["_Responder", _P], _T],
+) -> Callable[Concatenate["_Responder", _P], _T]:
+    @wraps(method)
+    def wrapped(responder: "_Responder", /, *given: _P.args, **named: _P.kwargs) -> _T:
+        with in_force(responder._language):
+            return method(responder, *given, **named)
+
+    return wrapped
+
+
 class _Responder:
     def __init__(self, settings: Settings, store: Store, clock: Clock, integrations: Integrations) -> None:
         self._settings = settings
-        self._store = store
+        self._language = load(settings.language).code
+        self.store = store
         self._clock = clock
         self._fallbacks, self._prepare = integrations.fallbacks, integrations.prepare
         self._repertoire = repertoire = Repertoire(settings, store, clock)
@@ -73,7 +91,7 @@ class _Responder:
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         with closing(self._respond(prompt, cancellation)) as outputs:
             while True:
-                with self._working:
+                with self._working, in_force(self._language):
                     output = next(outputs, None)
                 if output is None:
                     return
@@ -89,6 +107,7 @@ class _Responder:
             yield from self._changed_preferences()
             yield output
 
+    @_in_its_language
     def report(self, report: Report) -> None:
         with self._working:
             self._report(report)
@@ -99,15 +118,16 @@ class _Responder:
                 self._dialogue.place.ended(report)
                 self._dialogue.briefing.ended(report)
                 if report.text or report.talked_over:
-                    self._store.history.add(report, self._clock.now().timestamp())
+                    self.store.history.add(report, self._clock.now().timestamp())
             case Bookmark():
                 self._dialogue.place.bookmark = report
             case RingEnded():
                 self._bell.ring_ended(report)
             case Preferences():
-                save_preferences(self._store.memory, report)
+                save_preferences(self.store.memory, report)
                 self._preferences = replace(report, quiet=self._preferences.quiet)
 
+    @_in_its_language
     def poll(self) -> list[Announcement | Preferences]:
         if self._working.acquire(blocking=False):
             try:
@@ -122,6 +142,8 @@ class _Responder:
     def _poll(self) -> list[Announcement | Preferences]:
         starting, self._polled = not self._polled, True
         self._upkeep.run()
+        if starting:
+            current().reader.chances(())  # loads it, or the first request would wait for that
         if starting and self._prepare:
             self._prepare(self._repertoire.tools())
         due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
@@ -132,12 +154,15 @@ class _Responder:
                 texts = [self._executor.carry_on(plan).text for plan in resumable]
                 question, asking = self._questions.ask("voice")
                 if text := joined(*texts, asking):
-                    due.append(Announcement(f"I was restarted. {text}", "restarted", question=question))
+                    due.append(
+                        Announcement(joined(say("talk.restarted"), text), "restarted", question=question)
+                    )
         return due
 
+    @_in_its_language
     def fit(self, text: str) -> Fit:
         tokens, ask = tokenise(text), self._dialogue.expected
-        if tokens and ask and ask.call and tokens[-1].word not in DANGLING:
+        if tokens and ask and ask.call and not current().clauses.breaks_off([token.word for token in tokens]):
             kind = self._repertoire.slot_type(ask.call, ask.slot)
             if answered(ask, kind, tokens):
                 return "complete" if ask.choices else "open"
@@ -146,16 +171,32 @@ class _Responder:
             return "open"
         return fit
 
+    @_in_its_language
     def strain(self, text: str) -> Strain:
         strain = appraisal.strain(self._repertoire.router, text)
         if strain.amount > _OPEN_STRAIN and not strain.destroys and self._may_take(text):
             return Strain(_OPEN_STRAIN)
         return strain
 
+    @_in_its_language
+    def amended(self, first: str, more: str) -> str | None:
+        return continued(self._repertoire.router, first, more)
+
+    @_in_its_language
+    def preview(self, request: Request) -> list[Reading]:
+        with self._working:
+            return self._dialogue.preview(request)
+
+    @_in_its_language
+    def rehearse(self, text: str) -> str:
+        with self._working, suppress(StoreError):
+            return likely_reply(self._dialogue.preview(Request(text)), self._repertoire, self._executor)
+        return ""
+
     def close(self) -> None:
         for fallback in self._fallbacks:
             fallback.close()
-        self._store.close()
+        self.store.close()
 
     def _may_take(self, text: str) -> bool:
         """As a correction of the last request, or for a fallback."""
@@ -163,7 +204,7 @@ class _Responder:
 
     def _current_preferences(self) -> Preferences:
         quiet = self._settings.quiet_hours.hold_at(self._clock.now().time())
-        return replace(load_preferences(self._store.memory), quiet=quiet)
+        return replace(load_preferences(self.store.memory), quiet=quiet)
 
     def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:
         known, self._preferences = self._preferences, self._current_preferences()

@@ -4,14 +4,15 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, TypeVar
 
 from heedful.clock import Clock
 from heedful.config.settings import Settings
+from heedful.languages import current, say, words_of
+from heedful.languages.values import SlotType
 from heedful.replies.matching.matcher import Manner
-from heedful.replies.matching.slots import SLOT_TYPES, SlotType
 from heedful.replies.matching.templates import Template, TemplateError, compile_template
-from heedful.replies.matching.tokens import words_of
 from heedful.replies.plan import ActionFailed, ActionInDoubt, Ask, Plan, Result, Step
 from heedful.store.recent import Recent
 from heedful.store.records import Entry
@@ -50,6 +51,10 @@ class Context:
         replies = (entry.turn.text for entry in self.history if entry.turn.role == "assistant")
         return any(wanted in f" {' '.join(words_of(reply))} " for reply in replies)
 
+    def says(self, cue: str, text: str | None = None) -> bool:
+        """Whether the request, or else `text`, has a turn of phrase that the language lists as this cue."""
+        return current().requests.has_cue(cue, words_of(self.text if text is None else text))
+
     def recall(self, key: str, default: Any = None) -> Any:
         return self.store.memory.get(key, default)
 
@@ -77,6 +82,11 @@ class Intent:
     in_context: bool
     description: str
     gists: tuple[Template, ...] = ()
+    values: tuple[Template, ...] = ()  # where its values stand in a wording that the learned reader took
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*(each.words for each in (*self.templates, *self.gists, *self.values)))
 
 
 @dataclass(eq=False)
@@ -93,8 +103,40 @@ class Skill:
         default_factory=dict, init=False
     )
 
+    wordings: Mapping[str, Any] = field(default_factory=dict, init=False)  # a built-in one's, by intent
+
     def __post_init__(self) -> None:
-        self.slot_types = {**SLOT_TYPES, **self.slot_types}
+        self.slot_types = {**current().slot_types, **self.slot_types}
+
+    @staticmethod
+    def from_language(name: str) -> "Skill":
+        """A built-in skill, whose intents take their sentences and questions from the language in force."""
+        language = current()
+        wordings = language.requests.of_skill(name)
+        skill = Skill(
+            name,
+            say(f"{name}.summary") if f"{name}.summary" in language.replies.sentences else "",
+            wordings.get("keywords", ()),
+            {**language.requests.rules, **wordings.get("rules", {})},
+            language.own_slot_types.get(name, {}),
+            wordings.get("subject", ""),
+        )
+        skill.wordings = wordings
+        return skill
+
+    @property
+    def built_in(self) -> bool:
+        return bool(self.wordings)
+
+    def translated(self) -> "Skill":
+        """The same built-in skill in the language in force."""
+        if not self.built_in:
+            return self
+        skill = Skill.from_language(self.name)
+        skill.actions = self.actions
+        for each in self.intents:
+            skill.intent(needs=list(each.asks), manner=each.manner, in_context=each.in_context)(each.handler)
+        return skill
 
     def intent(
         self,
@@ -103,38 +145,57 @@ class Skill:
         manner: Manner = "command",
         in_context: bool = False,
         gists: Sequence[str] = (),
+        needs: Sequence[str] = (),
     ) -> Callable[[Handler], Handler]:
         """The handler gets a `Context` and the filled slots by name. It changes nothing: steps do that.
 
         `asks` has the question for each slot that must be filled. `in_context` marks sentences so
         common that the handler will mostly return None. A docstring offers the intent to the LLM as a tool.
         `gists` are templates of only the telling words, for requests that fit no sentence of any intent.
+        `needs` is a built-in skill's `asks`, whose questions are in the catalogue.
         """
 
         def register(handler: Handler) -> Handler:
-            rules = tuple(self.rules.items())
-            templates = tuple(compile_template(text, rules) for text in sentences)
-            sparse = tuple(compile_template(text, rules) for text in gists)
-            slots = dict.fromkeys(asks or (), SLOT_TYPES["text"])
-            for slot in (slot for template in templates + sparse for slot in template.slots):
-                if slot.kind not in self.slot_types:
-                    raise TemplateError(
-                        f"{{{slot.kind}}} is no kind of slot; use {', '.join(self.slot_types)}, as in"
-                        f" {{text:{slot.name}}}"
-                    )
-                slots[slot.name] = self.slot_types[slot.kind]
             name = f"{self.name}_{handler.__name__}"
             if any(intent.name == name for intent in self.intents):
                 name += f"_{len(self.intents)}"
-            description = inspect.getdoc(handler) or ""
+            worded, rules = self.wordings.get(name, {}), tuple(self.rules.items())
+            templates, sparse, values = (
+                tuple(compile_template(text, rules) for text in texts)
+                for texts in (sentences or worded.get("sentences", ()), gists, worded.get("values", ()))
+            )
+            questions = asks or {slot: say(f"{self.name}.ask_{slot}") for slot in needs}
+            slots = dict.fromkeys(questions, self.slot_types["text"]) | self._slots(templates, sparse, values)
+            about = inspect.getdoc(handler) or ""
             self.intents.append(
                 Intent(
-                    name, self, handler, templates, slots, asks or {}, manner, in_context, description, sparse
+                    name,
+                    self,
+                    handler,
+                    templates,
+                    slots,
+                    questions,
+                    manner,
+                    in_context,
+                    about,
+                    sparse,
+                    values,
                 )
             )
             return handler
 
         return register
+
+    def _slots(self, *groups: Sequence[Template]) -> dict[str, SlotType]:
+        slots: dict[str, SlotType] = {}
+        for slot in (slot for templates in groups for template in templates for slot in template.slots):
+            if slot.kind not in self.slot_types:
+                raise TemplateError(
+                    f"{{{slot.kind}}} is no kind of slot; use {', '.join(self.slot_types)}, as in"
+                    f" {{text:{slot.name}}}"
+                )
+            slots.setdefault(slot.name, self.slot_types[slot.kind])
+        return slots
 
     def action(self, *names: str) -> Callable[[Performer], Performer]:
         """The function performs the steps whose `action` is one of these, and returns what to say."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from heedful.speaking import english
+from heedful.languages import load
 from heedful.speaking.markup import UNSPACED
 
 # Scripts written without spaces have a word in each character.
@@ -24,11 +24,12 @@ class Reading:
 
 
 def read_aloud(text: str, language: str) -> list[Reading]:
-    """In languages other than English, espeak-ng's own reading of numbers applies."""
+    """In a language that has no pack, espeak-ng's own reading of numbers applies."""
     found = _WORD.findall(text)
     # Piper takes whatever is in double brackets for raw phonemes, and espeak-ng stops at a NUL.
     words = [re.sub(r"[\[\]\x00-\x1f\ud800-\udfff]", " ", word).strip() for word, _ in found]
-    spoken = english.spoken_forms(words) if language == "en" else words
+    pack = load(language)
+    spoken = pack.spoken_forms(words) if pack.code == language else words
     return [
         Reading(word, said, " " if space or place == len(found) else "")
         for place, ((word, space), said) in enumerate(zip(found, spoken, strict=True), 1)

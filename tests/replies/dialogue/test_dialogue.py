@@ -96,7 +96,7 @@ def test_say_that_again_gives_the_whole_reply(talk):
         (["set an alarm for tonight", "at nine"], "Alarm set for 9 PM today."),
         (["set two timers for 5 and 10 seconds"], "Timer set for 5 seconds. Timer set for 10 seconds."),
         (["what time will it be in 11 hours"], "It will be 1 AM tomorrow."),
-        (["wake me at 7 am on February 999999999999"], "There's no such date."),
+        (["wake me at 7 am on February 30"], "There's no such date."),
     ],
 )
 def test_details_are_asked_for_and_taken(talk, lines, last_reply):

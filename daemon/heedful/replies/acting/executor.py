@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from heedful.conversation.exchange import Channel
+from heedful.languages import say
 from heedful.replies.contract import Cancellation
 from heedful.replies.phrasing import joined, listing
 from heedful.replies.plan import Action, ActionFailed, ActionInDoubt, Ask, Call, Plan, Step
@@ -38,7 +39,7 @@ class Progress:
 
 def deferred(call: Call, words: str) -> Step:
     """Stands for a later part of a request, which is planned only once the earlier parts have run."""
-    return Step(_DEFERRED, f'get to "{words}"', arguments=asdict(call))
+    return Step(_DEFERRED, say("steps.get_to", words=words), arguments=asdict(call))
 
 
 def quietly(step: Step) -> Step:
@@ -74,7 +75,7 @@ class Executor:
     ) -> Progress:
         progress = Progress(plan.say, plan.ask, done_before=done_before)
         if len(plan.steps) > MAX_STEPS:
-            return Progress(f"That's more than {MAX_STEPS} things at once, so I did none of them.")
+            return Progress(say("steps.too_many", count=MAX_STEPS))
         if not plan.steps:
             return progress
         with self._journal.exclusive():
@@ -113,6 +114,10 @@ class Executor:
                     return None
                 if whole_plan:
                     progress.say(self.abandon(stored.plan))
+                elif stored.call and stored.call.get("unsure"):  # the question was for the whole request
+                    for other in self._journal.unfinished(stored.plan):
+                        if other.call == stored.call:
+                            self._journal.move(other, "skipped")
             return self._walk(stored.plan, progress, Cancellation())
 
     def abandon(self, plan: int) -> str:
@@ -121,7 +126,9 @@ class Executor:
             left = [
                 stored for stored in self._journal.unfinished(plan) if self._journal.move(stored, "skipped")
             ]
-        return f"I didn't {listing([stored.step.summary for stored in left], 'or')}." if left else ""
+        return (
+            say("steps.did_not", step=listing([stored.step.summary for stored in left], "or")) if left else ""
+        )
 
     def _new_steps(self, plan: Plan) -> list[NewStep]:
         return [(step, asdict(plan.call) if plan.call else None) for step in plan.steps]
@@ -159,13 +166,15 @@ class Executor:
                     begun = not stored.step.is_quiet
                     self._perform(stored, progress)
         except StoreError as error:
-            progress.say(f"I had to stop there, because {error.cause}.")
+            progress.say(say("steps.had_to_stop", cause=error.cause))
         return progress
 
     def _expand(self, stored: StoredStep, progress: Progress) -> None:
         plan = self._plan_call(Call(**stored.step.arguments))
         self._journal.expand(stored, self._new_steps(plan))
         progress.say(plan.say)
+        if progress.ask and plan.ask:  # only one question can be open
+            progress.say(say("steps.did_not", step=stored.step.summary))
         progress.ask = progress.ask or plan.ask
 
     def _perform(self, stored: StoredStep, progress: Progress) -> bool:
@@ -173,19 +182,22 @@ class Executor:
         in_doubt = False
         try:
             if step.action not in self._actions:
-                raise ActionFailed(f"I no longer know how to {step.summary}.")
+                raise ActionFailed(say("steps.unknown", step=step.summary))
             result = self._actions[step.action](step)
         except (ActionFailed, ActionInDoubt) as error:
-            in_doubt, why = isinstance(error, ActionInDoubt), str(error) or f"I couldn't {step.summary}."
+            in_doubt, why = (
+                isinstance(error, ActionInDoubt),
+                str(error) or say("steps.failed", step=step.summary),
+            )
         except StoreError as error:
-            why = f"I couldn't {step.summary}, because {error.cause}."
+            why = say("steps.failed_because", step=step.summary, cause=error.cause)
         except Exception:
             log.exception("the action %s failed", step.action)
-            why = f"Sorry, something went wrong when I tried to {step.summary}."
+            why = say("steps.went_wrong", step=step.summary)
         else:
             progress.say("" if step.is_quiet else result.say)
             with suppress(StoreError):  # it stays `started`, and is reported later as in doubt
-                undo = result.undo and replace(result.undo, summary=f"take back the step to {step.summary}")
+                undo = result.undo and replace(result.undo, summary=say("steps.take_back", step=step.summary))
                 self._journal.move(stored, "done", result=result.say, undo=undo)
             return True
         progress.say(why)
@@ -196,4 +208,4 @@ class Executor:
 
 
 def still_true(step: Step) -> str:
-    return step.unchanged or f"I didn't {step.summary}."
+    return step.unchanged or say("steps.did_not", step=step.summary)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from heedful.clock import Clock
 from heedful.conversation.exchange import Channel, Decision, Question, QuestionClosed, Request
-from heedful.replies.acting.consent import Verdict
+from heedful.languages import say
+from heedful.languages.language import Verdict
 from heedful.replies.acting.executor import Executor, Progress, still_true
 from heedful.replies.contract import Cancellation
 from heedful.replies.phrasing import joined
@@ -14,7 +15,6 @@ from heedful.store.store import Store
 
 FRESH_S = 120.0
 _MAX_ASKINGS = 6
-_TOO_LATE = "That has already been answered."
 
 
 def _question_id(stored: StoredStep) -> str:
@@ -22,7 +22,7 @@ def _question_id(stored: StoredStep) -> str:
 
 
 def waiting_notice(stored: StoredStep) -> str:
-    return f"I'm still waiting to hear whether to {stored.step.summary}. Ask me what's pending to take it up."
+    return say("confirm.waiting", step=stored.step.summary)
 
 
 class Questions:
@@ -55,7 +55,9 @@ class Questions:
         asking = _question_id(replace(stored, asked=stored.asked + 1))
         if channel == "voice":
             self._asked_aloud = asking
-        text = f"Shall I {stored.step.summary}?" if briefly or self._may_be_stale(stored) else stored.question
+        text = stored.step.question
+        if not text or (not (stored.call or {}).get("unsure") and (briefly or self._may_be_stale(stored))):
+            text = say("confirm.shall_i", step=stored.step.summary)
         return Question(asking, consent=True, timeout_s=self._timeout_s), text
 
     def _may_be_stale(self, stored: StoredStep) -> bool:
@@ -69,37 +71,37 @@ class Questions:
     ) -> Progress:
         """When the question stays open, the caller asks it again after the text given here."""
         if verdict in ("no", "no_but", "stop"):
-            return self._refuse(stored, "cancelled", whole_plan=verdict == "stop", lead="Okay.")
+            return self._refuse(stored, "cancelled", whole_plan=verdict == "stop", lead=say("talk.okay"))
         if verdict == "later":
             self._journal.move(stored, "postponed", outcome="postponed")
             return Progress(
-                joined("Okay, later.", still_true(stored.step), "Ask me what's pending when you're ready.")
+                joined(say("confirm.later"), still_true(stored.step), say("confirm.ask_when_ready"))
             )
         if verdict == "yes":
             if request.channel == "text" and stored.asked:
                 return self._confirm(stored, cancellation)
             to_this_asking = request.question == _question_id(stored) == self._asked_aloud
             if request.standing == "early" or not to_this_asking:
-                return Progress("Just to be sure.")
+                return Progress(say("confirm.to_be_sure"))
             if request.standing == "clear":
                 return self._confirm(stored, cancellation)
         if stored.unclear:
-            return self._refuse(stored, "cancelled", whole_plan=False, lead="I didn't get a clear yes.")
+            return self._refuse(stored, "cancelled", whole_plan=False, lead=say("confirm.no_clear_yes"))
         self._journal.move(stored, "asked", unclear=1)
-        return Progress("Sorry, I need a yes or a no.")
+        return Progress(say("confirm.yes_or_no"))
 
     def close(self, closed: QuestionClosed) -> Progress:
         stored = self.open("voice")
         if stored is None or closed.id != _question_id(stored):
             return Progress()
         if closed.why == "timeout":
-            return self._refuse(stored, "timeout", whole_plan=True, lead="I didn't hear an answer.")
+            return self._refuse(stored, "timeout", whole_plan=True, lead=say("confirm.no_answer"))
         return self._refuse(stored, "cancelled", whole_plan=True, lead="")
 
     def decide(self, decision: Decision, cancellation: Cancellation) -> Progress:
         stored = next((s for s in self._journal.questions() if str(s.id) == decision.id), None)
         if stored is None:
-            return Progress(f"There is no question {decision.id} waiting; it may have been answered already.")
+            return Progress(say("confirm.no_such_question", id=decision.id))
         self._store.notices.remove([waiting_notice(stored)])
         self._journal.set_channel(stored.plan, "text")  # its later questions go to whoever answered
         if decision.confirm:
@@ -112,14 +114,12 @@ class Questions:
             return Progress()
         postponed = self.postponed()
         if not postponed:
-            return Progress("Nothing is waiting for your answer.")
+            return Progress(say("confirm.nothing_waiting"))
         with self._journal.atomically():
             self._store.notices.remove([waiting_notice(postponed[0])])
             self._journal.set_channel(postponed[0].plan, channel)
             self._journal.move(postponed[0], "asked", unclear=0)
-        return Progress(
-            f"{len(postponed)} things are waiting. Here's the first." if len(postponed) > 1 else ""
-        )
+        return Progress(say("confirm.several_waiting", count=len(postponed)) if len(postponed) > 1 else "")
 
     def tidy(self, keep_fresh: bool = False, keep_asked: bool = False) -> list[int]:
         """Deal with what a dead process, a failed write or the passing of time has left. With
@@ -145,18 +145,18 @@ class Questions:
     def _give_up(self, stored: StoredStep) -> None:
         with self._journal.atomically():
             if stored.state == "started":
-                doubt = f"I was cut off while trying to {stored.step.summary}, and can't be sure I did."
+                doubt = say("steps.cut_off", step=stored.step.summary)
                 self._journal.move(stored, "in_doubt", result=doubt)
                 self._store.notices.add(joined(doubt, self._executor.abandon(stored.plan)))
             elif self._journal.move(stored, "postponed", outcome="postponed"):
                 self._store.notices.add(waiting_notice(stored))
 
     def _confirm(self, stored: StoredStep, cancellation: Cancellation) -> Progress:
-        return self._executor.confirm(stored, cancellation) or Progress(_TOO_LATE)
+        return self._executor.confirm(stored, cancellation) or Progress(say("confirm.too_late"))
 
     def _refuse(self, stored: StoredStep, outcome: Outcome, whole_plan: bool, lead: str) -> Progress:
         progress = self._executor.refuse(stored, outcome, whole_plan)
         if progress is None:
-            return Progress(_TOO_LATE)
+            return Progress(say("confirm.too_late"))
         progress.text = joined(lead, progress.text)
         return progress

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from heedful.clock import Clock
 from heedful.conversation.exchange import Turn
-from heedful.replies.matching.tokens import words_of
+from heedful.languages import say, words_of
 from heedful.store.database import StoreError
 from heedful.store.store import Store
 
@@ -36,7 +36,7 @@ class Briefing:
         self._told_fault = fault
         return [
             *self._offered,
-            *([f"I can't save anything at the moment, because {fault}."] if fault and fault != told else []),
+            *([say("talk.cannot_save", cause=fault)] if fault and fault != told else []),
         ]
 
     def told(self, fault: str) -> None:

@@ -1,13 +1,11 @@
 """One prompt in, one reply out."""
 
-import logging
-import re
 from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import asdict, replace
 
 from heedful.conversation.exchange import (
+    Bearing,
     Channel,
     Decision,
     Declined,
@@ -17,49 +15,33 @@ from heedful.conversation.exchange import (
     QuestionClosed,
     Request,
     Resume,
-    Say,
-    Turn,
 )
-from heedful.replies.acting.consent import read_answer
+from heedful.languages import current, say, tokenise
+from heedful.languages.language import Verdict
+from heedful.languages.tokens import Token
 from heedful.replies.acting.executor import Executor, Progress
 from heedful.replies.acting.questions import FRESH_S, Questions, waiting_notice
 from heedful.replies.contract import Cancellation
 from heedful.replies.dialogue.briefing import Briefing
 from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
 from heedful.replies.dialogue.retraction import LAST_REQUEST, retract
-from heedful.replies.fallback import Fallback, Query
-from heedful.replies.matching.tokens import tokenise
+from heedful.replies.dialogue.serving import Server
+from heedful.replies.dialogue.turn import Exchange, Flow
+from heedful.replies.fallback import Fallback
 from heedful.replies.phrasing import joined
 from heedful.replies.place import Place, Said, load_ask
-from heedful.replies.plan import Ask, Call, Plan
-from heedful.replies.repertoire.repertoire import CANNOT, Repertoire
-from heedful.replies.skill import RECENT_TURNS
+from heedful.replies.plan import Ask
+from heedful.replies.reading import Reading
+from heedful.replies.repertoire import learned
+from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.store.database import StoreError
 from heedful.store.journal import StoredStep
 
+__all__ = ["Dialogue", "Flow"]
+
 _ASK_ID = "detail"
 _SHORT_ANSWER_WORDS = 3
-
-log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Exchange:
-    """A prompt being dealt with."""
-
-    channel: Channel
-    cancellation: Cancellation
-    request: Request | None = None
-    turn: int | None = None
-    stored: bool = False
-    streamed: str = ""  # what a fallback has already said
-    briefly: bool = False  # the question is being put for a second time
-    done_before: Sequence[StoredStep] = ()
-    record: dict[str, Any] = field(default_factory=dict)  # what it takes to retract it
-
-
-Flow = Generator[Output, None, Progress | None]
-"""Streams what a fallback says, then gives the rest of the reply; None for words that nothing took."""
+_ENDS_THE_REPLY = ("talk_undo", "talk_dismiss", "talk_go_on", "talk_repeat")
 
 
 class Dialogue:
@@ -69,200 +51,164 @@ class Dialogue:
         self._repertoire = repertoire
         self._executor = executor
         self._questions = questions
-        self._fallbacks = fallbacks
         self._interpreter = Interpreter(repertoire, executor)
         self._context = context = repertoire.context
-        self._store, self._recent = context.store, context.recent
+        self._recent = context.recent
         self.place = Place(self._recent)
+        self._server = Server(repertoire, executor, questions, fallbacks, self.place)
         self.briefing = Briefing(context.store, context.clock)
         self.expected: Ask | None = None  # the detail last asked for aloud
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         if isinstance(prompt, Request):
-            exchange = _Exchange(prompt.channel, cancellation, prompt)
+            exchange = Exchange(self._context, prompt.channel, cancellation, prompt)
         else:
-            exchange = _Exchange("text" if isinstance(prompt, Decision) else "voice", cancellation)
+            exchange = Exchange(
+                self._context, "text" if isinstance(prompt, Decision) else "voice", cancellation
+            )
         try:
             progress = yield from self._handle(prompt, exchange)
         except StoreError as error:
-            progress = Progress(f"Sorry, I can't do that now, because {error.cause}.")
+            progress = Progress(say("talk.cannot_now", cause=error.cause))
             self.briefing.told(error.cause)
+        finally:
+            exchange.store_readings()
         if progress is None:
             yield Declined()
         else:
             yield from self._finish(progress, exchange)
 
-    def _handle(self, prompt: Prompt, exchange: _Exchange) -> Flow:
+    def preview(self, request: Request) -> list[Reading]:
+        """What would be made of the words. Nothing is changed, and no fallback is asked."""
+        tokens, ask = tokenise(request.text), self._open_ask(request.channel)
+        question, verdict = (None, "other") if ask else self._verdict(request, tokens)
+        answers = (
+            [Reading(request.text, "context", answer=verdict)] if question and verdict != "other" else []
+        )
+        if answers and verdict != "no_but":
+            return answers
+        return answers + [
+            each for each in self._interpreter.read(request, tokens, ask) if each.plan or not answers
+        ]
+
+    def _handle(self, prompt: Prompt, exchange: Exchange) -> Flow:
         match prompt:
-            case Request(steers=Resume() as resume):
-                self._store_turn(exchange)
-                rest = yield from self._go_on(exchange, True, resume)
+            case Request(steers=Resume() as resume) | (Resume() as resume):
+                exchange.store_turn()
+                rest = yield from self._server.go_on(exchange, True, resume)
                 return rest or Progress(ask=self._open_ask("voice"))
+            case Request() if not prompt.text.strip():
+                waiting = [waiting_notice(stored) for stored in self._questions.postponed()]
+                return Progress(joined(*dict.fromkeys([*self.briefing.due(), *waiting])))
             case Request():
-                return (yield from self._request(prompt, exchange))
-            case Resume():
-                rest = yield from self._go_on(exchange, True, prompt)
-                return rest or Progress(ask=self._open_ask("voice"))
+                return self._retracted(prompt, exchange) or (yield from self._request(prompt, exchange))
             case Decision():
                 return self._questions.decide(prompt, exchange.cancellation)
             case QuestionClosed(id=closed) if closed != _ASK_ID:
                 return self._questions.close(prompt)
         return Progress()
 
-    def _request(self, request: Request, exchange: _Exchange) -> Flow:
-        """The words go to an open confirmation, to the skills, to the fallbacks, and last to a guess."""
-        tokens = tokenise(request.text)
-        if not request.text.strip():
-            waiting = [waiting_notice(stored) for stored in self._questions.postponed()]
-            return Progress(joined(*dict.fromkeys([*self.briefing.due(), *waiting])))
-        if request.replaces_last and (
-            half := retract(request, self._context, self._executor, self._interpreter)
-        ):
-            exchange.turn, exchange.stored, exchange.done_before = half.turn, bool(half.turn), half.lasting
-            if half.reply is not None:
-                return Progress(half.reply)
-        ask = self._open_ask(request.channel)
-        exchange.record = {"ask": ask and asdict(ask), "calls": self._recent.get(LAST_CALLS, CORRECTABLE_S)}
-        progress = Progress()
-        question = None if ask else self._questions.open(request.channel) or self._questions.open()
-        verdict = read_answer(tokens, question.step.summary) if question else "other"
-        if question and question.channel != request.channel:  # only a typed no crosses over
-            if verdict == "yes" and request.channel == "text":
-                return Progress(
-                    f"That question was asked aloud. To answer it here, run: heedful confirm {question.id}"
-                )
-            if verdict not in ("no", "stop") or request.channel == "voice":
-                question = None
-        if question and verdict != "other":
-            self._store_turn(exchange)
-            progress = self._questions.answer(question, verdict, request, exchange.cancellation)
-            exchange.briefly = verdict in ("yes", "unclear") and self._is_open(question)
-            exchange.record["answered"] = question.id
-            if verdict != "no_but":
-                return progress
+    def _retracted(self, request: Request, exchange: Exchange) -> Progress | None:
+        """Takes back what a first half did. Gives the reply if the whole request adds nothing to it."""
+        half = request.replaces_last and retract(request, self._context, self._executor, self._interpreter)
+        if not half:
+            return None
+        exchange.done_before = half.lasting
+        if not request.added:
+            exchange.turn, exchange.stored = half.turn, bool(half.turn)
+        return None if half.reply is None else Progress(half.reply)
 
-        if plan := self._interpreter.plan(request, tokens, ask):
-            more = yield from self._carry_out(plan, exchange)
-        elif (ask or question) and (len(tokens) <= _SHORT_ANSWER_WORDS or tokens[0].word in ("yes", "yeah")):
-            more = None
-        else:
-            more = yield from self._fall_back(request, exchange)
-            if more is None and (plan := self._interpreter.guess(request, tokens)):
-                more = yield from self._carry_out(plan, exchange)
-        if more:
-            return replace(more, text=joined(progress.text, more.text))
-        if verdict == "no_but" and question:
-            return progress
+    def _request(self, request: Request, exchange: Exchange) -> Flow:
+        """The words go to an open confirmation, then to the skills and the fallbacks."""
+        tokens, ask = tokenise(request.text), self._open_ask(request.channel)
+        exchange.record = {"ask": ask and asdict(ask), "calls": self._recent.get(LAST_CALLS, CORRECTABLE_S)}
+        question, verdict = (None, "other") if ask else self._verdict(request, tokens)
+        answer = (
+            self._answer(question, verdict, request, exchange) if question and verdict != "other" else None
+        )
+        if answer and verdict != "no_but":
+            return answer
+        exchange.readings = readings = self._interpreter.read(request, tokens, ask)
+        was_an_answer = (ask or question) and (
+            len(tokens) <= _SHORT_ANSWER_WORDS or self._context.says("yes_first", request.text)
+        )
+        if any(reading.is_firm for reading in readings) or not was_an_answer:
+            exchange.bearing = self._bearing(request, exchange)
+            if more := (yield from self._server.serve(request, exchange)):
+                return replace(more, text=joined(answer.text if answer else "", more.text))
+        return answer or self._not_understood(request, tokens, ask, question, exchange)
+
+    def _verdict(self, request: Request, tokens: Sequence[Token]) -> tuple[StoredStep | None, Verdict]:
+        """The open confirmation that these words may answer, and how they do."""
+        question = self._questions.open(request.channel) or self._questions.open()
+        if question is None:
+            return None, "other"
+        verdict = current().read_answer(tokens, question.step.summary)
+        if verdict == "other" and not self._repertoire.router.best(tokens):
+            verdict = learned.answer(tokens)
+        # Only a typed no crosses from one channel to the other. A typed yes is told how to.
+        crosses = request.channel == "text" and verdict in ("no", "stop", "yes")
+        return (question, verdict) if question.channel == request.channel or crosses else (None, "other")
+
+    def _answer(
+        self, question: StoredStep, verdict: Verdict, request: Request, exchange: Exchange
+    ) -> Progress:
+        exchange.readings = [Reading(request.text, "context", answer=verdict)]
+        if question.channel != request.channel and verdict == "yes":
+            return Progress(say("confirm.asked_aloud", id=question.id))
+        exchange.store_turn()
+        progress = self._questions.answer(question, verdict, request, exchange.cancellation)
+        newest = self._questions.open(question.channel)
+        exchange.briefly = verdict in ("yes", "unclear") and newest is not None and newest.id == question.id
+        exchange.record["answered"] = question.id
+        return progress
+
+    def _not_understood(
+        self,
+        request: Request,
+        tokens: Sequence[Token],
+        ask: Ask | None,
+        question: StoredStep | None,
+        exchange: Exchange,
+    ) -> Progress | None:
         if question and (request.addressed or request.question):
             exchange.briefly = True
             return self._questions.answer(question, "unclear", request, exchange.cancellation)
-        if not request.addressed:
+        if not request.addressed or request.plain_only:
             return None
-        if ask and not ask.text.startswith("Sorry"):
-            return Progress(ask=replace(ask, text=f"Sorry, I didn't get that. {ask.text}"))
-        forbids = re.match(r"(please )?(do not|never) ", " ".join(token.word for token in tokens))
-        return Progress("Okay, I won't." if forbids else CANNOT)
+        if ask and not self._recent.get(f"ask.{request.channel}", FRESH_S).get("again"):
+            exchange.briefly = True
+            return Progress(say("talk.did_not_get_that"), ask)
+        forbids = current().clauses.forbids([token.word for token in tokens])
+        return Progress(say("talk.wont") if forbids else say("talk.cannot"))
 
-    def _carry_out(self, plan: Plan, exchange: _Exchange) -> Flow:
-        self._store_turn(exchange)
-        if plan.move == "take_up":
-            return self._questions.take_up(exchange.channel)
-        if plan.move == "go_on":
-            rest = yield from self._go_on(exchange, only_latest=False)
-            return rest or Progress("" if self._questions.open(exchange.channel) else plan.say)
-        progress = self._executor.start(
-            plan, exchange.turn, exchange.channel, exchange.cancellation, exchange.done_before
-        )
-        if plan.call:
-            self._remember_call(plan.call, progress.plan)
-        return progress
-
-    def _remember_call(self, call: Call, plan: int | None) -> None:
-        steps = self._store.journal.steps(plan) if plan else []
-        latest = {"call": steps[-1].call if steps and steps[-1].call else asdict(call), "plan": plan}
-        # A question in between does not stop the last action from being corrected.
-        acted = [old for old in self._recent.get(LAST_CALLS, CORRECTABLE_S) or () if old["plan"]]
-        self._recent.put(LAST_CALLS, [latest] if plan else [latest, *acted[:1]])
-
-    def _go_on(self, exchange: _Exchange, only_latest: bool, resume: Resume | None = None) -> Flow:
-        rest = self.place.take_rest(only_latest, resume)
-        if rest is None or not (rest.text or rest.ask or rest.fallback is not None):
+    def _bearing(self, request: Request, exchange: Exchange) -> Bearing | None:
+        first, intents = exchange.readings[0], self._repertoire.router.intents
+        if request.channel != "voice" or not (first.plan or request.addressed):
             return None
-        if rest.fallback is not None and rest.fallback < len(self._fallbacks):
-            request = exchange.request or Request(rest.request)
-            if more := (yield from self._ask_fallback(rest.fallback, request, exchange, continuing=True)):
-                return more
-        return Progress(rest.text, rest.ask)
-
-    def _fall_back(self, request: Request, exchange: _Exchange) -> Flow:
-        for number in range(len(self._fallbacks)):
-            if progress := (yield from self._ask_fallback(number, request, exchange)):
-                return progress
-            if exchange.cancellation.cancelled:
-                return Progress()
-        return None
-
-    def _ask_fallback(
-        self, number: int, request: Request, exchange: _Exchange, continuing: bool = False
-    ) -> Flow:
-        history = self._store.history.recent(RECENT_TURNS, without=exchange.turn)
-        query = Query(request, history, self._repertoire.tools(), self._context.now, continuing)
-        said = Said(channel=exchange.channel, fallback=number, request=request.text)
-        self.place.under_way = said
-        plans = []
-        try:
-            with closing(self._fallbacks[number].answer(query, exchange.cancellation)) as stream:
-                for piece in stream:
-                    self._store_turn(exchange)
-                    if isinstance(piece, Plan):
-                        plans.append(piece)
-                    else:
-                        exchange.streamed += piece
-                        self.place.under_way = replace(said, text=exchange.streamed)
-                        yield Say(piece)
-        except StoreError:
-            raise
-        except Exception:
-            log.exception("a fallback failed")
-            return Progress("Sorry, something went wrong.")
-        if exchange.cancellation.cancelled:
-            self._store_turn(exchange)
-            return Progress()
-        self.place.under_way = None
-        if not plans:
-            return Progress() if exchange.streamed else None
-        steps = tuple(step for plan in plans for step in plan.steps)
-        ask = next((plan.ask for plan in plans if plan.ask and plan.ask.call), None)
-        whole = Plan(
-            steps, joined(*(plan.say for plan in plans)), ask, plans[0].call if len(plans) == 1 else None
-        )
-        return (yield from self._carry_out(whole, exchange))
-
-    def _is_open(self, question: StoredStep) -> bool:
-        newest = self._questions.open(question.channel)
-        return newest is not None and newest.id == question.id
+        if not first.is_firm and not self._server.answers_briefly(first):
+            return None
+        call = first.call or (first.plan and first.plan.call)
+        now = intents.get(call.intent) if call else None
+        before = next((intents.get(each["call"]["intent"]) for each in exchange.record["calls"] or ()), None)
+        destroys = now and before and now.manner == "careful" and now.skill is before.skill
+        ends = now and (now is before or now.name in _ENDS_THE_REPLY or destroys)
+        return Bearing("replaces" if first.amends or request.replaces_last or ends else "aside")
 
     def _open_ask(self, channel: Channel) -> Ask | None:
         return load_ask(self._recent.get(f"ask.{channel}", FRESH_S))
 
-    def _store_turn(self, exchange: _Exchange) -> None:
-        if exchange.request and (text := exchange.request.text).strip() and not exchange.stored:
-            exchange.stored = True
-            exchange.turn = self._store.history.add(Turn("user", text), self._context.now.timestamp())
-            self._remember_request(text, exchange)
-
-    def _remember_request(self, text: str, exchange: _Exchange) -> None:
-        self._recent.put(LAST_REQUEST, {**exchange.record, "turn": exchange.turn, "text": text})
-
-    def _finish(self, progress: Progress, exchange: _Exchange) -> Generator[Output, None, None]:
-        self._store_turn(exchange)
+    def _finish(self, progress: Progress, exchange: Exchange) -> Generator[Output, None, None]:
+        if not exchange.stored:
+            exchange.store_turn()
+            exchange.store_readings()
         request, ask, text = exchange.request, progress.ask, progress.text
         if request and request.text.strip():
             if self._recent.get(LAST_REQUEST, FRESH_S):  # unless it has just been told to forget
-                self._remember_request(request.text, exchange)
+                exchange.remember_request()
             if request.addressed and not (exchange.briefly or request.steers):
                 text = joined(*self.briefing.due(), text)
-        self._recent.put(f"ask.{exchange.channel}", ask and asdict(ask))
+        self._recent.put(f"ask.{exchange.channel}", ask and {**asdict(ask), "again": exchange.briefly})
         if exchange.channel == "voice":
             self.expected = ask
         question, asking = None, ""
@@ -278,6 +224,7 @@ class Dialogue:
             self.place.under_way = Said(whole, ask, exchange.channel, asking) if whole or asking else None
         if question:
             yield question
+        if exchange.bearing:
+            yield exchange.bearing
         if text or asking:
-            unended = exchange.streamed.rstrip()[-1:].isalnum()
-            yield Say("." * unended + " " * bool(exchange.streamed) + joined(text, asking))
+            yield exchange.stream(joined(text, asking), starts=True)

@@ -1,23 +1,32 @@
-"""Decides which plan a request asks for, given what was said just before. It changes nothing."""
+"""Decides what a sentence asks for, given what was said just before. It changes nothing."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from typing import Any
 
 from heedful.conversation.exchange import Request
-from heedful.replies.acting.consent import read_answer
+from heedful.languages import current, say
+from heedful.languages.tokens import Token, exactly, written
+from heedful.languages.when import When
 from heedful.replies.acting.executor import Executor, deferred, quietly
-from heedful.replies.dialogue import amending, rewording
-from heedful.replies.matching.matcher import UNKNOWN_COST
-from heedful.replies.matching.slots import SLOT_TYPES
-from heedful.replies.matching.tokens import Token, singular, written
+from heedful.replies.dialogue import amending, second_thoughts
+from heedful.replies.dialogue.clause_reader import ClauseReader
 from heedful.replies.plan import Ask, Call, Plan
+from heedful.replies.reading import Reading
 from heedful.replies.repertoire.repertoire import Repertoire
-from heedful.replies.repertoire.router import Candidate
+from heedful.replies.repertoire.router import MAX_WORDS, Candidate
 
 CORRECTABLE_S = 180.0
 LAST_CALLS = "calls"
 """The key of the latest calls, newest first, each with the id of its plan if it had steps."""
+
+
+def as_one_plan(readings: Sequence[Reading]) -> Plan | None:
+    """Later requests are planned only once the earlier ones have run, since they may depend on them."""
+    if not readings or readings[0].plan is None:
+        return None
+    later = [deferred(reading.call, reading.text) for reading in readings[1:] if reading.call]
+    return replace(readings[0].plan, steps=(*readings[0].plan.steps, *later))
 
 
 class Interpreter:
@@ -26,64 +35,61 @@ class Interpreter:
         self._router = repertoire.router
         self._executor = executor
         self._context = repertoire.context
+        self._clauses = ClauseReader(repertoire)
+
+    def read(self, request: Request, tokens: Sequence[Token], ask: Ask | None) -> list[Reading]:
+        """One reading for each request in the sentence."""
+        text = request.text.strip()
+        if len(tokens) > MAX_WORDS:
+            too_long = Plan(say=say("talk.too_long", count=MAX_WORDS))
+            return [Reading(text, plan=too_long if request.addressed else None, tentative=True)]
+        sure = next((each for each in self._router.candidates(tokens, request.addressed) if each.sure), None)
+        if ask and (plan := self._answer(ask, tokens, sure)):
+            return [Reading(text, "context", plan)]
+        if request.plain_only:
+            return [self._clauses.read_plain(text, tokens)]
+        if plan := self._correction(tokens, sure):
+            return [Reading(text, "context", plan, amends=True)]
+        clauses = second_thoughts.requests(tokens, self._router)
+        if not clauses:
+            return [Reading(text, "context", Plan(say=say("talk.wont")) if request.addressed else None)]
+        readings: list[Reading] = []
+        last = next((Call(**each["call"]) for each in self._last_calls()), None)
+        for clause in clauses:
+            said = text if list(clause) == list(tokens) else exactly(clause)
+            reading = self._clauses.read(said, clause, request.addressed, last)
+            # In "I can't hear you, turn it up", one request comes twice.
+            if not (
+                readings
+                and reading.call
+                and reading.call == last
+                and (not last.words or reading.reader == "context")
+            ):
+                readings.append(reading)
+            last = reading.call or last
+        return readings
 
     def plan(self, request: Request, tokens: Sequence[Token], ask: Ask | None) -> Plan | None:
-        candidates = self._router.candidates(tokens, request.addressed)
-        sure = next((candidate for candidate in candidates if candidate.sure), None)
-        dismissal = bool(candidates) and candidates[0].intent.name == "talk_dismiss"  # "forget it"
-        return (
-            (ask and self._answer(ask, tokens, sure))
-            or self._correction(tokens, sure)
-            or self._second_thoughts(tokens, sure)
-            or self._compound(tokens, sure)
-            or (None if dismissal else self._about_the_subject(request, tokens, sure))
-            or self._first_taker([c for c in candidates if c.match.cost < UNKNOWN_COST], request)
-            or (None if sure else self._first_taker(_borne_out(self._doubtful(request, tokens)), request))
-        )
+        """What the skills would do before any fallback is asked."""
+        return as_one_plan([reading for reading in self.read(request, tokens, ask) if reading.is_firm])
 
     def guess(self, request: Request, tokens: Sequence[Token]) -> Plan | None:
-        """For words that nothing else has taken: what they were if some were misheard or mean little."""
-        if self._router.best(tokens):
-            return None
-        return self._first_taker(self._doubtful(request, tokens), request)
+        """What they would do with words that nothing else has taken."""
+        return as_one_plan(
+            [each for each in self.read(request, tokens, None) if each.plan and each.tentative]
+        )
 
-    def _doubtful(self, request: Request, tokens: Sequence[Token]) -> Iterator[Candidate]:
-        if not request.addressed:
-            return
-        store, router = self._context.store, self._router
-        timers = [entry.label for entry in store.schedule.all("timer")]
-        if named := rewording.with_noun(tokens, timers, "timer"):
-            yield from (candidate for candidate in router.candidates(named) if candidate.sure)
-        among_remarks = list(self._among_remarks(tokens))
-        yield from (candidate for candidate in among_remarks if candidate.sure and not candidate.missing)
-        yield from router.gists(named or tokens)
-        yield from among_remarks
-        yield from router.guesses(tokens)
-
-    def _among_remarks(self, tokens: Sequence[Token]) -> Iterator[Candidate]:
-        lists, router = self._context.store.lists, self._router
-        things = {singular(item.text.casefold()) for name in lists.names() for item in lists.items(name)}
-        for clause in rewording.clauses(tokens, router.subjects, things):
-            close = [each for each in router.candidates(clause) if each.match.cost < UNKNOWN_COST]
-            for candidate in close + router.gists(clause):
-                skill = candidate.intent.skill
-                # What destroys must name its object: "that film was long, shut down" does not.
-                vague = skill.name == "talk" or (candidate.intent.manner == "careful" and not skill.subject)
-                if not vague and not candidate.dictated_over(router.subjects):
-                    yield candidate
-
-    def _first_taker(self, candidates: Iterable[Candidate], request: Request) -> Plan | None:
-        plans = (self._repertoire.plan(c.call, request.text, request.addressed) for c in candidates)
-        return next(filter(None, plans), None)
+    def _last_calls(self) -> list[dict[str, Any]]:
+        return list(self._context.recent.get(LAST_CALLS, CORRECTABLE_S) or ())
 
     def _answer(self, ask: Ask, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         assert ask.call is not None
         kind = self._repertoire.slot_type(ask.call, ask.slot)
         call = amending.answered(ask, kind, tokens)
-        if not (call and ask.choices) and read_answer(tokens) in ("no", "stop"):
-            return Plan(say="Okay.")
+        if not (call and ask.choices) and current().read_answer(tokens, "") in ("no", "stop"):
+            return Plan(say=say("talk.okay"))
         # Dictation and menus take almost anything, so a whole new request comes before them.
-        if sure and (ask.choices or kind is SLOT_TYPES["text"]):
+        if sure and (ask.choices or kind.name in ("text", "choice")):
             whole = sure.intent.manner == "question" or sure.match.words or ask.choices
             if whole and (len(tokens) > 2 or sure.intent.skill.name == "talk"):
                 return None
@@ -91,25 +97,24 @@ class Interpreter:
 
     def _correction(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
         correction = amending.as_correction(tokens)
-        if correction is None:
+        if correction is None or (sure and not sure.intent.skill.built_in and not correction.firm):
             return None
         restated = self._router.best(correction.tokens)
-        for last in self._context.recent.get(LAST_CALLS, CORRECTABLE_S) or ():
+        for last in self._last_calls()[: 1 if correction.follows_on else None]:
             old = Call(**last["call"])
-            if (intent := self._router.intents.get(old.intent)) is None:
+            intent = self._router.intents.get(old.intent)
+            if intent is None or (correction.follows_on and (last["plan"] or intent.manner != "question")):
                 continue
             call = amending.corrected(old, intent, correction)
+            if restated and _is_one_day_of(old, restated):
+                return None
             if restated and restated.intent is intent and correction.firm and intent.slots:
-                call = restated.call
-            elif restated and call and self._is_dictation(old, call):
+                call = replace(restated.call, text=written(correction.tokens))
+            elif restated and call and second_thoughts.changes_dictation(old, call, self._router):
                 call = None  # "no, volume up" is not an item for the list
             if call and (plan := self._repertoire.plan(call)):
                 return self._in_place_of(last["plan"], plan)
         return None
-
-    def _is_dictation(self, old: Call, new: Call) -> bool:
-        changed = (slot for slot in new.words if new.words[slot] != old.words.get(slot))
-        return any(self._repertoire.slot_type(new, slot) is SLOT_TYPES["text"] for slot in changed)
 
     def _in_place_of(self, old_plan: int | None, plan: Plan) -> Plan:
         stored = self._context.store.journal.steps(old_plan) if old_plan else []
@@ -118,77 +123,16 @@ class Interpreter:
         if not done or not (plan.steps or plan.ask):
             return plan
         if not all(step.undo for step in done):
-            return Plan(say="That's already done, and I can't take it back. Ask me afresh if you want both.")
+            return Plan(say=say("talk.already_done"))
         undos = [step.undo for step in reversed(done) if step.undo]
         if not plan.ask and not any(map(self._executor.needs_asking, plan.steps)):
             undos = [quietly(undo) for undo in undos]
         return replace(plan, steps=(*undos, *plan.steps))
 
-    def _second_thoughts(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
-        for at in amending.inner_corrections(tokens):
-            first = self._router.best(tokens[:at])
-            if first is None or (sure and first.open_ended and not tokens[at - 1].ends_clause):
-                continue
-            if read_answer(tokens[at:]) in ("no", "stop"):
-                return Plan(say="Okay, I won't.")
-            if correction := amending.as_correction(tokens[at:]):
-                call = amending.corrected(first.call, first.intent, replace(correction, firm=True))
-                restated = self._router.best(correction.tokens)
-                if restated and (not call or self._is_dictation(first.call, call)):
-                    call = restated.call
-                if call:
-                    return self._repertoire.plan(call)
-        return None
 
-    def _about_the_subject(
-        self, request: Request, tokens: Sequence[Token], sure: Candidate | None
-    ) -> Plan | None:
-        if not request.addressed or (sure and sure.intent.skill.name != "talk"):
-            return None
-        subject = self._subject(tokens, sure)
-        wording = rewording.with_subject(tokens, subject) if subject else None
-        found = self._router.best(wording) if wording else None
-        if not (wording and found and found.intent.skill.subject) or found.dictated_over(
-            self._router.subjects
-        ):
-            return None
-        return self._repertoire.plan(found.call, " ".join(token.word for token in wording))
-
-    def _subject(self, tokens: Sequence[Token], sure: Candidate | None) -> str | None:
-        """What the last request was about: "pasta timer"."""
-        calls = self._context.recent.get(LAST_CALLS, CORRECTABLE_S)
-        call = Call(**calls[0]["call"]) if calls else None
-        intent = call and self._router.intents.get(call.intent)
-        if not call or not intent or not intent.skill.subject:
-            return None
-        # "Cancel that" is about the last action, and so is "delete it" after something was dictated.
-        dictated = any(intent.slots.get(slot) is SLOT_TYPES["text"] for slot in call.words)
-        meant = intent.name == "timer_pause" or any(token.word == "it" for token in tokens)
-        if sure and (dictated or not meant or any(token.word == "that" for token in tokens)):
-            return None
-        name = call.words.get("new" if intent.name == "timer_rename" else "name", "")
-        return f"{name} {intent.skill.subject}" + "s" * any(token.word == "them" for token in tokens)
-
-    def _compound(self, tokens: Sequence[Token], sure: Candidate | None) -> Plan | None:
-        parts = self._router.parts(tokens) if not sure or sure.dictated else []
-        # In "I'm done with the list, delete it" and "I can't hear you, turn it up", one request comes twice.
-        parts = [
-            (candidate, words)
-            for at, (candidate, words) in enumerate(parts)
-            if candidate.intent.name != "talk_thanks"
-            and not (at and (candidate.intent.name == "talk_undo" or candidate.call == parts[at - 1][0].call))
-        ]
-        first = self._repertoire.plan(parts[0][0].call, written(parts[0][1])) if parts else None
-        if first is None:
-            return None
-        later = [deferred(candidate.call, written(words)) for candidate, words in parts[1:]]
-        return replace(first, steps=(*first.steps, *later))
-
-
-def _borne_out(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-    """A doubtful command that has found a time or a length still comes before the fallbacks."""
-    for candidate in takewhile(lambda each: each.intent.manner != "question", candidates):
-        kinds = (candidate.intent.slots[slot] for slot in candidate.match.words)
-        timed = any(kind is SLOT_TYPES["when"] or kind is SLOT_TYPES["duration"] for kind in kinds)
-        if timed and candidate.intent.manner == "command":
-            yield candidate
+def _is_one_day_of(old: Call, new: Candidate) -> bool:
+    """ "Wake me at seven tomorrow instead" does not take back the alarm for every day."""
+    if "when" not in old.words or "when" not in new.match.words:
+        return False
+    series, day = (new.intent.slots["when"].value(words["when"]) for words in (old.words, new.match.words))
+    return bool(isinstance(series, When) and series.repeats and day.names_day and not day.repeats)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heedful.conversation.exchange import Request
-from heedful.replies.acting.consent import read_answer
+from heedful.languages import current, tokenise
 from heedful.replies.acting.executor import Executor, quietly, still_true
 from heedful.replies.acting.questions import FRESH_S
 from heedful.replies.contract import Cancellation
 from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
-from heedful.replies.matching.tokens import tokenise
 from heedful.replies.phrasing import joined
 from heedful.replies.place import load_ask
 from heedful.replies.plan import Plan
@@ -33,9 +32,9 @@ def retract(
     """None if the first half left no trace."""
     recent, journal, tokens = context.recent, context.store.journal, tokenise(request.text)
     first = recent.get(LAST_REQUEST, FRESH_S)
-    if not first or not request.text.startswith(first["text"]):
+    if not first or not request.text.startswith(first["text"].strip().rstrip(" .!?")):
         return None
-    if turn := first["turn"]:
+    if (turn := first["turn"]) and not request.added:
         context.store.history.reword(turn, request.text)
 
     def undo(steps: Sequence[StoredStep]) -> None:
@@ -43,7 +42,11 @@ def retract(
         executor.start(Plan(undos), turn, request.channel, Cancellation())
 
     if (answered := journal.step(first.get("answered", 0))) and answered.state != "asked":
-        if answered.undo and read_answer(tokens, answered.step.summary) in ("unclear", "no", "stop"):
+        if answered.undo and current().read_answer(tokens, answered.step.summary) in (
+            "unclear",
+            "no",
+            "stop",
+        ):
             undo([answered])
             return FirstHalf(turn, joined(still_true(answered.step), executor.abandon(answered.plan)))
         return FirstHalf(turn, answered.result or still_true(answered.step))

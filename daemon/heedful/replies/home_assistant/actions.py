@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from heedful.config.settings import Settings
+from heedful.languages import say
 from heedful.network import Link
 from heedful.replies.home_assistant.client import Entity, Refused, Session, Unavailable
 from heedful.replies.home_assistant.steps import CALL_SERVICE, SEND_SENTENCE, fingerprint, stating
@@ -28,14 +29,14 @@ class HomeActions:
         with self._session() as session:
             # A question may have waited, and the same words may by now mean something else.
             if fingerprint(session.dry_run([text])[0]) != step.arguments["reading"]:
-                raise ActionFailed("Something has changed in Home Assistant, so please ask me again.")
+                raise ActionFailed(say("home.changed"))
             with _in_doubt_if_lost(step):
                 response = session.process(text)
         if response.error:
-            raise ActionFailed(sentence(response.speech or "Home Assistant couldn't do that"))
+            raise ActionFailed(sentence(response.speech or say("home.could_not_do_that")))
         if response.failed:
-            raise ActionFailed(f"That didn't work for {listing(response.failed)}.")
-        return Result(sentence(response.speech or "Done"))
+            raise ActionFailed(say("home.failed_for", devices=listing(response.failed)))
+        return Result(sentence(response.speech or say("talk.done")))
 
     def call_service(self, step: Step) -> Result:
         ids = step.arguments["entities"]
@@ -48,7 +49,7 @@ class HomeActions:
                     session.call_service(step.arguments["service"], ids, step.arguments["data"])
                 except Refused as error:
                     log.warning("Home Assistant, %s: %s", step.arguments["service"], error)
-                    raise ActionFailed(f"Home Assistant couldn't {step.summary}.") from None
+                    raise ActionFailed(say("home.could_not", step=step.summary)) from None
             try:
                 entities = session.entities(ids)
             except Unavailable:
@@ -71,9 +72,7 @@ def _in_doubt_if_lost(step: Step) -> Iterator[None]:
         yield
     except Unavailable as error:
         log.warning("Home Assistant did not confirm %s: %s", step.action, error)
-        raise ActionInDoubt(
-            "Home Assistant didn't confirm that, so I can't tell whether it happened."
-        ) from None
+        raise ActionInDoubt(say("home.unconfirmed")) from None
 
 
 def _report(step: Step, entities: Sequence[Entity]) -> str:
@@ -84,4 +83,4 @@ def _report(step: Step, entities: Sequence[Entity]) -> str:
     states = {entity.state for entity in entities}
     if states in ({wanted}, {_ON_THE_WAY.get(wanted)}):
         return stating(entities, entities[0].state)
-    return f"I've asked Home Assistant to {step.summary}."
+    return say("home.asked", step=step.summary)

@@ -17,6 +17,7 @@ from websockets.uri import parse_uri
 from heedful.config.secrets import read_secret
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
+from heedful.languages import say
 from heedful.network import Link, Untrusted, describe
 from heedful.unicode import read_json
 
@@ -31,16 +32,16 @@ _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
 class Unavailable(Exception):
     """The message is for the log."""
 
-    def __init__(self, detail: str, spoken: str = "I can't reach Home Assistant right now.") -> None:
+    def __init__(self, detail: str, spoken: str = "") -> None:
         super().__init__(detail)
-        self.spoken = spoken
+        self.spoken = spoken or say("home.unreachable")
 
 
 class Refused(Unavailable):
     """It answered a command with an error."""
 
     def __init__(self, code: object) -> None:
-        super().__init__(f"it answered with the error {str(code)[:60]!r}", "Home Assistant gave an error.")
+        super().__init__(f"it answered with the error {str(code)[:60]!r}", say("home.error"))
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ class Session:
 
     def _open(self) -> str:
         address = self._settings.address()
-        needs_token = "Home Assistant needs a valid access token."
+        needs_token = say("home.needs_token")
         try:
             token = read_secret("home_assistant.token_file", self._settings.token_file)
         except ConfigError as error:
@@ -168,7 +169,7 @@ class Session:
         try:
             self._link.connect(address, self._settings.ca_file, _CONNECT_S)
         except (Untrusted, ConfigError) as error:
-            raise Unavailable(str(error), "I don't trust Home Assistant's certificate.") from None
+            raise Unavailable(str(error), say("home.untrusted")) from None
         except OSError as error:
             raise Unavailable(describe(error)) from None
         uri = parse_uri(f"{'wss' if address.secure else 'ws'}://{address}{address.path}")
@@ -215,7 +216,7 @@ class Session:
                 self._read_frames()
             return _table(read_json(self._messages.popleft()))
         except TimeoutError:
-            raise Unavailable("no answer in time", "Home Assistant is taking too long to answer.") from None
+            raise Unavailable("no answer in time", say("home.slow")) from None
         except (OSError, ValueError, RecursionError) as error:
             raise Unavailable(describe(error)) from None
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from heedful.config.integrations import HomeAssistantSettings
+from heedful.languages.words import word_set
 from heedful.replies.home_assistant.client import Entity, Reading
-from heedful.replies.matching.vocabulary import word_set
 
 QUERIES = word_set(
     "HassGetState HassClimateGetTemperature HassGetWeather HassGetCurrentDate HassGetCurrentTime"
@@ -41,26 +41,26 @@ _ENTRANCES = word_set("garage gate door")
 @dataclass(frozen=True)
 class Effect:
     service: str
-    verb: str  # with {} for the entities
+    verb: str  # its key under [home] in the catalogue
     reaches: str = ""  # the state that proves it
     opens: bool = False
     data: Mapping[str, int] = field(default_factory=dict)
 
 
 _ON_AND_OFF = {
-    "lock": (Effect("lock.lock", "lock {}", "locked"), Effect("lock.unlock", "unlock {}", "unlocked", True)),
+    "lock": (Effect("lock.lock", "lock", "locked"), Effect("lock.unlock", "unlock", "unlocked", True)),
     "cover": (
-        Effect("cover.open_cover", "open {}", "open", True),
-        Effect("cover.close_cover", "close {}", "closed"),
+        Effect("cover.open_cover", "open", "open", True),
+        Effect("cover.close_cover", "close", "closed"),
     ),
     "valve": (
-        Effect("valve.open_valve", "open {}", "open", True),
-        Effect("valve.close_valve", "close {}", "closed"),
+        Effect("valve.open_valve", "open", "open", True),
+        Effect("valve.close_valve", "close", "closed"),
     ),
-    "scene": (Effect("scene.turn_on", "activate {}"), None),
-    "script": (Effect("script.turn_on", "run {}"), Effect("script.turn_off", "stop {}")),
-    "button": (Effect("button.press", "press {}"), None),
-    "input_button": (Effect("input_button.press", "press {}"), None),
+    "scene": (Effect("scene.turn_on", "activate"), None),
+    "script": (Effect("script.turn_on", "run"), Effect("script.turn_off", "stop")),
+    "button": (Effect("button.press", "press"), None),
+    "input_button": (Effect("input_button.press", "press"), None),
 }
 
 
@@ -76,11 +76,12 @@ def effect_of(reading: Reading, entity: Entity) -> Effect | None:
             position = round(float(dict(reading.slots)["position"]))
         except (KeyError, ValueError, OverflowError):
             return None
-        verb = f"set {{}} to {position} percent"
-        return Effect(f"{domain}.set_{domain}_position", verb, "", position > 0, {"position": position})
+        return Effect(
+            f"{domain}.set_{domain}_position", "set_position", "", position > 0, {"position": position}
+        )
     on, off = _ON_AND_OFF.get(domain) or (
-        Effect(f"{domain}.turn_on", "turn on {}", "on"),
-        Effect(f"{domain}.turn_off", "turn off {}", "off"),
+        Effect(f"{domain}.turn_on", "turn_on", "on"),
+        Effect(f"{domain}.turn_off", "turn_off", "off"),
     )
     return {"HassTurnOn": on, "HassOpenCover": on, "HassTurnOff": off, "HassCloseCover": off}.get(
         reading.intent

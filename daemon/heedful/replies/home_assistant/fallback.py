@@ -6,19 +6,19 @@ from collections.abc import Generator, Sequence
 
 from heedful.config.settings import Settings
 from heedful.conversation.exchange import Fit
+from heedful.languages import load, say
 from heedful.network import Link
 from heedful.replies.contract import Cancellation
 from heedful.replies.fallback import Query
 from heedful.replies.home_assistant.client import Reading, Session, Unavailable
 from heedful.replies.home_assistant.effects import QUERIES, SWITCHING, confined_to
 from heedful.replies.home_assistant.steps import stating, steps_for
-from heedful.replies.home_assistant.wording import bare, is_for_the_house, mended, parts
 from heedful.replies.phrasing import joined, sentence
 from heedful.replies.plan import Plan, Step
 
 log = logging.getLogger(__name__)
 
-NOT_UNDERSTOOD = "Home Assistant couldn't match that to a device."
+NOT_UNDERSTOOD = say("home.no_match")
 
 MAX_CHARS = 300  # matching takes Home Assistant longer with every word
 _PATIENCE_S = 3.0  # for words that are probably for the language model, which waits meanwhile
@@ -26,9 +26,12 @@ _REST_S = 60.0
 
 
 class HomeAssistant:
+    name = "home_assistant"
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._english = settings.language == "en"
+        language = load(settings.language)
+        self._house = language.house if language.code == settings.language else None
         self._resting_until = float("-inf")
 
     def fit(self, text: str) -> Fit:
@@ -38,13 +41,13 @@ class HomeAssistant:
         """No connection outlives its errand."""
 
     def answer(self, query: Query, cancellation: Cancellation) -> Generator[str | Plan, None, None]:
-        text = " ".join(query.request.text.encode(errors="ignore").decode().split())
+        text = " ".join(query.request.text.split())
         if query.continuing or self.fit(text) == "none":
             return
-        if self._english:
+        if self._house:
             # One spelling for one command, so that it is known as done when the user adds to the sentence.
             text = text.lower().rstrip(" .!?")
-        ours = self._english and is_for_the_house(text)
+        ours = self._house and self._house.is_for_the_house(text)
         urgent = ours or not self._settings.llm.url
         began = time.monotonic()
         if not urgent and began < self._resting_until:
@@ -55,8 +58,9 @@ class HomeAssistant:
                 cancellation.on_cancel(link.abort)
                 session = Session(self._settings, link)
                 plan = self._plan(session, text)
-                if not plan and self._english and query.request.addressed and mended(text) != text:
-                    plan = self._plan(session, mended(text))
+                mended = self._house.mended(text) if self._house and query.request.addressed else text
+                if not plan and mended != text:
+                    plan = self._plan(session, mended)
             self._resting_until = float("-inf")
         except Unavailable as error:
             if cancellation.cancelled:
@@ -72,34 +76,34 @@ class HomeAssistant:
         if plan:
             yield plan
         elif ours and query.request.addressed:
-            yield NOT_UNDERSTOOD
+            yield say("home.no_match")
 
     def _plan(self, session: Session, text: str) -> Plan | None:
-        short = (self._english and bare(text)) or text
+        short = (self._house and self._house.bare(text)) or text
         readings = session.dry_run(list(dict.fromkeys([text, short])))
         if _is_usable(readings[0]) and readings[0] != readings[-1]:
             return self._plan_all(session, [text], readings[:1])
         if _is_usable(readings[-1]):
             return self._plan_all(session, [short], readings[-1:])
-        if self._english and (sentences := parts(short)):
+        if self._house and (sentences := self._house.parts(short)):
             readings = session.dry_run(sentences)
             if all(map(_is_usable, readings)):
                 return self._plan_all(session, sentences, readings)
         return None
 
     def _plan_all(self, session: Session, sentences: Sequence[str], readings: Sequence[Reading]) -> Plan:
-        say = ""
+        said = ""
         steps: list[Step] = []
         for text, reading in zip(sentences, readings, strict=True):
             if reading.intent in QUERIES:
-                say = joined(say, sentence(session.process(text).speech or "Home Assistant has no answer"))
+                said = joined(said, sentence(session.process(text).speech or say("home.no_answer")))
                 continue
             entities = session.entities(_targets(reading))
             if entities and all(entity.state == "unavailable" for entity in entities):
-                say = joined(say, stating(entities, "unavailable"))
+                said = joined(said, stating(entities, "unavailable"))
             else:
                 steps += steps_for(text, reading, entities, self._settings.home_assistant)
-        return Plan(tuple(steps), say)
+        return Plan(tuple(steps), said)
 
 
 def _targets(reading: Reading) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 
 from heedful.config.integrations import HomeAssistantSettings
+from heedful.languages import current, say
 from heedful.replies.home_assistant.client import Entity, Reading
 from heedful.replies.home_assistant.effects import (
     SWITCHING,
@@ -26,14 +27,14 @@ _SETTLED_STATES = ("locked", "closed", "on", "off")
 
 
 def named(entities: Sequence[Entity]) -> str:
-    names = [_with_article(entity) for entity in entities]
+    names = [current().house.device_name(entity.name, entity.domain) for entity in entities]
     if len(names) > _MAX_NAMED:
-        names[_MAX_NAMED - 1 :] = [f"{len(names) - _MAX_NAMED + 1} others"]
+        names[_MAX_NAMED - 1 :] = [say("home.others", count=len(names) - _MAX_NAMED + 1)]
     return listing(names)
 
 
 def stating(entities: Sequence[Entity], state: str) -> str:
-    return sentence(f"{named(entities)} {'is' if len(entities) == 1 else 'are'} {state}")
+    return sentence(say("home.state", devices=named(entities), state=state, count=len(entities)))
 
 
 def fingerprint(reading: Reading) -> str:
@@ -79,15 +80,15 @@ def _sentence_step(text: str, reading: Reading, entities: Sequence[Entity], ask:
     words = text.strip(" .!?")
     return Step(
         SEND_SENTENCE,
-        f"tell Home Assistant “{words}”",
+        say("home.tell", words=words),
         ",".join(entity.id for entity in entities) or words,
         {"text": text, "reading": fingerprint(reading)},
-        question=f"Tell Home Assistant “{words}”?" if ask else "",
+        question=say("home.tell_question", words=words) if ask else "",
     )
 
 
 def _service_step(effect: Effect, entities: Sequence[Entity], ask: bool) -> Step:
-    summary = effect.verb.format(named(entities))
+    summary = say(f"home.{effect.verb}", devices=named(entities), **effect.data)
     ids = [entity.id for entity in entities]
     state = entities[0].state
     unchanged = state in _SETTLED_STATES and all(entity.state == state for entity in entities)
@@ -96,16 +97,6 @@ def _service_step(effect: Effect, entities: Sequence[Entity], ask: bool) -> Step
         summary,
         ",".join(ids),
         {"service": effect.service, "entities": ids, "data": dict(effect.data), "reaches": effect.reaches},
-        question=sentence(summary + "?") if ask else "",
-        unchanged=stating(entities, f"still {state}") if unchanged else "",
+        question=sentence(say("confirm.these", steps=summary)) if ask else "",
+        unchanged=stating(entities, say("home.still", state=state)) if unchanged else "",
     )
-
-
-def _with_article(entity: Entity) -> str:
-    words = entity.name.split()[:12] or [entity.domain]
-    if words[0].lower() in ("the", "my", "our") or words[0].endswith(("'s", "’s")):
-        return " ".join(words)
-    words = [word.lower() if word.istitle() and len(word) > 1 else word for word in words]
-    if entity.domain in ("scene", "script") and entity.domain not in words:
-        words.append(entity.domain)
-    return " ".join(["the", *words])

@@ -6,10 +6,11 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from heedful.config.settings import Settings
 from heedful.conversation.exchange import Fit, Request
+from heedful.languages import say
 from heedful.network import Link
 from heedful.replies.contract import Cancellation
 from heedful.replies.fallback import Query, Tool
@@ -23,20 +24,10 @@ from heedful.replies.plan import Plan
 
 log = logging.getLogger(__name__)
 
-EXPLANATIONS: dict[Trouble, str] = {
-    "down": "I can't reach the language model right now.",
-    "loading": "The language model is still loading, so try again in a moment.",
-    "slow": "The language model is taking too long to answer.",
-    "cut": "The language model broke off before it had finished.",
-    "key": "The language model's server needs a valid key.",
-    "model": "The language model's server doesn't have the model I asked for.",
-    "untrusted": "I don't trust the language model's certificate.",
-    "too_long": "That is too long for the language model.",
-    "refused": "The language model's server gave an error.",
-}
-NO_ANSWER = "The language model gave no answer."
-UNUSABLE_CALL = "I couldn't work out how to do that, so I've done nothing."
-OUT_OF_ROOM = "I'll stop there."
+EXPLANATIONS: dict[Trouble, str] = {trouble: say(f"llm.{trouble}") for trouble in get_args(Trouble)}
+NO_ANSWER = say("llm.no_answer")
+UNUSABLE_CALL = say("llm.unusable_call")
+OUT_OF_ROOM = say("llm.out_of_room")
 
 _STALL_S = 10.0
 _SLOWEST_TOKEN_S = 0.5  # with `max_tokens`, it gives the deadline of a whole reply
@@ -49,6 +40,8 @@ Outputs = Generator[str | Plan, None, None]
 
 
 class LanguageModel:
+    name = "llm"
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.llm
         self._client = ChatClient(settings.llm)
@@ -88,7 +81,7 @@ class LanguageModel:
             log.warning("LLM server %s: %s", self._settings.address(), failure)
             # People talking nearby are not told again and again.
             if spoke or request.addressed or not self._failing:
-                yield "\n" * spoke + EXPLANATIONS[failure.trouble]
+                yield "\n" * spoke + say(f"llm.{failure.trouble}")
             self._failing = True
         else:
             self._failing = False
@@ -119,11 +112,11 @@ class LanguageModel:
             plans = plans_for(last.calls, tools) if last.finish_reason != "length" else None
             yield from plans or ()
             if not plans:
-                yield gap + UNUSABLE_CALL
+                yield gap + say("llm.unusable_call")
         elif not opening.spoke and not opening.passed and query.request.addressed:
-            yield NO_ANSWER
+            yield say("llm.no_answer")
         elif opening.spoke and last.finish_reason == "length":
-            yield gap + OUT_OF_ROOM
+            yield gap + say("llm.out_of_room")
 
     def _fields(self, query: Query, share: float = 1.0) -> dict[str, Any]:
         fields: dict[str, Any] = {"max_tokens": self._settings.max_tokens, "temperature": _TEMPERATURE}

@@ -9,8 +9,7 @@ from typing import Generic, TypeVar
 from hassil import expression as hassil
 from hassil import parse_sentence
 
-from heedful.replies.matching.tokens import words_of
-from heedful.replies.matching.vocabulary import ASKING, SOFT
+from heedful.languages import current, words_of
 
 T = TypeVar("T")
 Rules = tuple[tuple[str, str], ...]
@@ -70,8 +69,14 @@ class Sieve(Generic[T]):
         return [(owner, template) for owner, template, needs in self._owned if needs & met == needs]
 
 
-@cache
 def compile_template(text: str, rules: Rules = ()) -> Template:
+    return _compile(text, rules, current().code)
+
+
+@cache
+def _compile(text: str, rules: Rules, language: str) -> Template:
+    if not text:
+        return Template(Chain(()), (), (), frozenset())
     if any(text.count(left) != text.count(right) for left, right in ("()", "[]", "{}", "<>")):
         raise TemplateError(f"{text!r} has a bracket that is not closed")
     try:
@@ -104,7 +109,6 @@ def _node(expression: hassil.Expression, rules: Rules) -> Node:
     return _chain([_word(pieces, rules) for pieces in _unspaced_runs(expression.items)])
 
 
-@cache
 def _text(text: str) -> Node:
     return _chain([frozenset([word]) for word in words_of(text)])
 
@@ -163,9 +167,13 @@ def _needs(node: Node) -> list[frozenset[str]]:
         case Chain():
             return [need for part in node.parts for need in _needs(part)]
         case Choice() if all(each := [_needs(option) for option in node.options]):
-            rarest = (min(needs, key=lambda need: len(need & (SOFT | ASKING))) for needs in each)
+            rarest = (min(needs, key=_commonness) for needs in each)
             return [frozenset().union(*rarest)]
     return []
+
+
+def _commonness(words: frozenset[str]) -> int:
+    return sum(current().leeway.role([word], 0, True) == "soft" for word in words)
 
 
 def _leaves(node: Node) -> Iterator[Slot | frozenset[str]]:

@@ -1,5 +1,6 @@
 """Runs other people's code so that it can neither hold up nor end the daemon."""
 
+import contextvars
 import ctypes
 import queue
 import threading
@@ -26,7 +27,9 @@ def isolated(name: str, timeout_s: float, function: Callable[[], T]) -> T:
         except BaseException as error:
             outcome.put(error)
 
-    thread = threading.Thread(target=run, name=thread_name, daemon=True)
+    thread = threading.Thread(
+        target=contextvars.copy_context().run, args=(run,), name=thread_name, daemon=True
+    )
     thread.start()
     try:
         result = outcome.get(timeout=timeout_s)

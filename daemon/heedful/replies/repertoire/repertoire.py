@@ -11,20 +11,22 @@ from typing import Any, TypeVar
 
 from heedful.clock import Clock
 from heedful.config.settings import Settings
+from heedful.languages import current, say
+from heedful.languages.values import AMENDMENT, Duration, SlotType
 from heedful.replies.fallback import Tool
-from heedful.replies.matching.slots import AMENDMENT, SLOT_TYPES, SlotType
+from heedful.replies.phrasing import joined, listing, sentence
 from heedful.replies.plan import Action, ActionInDoubt, Ask, Call, Plan, Result, Step
 from heedful.replies.repertoire.isolation import Hung, isolated
 from heedful.replies.repertoire.loading import load_skills
 from heedful.replies.repertoire.router import Router
 from heedful.replies.skill import Answer, Context, Intent, Skill
-from heedful.replies.skills import BUILT_IN
+from heedful.replies.skills import built_in
 from heedful.replies.skills.commands import command_skill
 from heedful.store.database import StoreError
 from heedful.store.store import Store
 
 T = TypeVar("T")
-CANNOT = "I can't do that yet."
+CANNOT = say("talk.cannot")
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ log = logging.getLogger(__name__)
 class Repertoire:
     def __init__(self, settings: Settings, store: Store, clock: Clock) -> None:
         self._guests = load_skills(settings.skills.folders)
-        skills = [command_skill(settings.commands), *self._guests, *BUILT_IN]
+        skills = [command_skill(settings.commands), *self._guests, *built_in(current().code)]
         _warn_of_clashes(skills)
         self.context = Context(store, clock, settings, skills)
         self.router = Router(skills)
@@ -44,7 +46,7 @@ class Repertoire:
 
     def slot_type(self, call: Call, slot: str) -> SlotType:
         intent = self.router.intents.get(call.intent)
-        return intent.slots[slot] if intent and slot in intent.slots else SLOT_TYPES["text"]
+        return intent.slots[slot] if intent and slot in intent.slots else current().slot_types["text"]
 
     def plan(self, call: Call, text: str = "", addressed: bool = True) -> Plan | None:
         """None if the intent does not want it after all."""
@@ -53,24 +55,31 @@ class Repertoire:
             return None
         values = {slot: self.slot_type(call, slot).value(words) for slot, words in call.words.items()}
         values = {slot: value for slot, value in values.items() if value is not None}
-        call = Call(call.intent, {slot: call.words[slot] for slot in values})
+        # What is unused or unsure is owned up to once, and not again when a question has been answered.
+        clean = Call(call.intent, {slot: call.words[slot] for slot in values}, call.text or text)
         for slot, question in intent.asks.items():
             if slot not in values:
-                return Plan(ask=Ask(question, slot, call=call), call=call)
+                return _owning_up(Plan(ask=Ask(question, slot, call=clean), call=clean), call)
+        context = replace(
+            self.context, text=clean.text if intent.skill.built_in else text or call.text, addressed=addressed
+        )
         try:
-            answer = self._run(
-                intent.skill,
-                partial(intent.handler, replace(self.context, text=text, addressed=addressed), **values),
-            )
-            return None if answer is None else _as_plan(answer, call)
+            answer = self._run(intent.skill, partial(intent.handler, context, **values))
+            return None if answer is None else _owning_up(_as_plan(answer, clean), call)
         except StoreError:
             raise
         except Exception:
             log.exception("the intent %s failed", intent.name)
-            return Plan(say=f"Sorry, the {intent.skill.name.replace('_', ' ')} skill isn't working.")
+            return Plan(say=say("talk.skill_broken", skill=intent.skill.name.replace("_", " ")))
 
     def plan_or_refuse(self, call: Call) -> Plan:
-        return self.plan(call) or Plan(say=CANNOT)
+        """For a call that is being carried out."""
+        return self.begun(self.plan(call) or Plan(say=say("talk.cannot")))
+
+    def begun(self, plan: Plan) -> Plan:
+        for key, value in plan.remember.items():
+            self.context.recent.put(key, value)
+        return plan
 
     def tools(self) -> list[Tool]:
         return [self._tool(intent) for intent in self.router.intents.values() if intent.description]
@@ -81,6 +90,12 @@ class Repertoire:
         def plan(arguments: Mapping[str, Any]) -> Plan:
             given = {slot: arguments.get(slot) for slot in slots}
             words = {slot: _tool_words(value) for slot, value in given.items() if value not in (None, "", [])}
+            for slot, said in list(words.items()):
+                # A model's bare 300 may be seconds as well as minutes, so the user is asked.
+                if isinstance(length := intent.slots[slot].value(said), Duration) and not length.unit_s:
+                    del words[slot]
+                    if slot not in intent.asks:
+                        return Plan(say=say("talk.cannot"))
             return self.plan_or_refuse(Call(intent.name, words))
 
         properties = {slot: {"type": "string", "description": intent.slots[slot].example} for slot in slots}
@@ -94,10 +109,12 @@ class Repertoire:
             result = self._run(skill, partial(performer, self.context, step))
         except Hung as error:
             log.error("%s", error)
-            raise ActionInDoubt(
-                f"Sorry, that took too long. I can't tell whether I managed to {step.summary}."
-            ) from error
-        return result if isinstance(result, Result) else Result("Done." if result is None else str(result))
+            raise ActionInDoubt(say("steps.took_too_long", step=step.summary)) from error
+        return (
+            result
+            if isinstance(result, Result)
+            else Result(say("talk.done") if result is None else str(result))
+        )
 
     def _run(self, skill: Skill, function: Callable[[], T]) -> T:
         if skill in self._guests:
@@ -114,6 +131,19 @@ def _warn_of_clashes(skills: Sequence[Skill]) -> None:
 
 def _tool_words(value: Any) -> str:
     return (", ".join(map(str, value)) if isinstance(value, list) else str(value)).replace(AMENDMENT, " ")
+
+
+def _owning_up(plan: Plan, call: Call) -> Plan:
+    """Says which words were not used, and asks first if the reading is in doubt."""
+    if call.unused:
+        words = listing([say("talk.quoted", words=stretch) for stretch in call.unused], "or")
+        plan = replace(plan, say=joined(say("talk.unused", words=words), plan.say))
+    if (call.unsure or plan.unsure) and plan.steps and plan.call:
+        first, *others = plan.steps
+        steps = listing([step.summary for step in plan.steps])
+        first = replace(first, question=first.question or sentence(say("confirm.these", steps=steps)))
+        plan = replace(plan, steps=(first, *others), call=replace(plan.call, unsure=True))
+    return plan
 
 
 def _as_plan(answer: Answer, call: Call) -> Plan:

@@ -1,5 +1,9 @@
-"""The built-in skills."""
+"""The built-in skills. Their wordings and sentences are in `languages/*/requests` and `replies`."""
 
+from functools import cache
+
+from heedful.languages import DEFAULT, in_force
+from heedful.replies.skill import Skill
 from heedful.replies.skills import (
     alarms,
     arithmetic,
@@ -37,3 +41,9 @@ BUILT_IN = tuple(
     )
 )
 """Of two that match equally well, the earlier one is tried first."""
+
+
+@cache
+def built_in(language: str) -> tuple[Skill, ...]:
+    with in_force(language):
+        return BUILT_IN if language == DEFAULT else tuple(skill.translated() for skill in BUILT_IN)

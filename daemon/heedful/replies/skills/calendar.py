@@ -1,161 +1,115 @@
 """The time and the date."""
 
 import zoneinfo
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cache
 
+from heedful.languages import current, say
+from heedful.languages.values import DAY_S, Duration
+from heedful.languages.when import When
 from heedful.replies import phrasing
-from heedful.replies.matching.durations import DAY_S, Duration
-from heedful.replies.matching.slots import SlotType
-from heedful.replies.matching.tokens import words_of
-from heedful.replies.matching.when import When
-from heedful.replies.matching.words import Words
 from heedful.replies.skill import Answer, Context, Skill
 from heedful.replies.skills.schedule_words import clock_warning
 
 _FURTHEST_S = 366 * DAY_S
-_OTHER_PLACES = {
-    "Asia/Kolkata": "india, delhi, new delhi, mumbai, bangalore, bengaluru, chennai, hyderabad",
-    "Asia/Shanghai": "china, beijing",
-    "Asia/Tokyo": "japan",
-    "Asia/Seoul": "korea, south korea",
-    "Europe/London": "england, uk, britain, scotland, wales, united kingdom",
-    "Europe/Dublin": "ireland",
-    "Europe/Paris": "france",
-    "Europe/Berlin": "germany",
-    "Europe/Madrid": "spain",
-    "Europe/Rome": "italy",
-    "America/Los_Angeles": "california, san francisco, seattle",
-    "America/New_York": "boston, miami, new york city",
-    "Pacific/Auckland": "new zealand",
-    "Pacific/Honolulu": "hawaii",
-    "UTC": "utc, gmt",
-}
+
+skill = Skill.from_language("calendar")
 
 
-def _read_place(words: Words, at: int) -> Iterator[tuple[int, tuple[str, str], float]]:
-    for end in range(at + 1, min(at + 3, len(words)) + 1):
-        if zone := _zones().get(name := " ".join(words[at:end])):
-            yield end, (name, zone), 0.0
-
-
-skill = Skill(
-    "calendar",
-    "tell the time and date",
-    slot_types={"place": SlotType(_read_place, "a city or a country")},
-    rules={"ask": "(what|which|tell|give|say|know|have|got|check|need|want|remind me [of])"},
-)
-
-
-@skill.intent(
-    "[<ask>|any idea] [what] [local|correct] time [of day] [is it|it is|do you make it]"
-    " [(in|over in) {place}]",
-    "what (hour is it|does the clock say)",
-    "how late is it [in {place}]",
-    "time check",
-    manner="question",
-    gists=["(what time (is it|it is)|(tell|give|know|what is) the time) [in {place}]"],
-)
+@skill.intent(manner="question")
 def time(context: Context, place: tuple[str, str] | None = None) -> Answer:
     if not place:
-        return phrasing.joined(f"It's {phrasing.clock_time(context.now)}.", clock_warning(context))
+        return _warned(context, say("calendar.time", time=phrasing.clock_time(context.now)))
     name, zone = place
     there = context.now.astimezone(zoneinfo.ZoneInfo(zone))
-    day = "" if there.date() == context.now.date() else f" on {phrasing.weekday(there)}"
-    return phrasing.joined(
-        f"It's {phrasing.clock_time(there)}{day} in {name.upper() if len(name) < 4 else name.title()}.",
-        clock_warning(context),
-    )
+    values = {"time": phrasing.clock_time(there), "weekday": phrasing.weekday(there), "place": name}
+    if there.date() == context.now.date():
+        return _warned(context, say("calendar.time_in", **values))
+    return _warned(context, say("calendar.time_and_weekday_in", **values))
 
 
-@skill.intent(
-    "<ask> [what] (date|day [of the (week|month)]) [is it|it is|are we [on]|was [it]|will [it] [be]|is|does]"
-    " [{when}] [be|fall on|is|was]",
-    "[today] date [today]",
-    "(what|when) (is|was) {when}",
-    "<ask> [is|was] {when} date",
-    "<ask> (date|day) (does|is|will) {when} [fall|land|be] [on] this year",
-    manner="question",
-    gists=["(what|which|tell|give|know) (date|day (is it|it is)) [{when}]"],
-)
+@skill.intent(manner="question")
 def day(context: Context, when: When | None = None) -> Answer:
     today = context.now.date()
     if when and (when.hour is not None or not when.names_day):
         return None
-    days = when.days(today) if when else [today]
+    days = (replace(when, past=True) if context.says("past") else when).days(today) if when else [today]
     if not days:
-        return "There's no such date."
-    lead = {0: "It's", 1: "Tomorrow is", -1: "Yesterday was"}.get((days[0] - today).days, "That's")
-    return phrasing.joined(f"{lead} {_in_full(days[0])}.", clock_warning(context))
+        return say("schedule.no_such_date")
+    key = {0: "today", 1: "tomorrow", -1: "yesterday"}.get((days[0] - today).days, "other_day")
+    return _warned(context, say(f"calendar.{key}", date=_in_full(days[0])))
 
 
-@skill.intent("what time (will it be|is it [going to be]) in {duration} [time|from now]", manner="question")
+@skill.intent(manner="question")
 def time_ahead(context: Context, duration: Duration) -> Answer:
     if duration.seconds > _FURTHEST_S:
         return None
     then = datetime.fromtimestamp(context.now.timestamp() + duration.seconds, context.now.tzinfo)
-    return f"It will be {phrasing.moment(then, context.now)}."
+    return say("calendar.time_ahead", time=phrasing.moment(then, context.now))
 
 
-@skill.intent("is (it|today) {when}", manner="question")
+@skill.intent(manner="question")
 def is_it(context: Context, when: When) -> Answer:
     if when.hour is not None:
         return time(context)
     today = context.now.date()
     said = replace(when, days_ahead=None)  # "Wednesday today"
-    return (
-        f"{'Yes' if today in said.days(today) else 'No'}, it's {_in_full(today)}." if said.names_day else None
-    )
+    if not said.names_day:
+        return None
+    if today in said.days(today):
+        return say("calendar.yes", date=_in_full(today))
+    return say("calendar.no", date=_in_full(today))
 
 
-@skill.intent("<ask> [what] (time and (date|day)|(date|day) and time)", manner="question")
+@skill.intent(manner="question")
 def time_and_day(context: Context) -> Answer:
-    return phrasing.joined(
-        f"It's {phrasing.clock_time(context.now)} on {_in_full(context.now)}.", clock_warning(context)
+    return _warned(
+        context,
+        say("calendar.time_and_date", time=phrasing.clock_time(context.now), date=_in_full(context.now)),
     )
 
 
-@skill.intent("<ask> [what] (year|month) [is it|it is|are we in]", manner="question")
+@skill.intent(manner="question")
 def month(context: Context) -> Answer:
-    name = phrasing.month_and_day(context.now).split()[0]
-    return phrasing.joined(f"It's {name} {context.now.year}.", clock_warning(context))
+    return _warned(
+        context, say("calendar.month", month=current().phrasing.month(context.now), year=context.now.year)
+    )
 
 
-@skill.intent(
-    "how (long|many [more] (days|weeks|sleeps|hours|minutes)|much time) [is it|are there|left|to go]"
-    " (until|to|before) {when}",
-    manner="question",
-)
-def until(context: Context, when: When) -> Answer:
+@skill.intent(manner="question")
+def until(context: Context, when: When | None = None) -> Answer:
+    if when is None:
+        return say("calendar.unknown_day")
     if when.days_ahead == 0:
         when = when.with_usual_hour()  # "until tonight" is not 0 days
     if appointment := when.appointment(context.now, "soonest"):
-        left_s = max(60, round(appointment.left_s(context.clock) / 60) * 60)
-        return f"{phrasing.length(left_s)}, until {phrasing.appointment(appointment, context.now)}."
+        left = phrasing.length(max(60, round(appointment.left_s(context.clock) / 60) * 60))
+        return say("calendar.until", length=left, time=phrasing.appointment(appointment, context.now))
     days = when.days(context.now.date()) if when.names_day else []
     if not days or days[0] < context.now.date():
         return None
-    left = (days[0] - context.now.date()).days
-    weeks, rest = divmod(left, 7) if "weeks" in words_of(context.text) else (0, left)
-    parts = [phrasing.count(size, unit) for size, unit in ((weeks, "week"), (rest, "day")) if size]
-    return f"{phrasing.listing(parts) or '0 days'}, until {_in_full(days[0])}."
+    count = (days[0] - context.now.date()).days
+    weeks, rest = divmod(count, 7) if context.says("weeks") else (0, count)
+    parts = [say("calendar.weeks", count=weeks)] if weeks else []
+    parts += [say("calendar.days", count=rest)] if rest or not weeks else []
+    return say("calendar.until", length=phrasing.listing(parts), time=_in_full(days[0]))
+
+
+@skill.intent(manner="question")
+def time_here(context: Context, when: When, place: tuple[str, str] | None = None) -> Answer:
+    timing = when.appointment(context.now, "waking") if (when.zone or place) and not when.repeats else None
+    if timing is None:
+        return None
+    moment = datetime.fromisoformat(timing.local).replace(tzinfo=context.now.tzinfo)
+    if not place:
+        return say("calendar.time_here", time=phrasing.clock_time(moment))
+    there = phrasing.clock_time(moment.astimezone(zoneinfo.ZoneInfo(place[1])))
+    return say("calendar.time_there", time=there, place=place[0])
 
 
 def _in_full(day: date) -> str:
-    return f"{phrasing.weekday(day)}, {phrasing.month_and_day(day)}, {day.year}"
+    return say("calendar.date", weekday=phrasing.weekday(day), day=phrasing.month_and_day(day), year=day.year)
 
 
-@cache
-def _zones() -> dict[str, str]:
-    known = sorted(zoneinfo.available_timezones())
-    cities = {
-        " ".join(words_of(zone.rpartition("/")[2])): zone
-        for zone in known
-        if "/" in zone and "Etc" not in zone
-    }
-    others = {
-        place: zone for zone, places in _OTHER_PLACES.items() if zone in known for place in places.split(", ")
-    }
-    return {**cities, **others}
+def _warned(context: Context, text: str) -> str:
+    return phrasing.joined(text, clock_warning(context))

@@ -8,7 +8,8 @@ from typing import Any
 
 from heedful.config.skills import Command
 from heedful.errors import ConfigError
-from heedful.replies.matching.durations import Duration
+from heedful.languages import say
+from heedful.languages.values import Duration
 from heedful.replies.matching.templates import TemplateError
 from heedful.replies.skill import Answer, Context, Skill, Step
 from heedful.replies.skills.programs import run_program
@@ -50,13 +51,17 @@ def _add_intent(skill: Skill, command: Command) -> None:
     @skill.intent(*command.sentences, manner="careful")
     def run(context: Context, /, **values: Any) -> Answer:
         texts = dict.fromkeys(slots, "") | {slot: _as_argument(value) for slot, value in values.items()}
-        summary = _fill(command.name, texts) or f'run "{context.text.strip(" .?!") or command.run[0]}"'
+        summary = _fill(command.name, texts) or say(
+            "command.run", words=context.text.strip(" .?!") or command.run[0]
+        )
         question = (
-            _fill(command.confirm, texts) if isinstance(command.confirm, str) else f"Shall I {summary}?"
+            _fill(command.confirm, texts)
+            if isinstance(command.confirm, str)
+            else say("confirm.shall_i", step=summary)
         )
         arguments = {
             "run": [command.program, *(_fill(argument, texts) for argument in command.run[1:])],
-            "reply": command.reply or "Done.",
+            "reply": command.reply or say("talk.done"),
             "values": texts,
             "timeout_s": command.timeout_s,
         }
@@ -75,7 +80,7 @@ def _add_intent(skill: Skill, command: Command) -> None:
 
 def _run(context: Context, step: Step) -> str:
     output = run_program(step.arguments["run"], step.arguments["timeout_s"], step.summary)
-    return _fill(step.arguments["reply"], {**step.arguments["values"], "output": output}) or "Done."
+    return _fill(step.arguments["reply"], {**step.arguments["values"], "output": output}) or say("talk.done")
 
 
 def _as_argument(value: Any) -> str:

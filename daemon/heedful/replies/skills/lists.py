@@ -1,110 +1,67 @@
 """Shopping lists and their like."""
 
-import re
-
+from heedful.languages import current, say
 from heedful.replies import phrasing
-from heedful.replies.matching.tokens import words_of
 from heedful.replies.skill import ActionFailed, Answer, Ask, Context, Plan, Result, Skill, Step
 from heedful.replies.skills.list_words import (
     LAST_LIST,
-    RULES,
     SHOPPING,
     STILL_THE_SUBJECT_S,
     are_things,
     called,
     find_all,
-    find_items,
     list_name,
+    only_holds,
     split_items,
     stems,
 )
 from heedful.store.lists import MAX_ITEMS, MAX_LISTS, NOTES
 
-skill = Skill(
-    "list",
-    "keep lists",
-    keywords=("list", "lists"),
-    subject="list",
-    rules={
-        **RULES,
-        "add": "(add|put|stick|pop|place|include|append|write [down]|jot [down]|note [down]|throw|chuck"
-        "|insert|save|enter)",
-        "remove": "(remove|delete|take|cross|tick|check|scratch|strike|knock|erase|drop|get rid of|clear|mark"
-        "|get|cut)",
-        "things": "(items|things|stuff|entries)",
-    },
-)
+skill = Skill.from_language("list")
 
 
-@skill.intent(
-    "<add> {text:items} [down] (to|on|onto|in|into) <list> [as well]",
-    "<add> (to|on|onto) <list> [{text:items}]",
-    "<add> (something|an item|<things>|a few <things>|some <things>) (to|on) <list>",
-    "(i|we) (need|want) {text:items} (on|added to|adding to) <list>",
-    "[on|to|for] <list> add {text:items}",
-    "update <list> with {text:items}",
-    "(i|we) (need|forgot|are out of|am out of|have run out of|ran out of) [more] {text:items} [so] <add>"
-    " (it|that|them|some) (to|on) <list>",
-    "(get {text:items} (on|onto)|(get|have) {text:items} (added to|put on)) <list>",
-    "(i|we) (need|have) to buy [some|more] {text:items}",
-    "(on|to) <list> <add> {text:items}",
-    "{text:items} (needs to|should|can) (go|be added|be put) (on|to) <list>",
-    "make sure {text:items} (is|are) on <list>",
-    "<list> (needs|is missing|should have) {text:items} [on it|adding|added]",
-    "do not forget {text:items} (on|for) <list>",
-    "(one more|another [one|thing|item]|something|this is|this one is) for <list> {text:items}",
-    "{text:items} (goes|go) on <list>",
-)
-def add(context: Context, items: str = "", name: str = "") -> Answer:
+@skill.intent()
+def add(context: Context, items: str = "", name: str = "", **rest: str) -> Answer:
     """Add items to the list with this name, such as shopping."""
-    if not items:
-        return Ask("What should I add?", "items")
-    return _add_step(list_name(context, name), split_items(items))
+    if not items or context.says("no_thing", items):
+        return Ask(say("list.ask_items"), "items")
+    if context.says("a_wish", items):
+        return None  # "I need to know what is on the list"
+    more = rest.get("more", "")  # "add milk to the list, and eggs"
+    if more and not are_things(more):
+        return None
+    texts = split_items(items) + (split_items(more) if more else [])
+    return Plan(
+        (_add_step(list_name(context, name), texts),), unsure=any(map(current().dictation.is_doubtful, texts))
+    )
 
 
 def _add_step(name: str, texts: list[str]) -> Step:
-    return Step("list.add", f"add {phrasing.listing(texts)} to the {called(name)}", name, {"texts": texts})
+    summary = say("list.add", items=phrasing.listing(texts), list=called(name))
+    return Step("list.add", summary, name, {"texts": texts})
 
 
-@skill.intent(
-    "add {text:items} [as well|too]",
-    "(and|also|plus) [also] [some] {text:items} [as well|too]",
-    in_context=True,
-)
+@skill.intent(in_context=True)
 def add_more(context: Context, items: str) -> Answer:
     just_added = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S)
     # Out of the blue, "add milk" is about shopping, but "add a new user" is not.
-    plain = context.addressed and words_of(context.text) == ["add", *words_of(items)]
-    plain = plain and {"a", "an", "the", "my", "new"}.isdisjoint(words_of(items))
+    plain = context.addressed and context.says("buying_alone")
     return add(context, items) if (just_added or plain) and are_things(items) else None
 
 
-@skill.intent(
-    "<add> {text:items} (to|on) {name}",
-    "{text:items} to <list>",
-    "(the|but) {text:items} on <list>",
-    "(i need [to (get|pick up)]|buy|get|pick up) (more|some) {text:items}",
-    "we need {text:items}",
-    "(we are|i am|we have|i have|we|i) [almost|nearly|all|getting] [run|ran|running]"
-    " (out of|low on|short (of|on)) {text:items}",
-    "(there is no|we have [got] no) [more] {text:items} left",
-    in_context=True,
-)
+@skill.intent(in_context=True)
 def add_unasked(context: Context, items: str, name: str = "") -> Answer:
-    name = list_name(context, name or ("" if "list" in words_of(context.text) else SHOPPING))
+    name = list_name(context, name or ("" if context.says("list") else SHOPPING))
     known = name == SHOPPING or name in context.store.lists.names()
     return add(context, items, name) if context.addressed and known and are_things(items) else None
 
 
-@skill.intent(
-    "(create|make|start|begin|set up|add|new) [new] <list> [and (call|name) it {name}]",
-    asks={"name": "What should I call it?"},
-)
+@skill.intent(needs=["name"])
 def create(context: Context, name: str) -> Answer:
     name = list_name(context, name)
     if name in context.store.lists.names():
-        return f"You already have a {called(name)}."
-    return Step("list.create", f"start a {called(name)}", name, {"texts": []})
+        return say("list.exists", list=called(name))
+    return Step("list.create", say("list.create", list=called(name)), name, {"texts": []})
 
 
 @skill.action("list.add", "list.create", "note.add")
@@ -113,23 +70,26 @@ def _add(context: Context, step: Step) -> Result:
     is_new, present = name not in lists.names(), [item.text.casefold() for item in lists.items(name)]
     fresh = [text for text in texts if text.casefold() not in present]
     if len(present) + len(fresh) > MAX_ITEMS or (is_new and len(lists.names()) >= MAX_LISTS):
-        raise ActionFailed(f"I can keep only {MAX_LISTS} lists, of {MAX_ITEMS} items each.")
-    ids = lists.add(name, fresh)
-    if name == NOTES:
-        say = phrasing.sentence(f"noted: {texts[0]}") if fresh else "You already have that note."
-        undone = "I removed that note." if fresh else "Your notes are as they were."
+        raise ActionFailed(say("list.full", lists=MAX_LISTS, items=MAX_ITEMS))
+    ids, title = lists.add(name, fresh), called(name)
+    if name == NOTES and fresh:
+        text, undone = phrasing.sentence(say("note.added", note=texts[0])), say("note.removed")
+    elif name == NOTES:
+        text, undone = say("note.twice"), say("note.as_they_were")
     elif texts:
         old = [text for text in texts if text not in fresh]
-        say = phrasing.joined(
-            f"I added {phrasing.listing(fresh)} to your {called(name)}." if fresh else "",
-            f"Your {called(name)} already has {phrasing.listing(old)}." if old else "",
+        text = phrasing.joined(
+            say("list.added", items=phrasing.listing(fresh), list=title) if fresh else "",
+            say("list.has_already", items=phrasing.listing(old), list=title) if old else "",
         )
-        undone = f"Your {called(name)} is as it was."
+        undone = say("list.as_it_was", list=title)
     else:
-        say, undone = f"I started a {called(name)}.", f"I removed the {called(name)}."
+        text, undone = say("list.created", list=title), say("list.removed", list=title)
     if name != NOTES:
         context.recent.put(LAST_LIST, name)
-    return Result(say, Step("undo.list_add", "undo that", name, {"ids": ids, "new": is_new, "say": undone}))
+    return Result(
+        text, Step("undo.list_add", say("talk.undo"), name, {"ids": ids, "new": is_new, "say": undone})
+    )
 
 
 @skill.action("undo.list_add")
@@ -138,55 +98,33 @@ def _take_back(context: Context, step: Step) -> str:
     return str(step.arguments["say"])
 
 
-@skill.intent(
-    "(<read>|what is|what are|what do (i|we) have|what have (i|we) got|is there|do (i|we) have"
-    "|what did i put) [everything|anything|all|<things>|what is|contents] [left|else] [on|in] <list>"
-    " [out [loud]]",
-    "what <things> (are|do i have) (on|in) <list>",
-    "how many <things> [are|do i have] (on|in) <list>",
-    "what does <list> (say|have|contain|look like)",
-    "(how long is|is) <list> [empty]",
-    "what (do|else do) (i|we) (need|have) to (buy|get) [at the (shop|store|supermarket)"
-    "|from the (shop|store|supermarket)]",
-    "what [else] do (i|we) need (at|from) the (shop|shops|store|supermarket|grocery store)",
-    "which <things> are (on|in) <list>",
-    "remind me what is (on|in) <list>",
-    "what [else] do we need",
-    "what (am i|are we) (supposed|meant) to (buy|get|be (buying|getting))",
-    "what [else] is [left] to (buy|get)",
-    "what i (need|have) to (buy|get)",
-    manner="question",
-    gists=["(what|read|tell|show|hear|see|check|anything|how (many|long)|remind me) [on|in] [{name}] list"],
-)
+@skill.intent(manner="question")
 def read(context: Context, name: str = "") -> Answer:
     """Read out the list with this name."""
-    buying = not name and "list" not in context.text.casefold() and context.text
-    name = list_name(context, SHOPPING if buying else name)
+    name = list_name(context, SHOPPING if not name and context.text and not context.says("list") else name)
     items = [item.text for item in context.store.lists.items(name)]
     if not items:
-        general = name not in context.store.lists.names() and re.search(
-            r"\b(a list|list of|list the)\b", context.text.casefold()
-        )
-        return None if general else _nothing_on(context, name)  # "a list of dog breeds" is for the LLM
-    context.recent.put(LAST_LIST, name)
-    return f"Your {called(name)} has {phrasing.count(len(items), 'item')}: {phrasing.listing(items)}."
+        # "A list of dog breeds" is for the LLM.
+        general = name not in context.store.lists.names() and context.says("a_list_of")
+        return None if general else _nothing_on(context, name)
+    text = say("list.contents", list=called(name), count=len(items), items=phrasing.listing(items))
+    return Plan(say=text, remember={LAST_LIST: name})
 
 
-@skill.intent("{name} list {text:items}", in_context=True)
+@skill.intent(in_context=True)
 def add_after_name(context: Context, name: str, items: str) -> Answer:
-    return add_unasked(context, items, name) if re.search(r"list[,:]", context.text.casefold()) else None
+    paused = context.text.partition(items)[0].rstrip()[-1:] in (",", ":")
+    return add_unasked(context, items, name) if paused else None
 
 
-@skill.intent("{name} list", in_context=True)
+@skill.intent(in_context=True)
 def read_unasked(context: Context, name: str) -> Answer:
     return (
         read(context, name) if list_name(context, name) in (SHOPPING, *context.store.lists.names()) else None
     )
 
 
-@skill.intent(
-    "do we need [any|more] {text:item}", "(is|are) {text:item} on there", manner="question", in_context=True
-)
+@skill.intent(manner="question", in_context=True)
 def needed(context: Context, item: str) -> Answer:
     return (
         holds(context, item, SHOPPING)
@@ -195,51 +133,33 @@ def needed(context: Context, item: str) -> Answer:
     )
 
 
-@skill.intent(
-    "(is|are) [there] [any] {text:item} [already] (on|in) <list>",
-    "(do (i|we) have|did i (put|add)|have i (got|put|added)) {text:item} (on|in|to) <list>",
-    manner="question",
-)
+@skill.intent(manner="question")
 def holds(context: Context, item: str, name: str = "") -> Answer:
     name = list_name(context, name)
-    found = [entry.text for entry in find_items(context.store.lists.items(name), item)]
-    return (
-        f"Yes, your {called(name)} has {phrasing.listing(found)}."
-        if found
-        else f"No, that's not on your {called(name)}."
-    )
+    found = find_all(context.store.lists.items(name), item)[0]
+    items = phrasing.listing([entry.text for entry in found])
+    if not found:
+        return say("list.lacks", list=called(name))
+    if all(only_holds(entry, item) for entry in found):
+        return say("list.has_the_like", items=items)
+    return say("list.has", list=called(name), items=items)
 
 
-@skill.intent(
-    "(<read>|what|which|how many) [all] lists [are there|exist|(have|did) i (made|make|created|create)]",
-    "[my] lists",
-    manner="question",
-)
+@skill.intent(manner="question")
 def names(context: Context) -> Answer:
     found = [name for name in context.store.lists.names() if name != NOTES]
-    return (
-        f"You have {phrasing.count(len(found), 'list')}: {phrasing.listing(found)}."
-        if found
-        else "You have no lists."
-    )
+    if not found:
+        return say("list.none")
+    return say("list.names", count=len(found), names=phrasing.listing(found))
 
 
-@skill.intent(
-    "<remove> [off|out] {text:items} (from|off|out of|off on|as done on) <list>",
-    "(cross|tick|check|scratch|strike) (off|out) {text:items} [on <list>]",
-    "(cross|tick|scratch) {text:items} (off|out)",
-    "(remove|delete|get rid of|erase) {text:items} (on|in) <list>",
-    "{text:items} (can|should|needs to) (come|go|be taken|be crossed) off <list>",
-    "(i|we) (do not|no longer) need {text:items} on <list> [any more]",
-    "(i|we) (do not need|have got|got|bought) {text:items} [any more] [so] <remove> (it|them|that) (off|from)"
-    " <list>",
-    "<list> (does not|no longer) (need|needs) {text:items} [any more]",
-    manner="careful",
-)
-def remove(context: Context, items: str, name: str = "", which: str = "") -> Answer:
+@skill.intent(manner="careful")
+def remove(context: Context, items: str = "", name: str = "", which: str = "") -> Answer:
     """Remove items from the list with this name."""
-    if stems(items) <= {"everything", "all", "item", "thing"}:
+    if context.says("whole_list", items):
         return delete(context, name)
+    if not items or context.says("no_thing", items):
+        return Ask(say("list.ask_removal"), "items")
     lists, named = context.store.lists, bool(name)
     name = list_name(context, name)
     if not named:
@@ -248,82 +168,64 @@ def remove(context: Context, items: str, name: str = "", which: str = "") -> Ans
         )
         name = name if find_all(lists.items(name), items)[0] else next(others, name)
     found, missing = find_all(lists.items(name), which or items)
+    lacking, title = phrasing.listing(missing, "or"), called(name)
     if not found:
-        return f"I can't find {phrasing.listing(missing, 'or')} on your {called(name)}."
+        return say("list.cannot_find_on", items=lacking, list=title)
     if len(found) > len(split_items(which or items)) and not which:
-        return Ask(f"Which one: {phrasing.listing([item.text for item in found], 'or')}?", "which")
+        return Ask(say("talk.which", options=phrasing.listing([item.text for item in found], "or")), "which")
     what = phrasing.listing([item.text for item in found])
-    say = phrasing.joined(
-        f"I took {what} off your {called(name)}.",
-        f"I can't find {phrasing.listing(missing, 'or')}." if missing else "",
+    text = phrasing.joined(
+        say("list.took_off", items=what, list=title),
+        say("list.cannot_find", items=lacking) if missing else "",
     )
-    return Step(
-        "list.remove",
-        f"take {what} off the {called(name)}",
-        name,
-        {"ids": [item.id for item in found], "say": say},
+    summary = say("list.remove", items=what, list=title)
+    step = Step("list.remove", summary, name, {"ids": [item.id for item in found], "say": text})
+    return (
+        Plan((step,), unsure=True) if not which and any(only_holds(item, items) for item in found) else step
     )
 
 
-@skill.intent(
-    "(remove|delete|take off) {text:items}",
-    "take {text:items} off",
-    "(i|we) (do not|no longer) need {text:items} [any more]",
-    "mark {text:items} [as] (done|bought|complete|completed|off)",
-    "(i|we) [have] (bought|picked up) {text:items}",
-    "{text:items} off <list>",
-    in_context=True,
-    manner="careful",
-)
+@skill.intent(in_context=True, manner="careful")
 def remove_unasked(context: Context, items: str, name: str = "") -> Answer:
     lists, wanted = context.store.lists, [stems(part) for part in split_items(items)]
     listed = [stems(item.text) for name in lists.names() if name != NOTES for item in lists.items(name)]
-    by_place = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S) and "item" in stems(items)
-    meant = by_place or all(
-        each in listed or (each and any(each < item for item in listed)) for each in wanted
-    )
+    by_place = context.recent.get(LAST_LIST, STILL_THE_SUBJECT_S) and context.says("item", items)
+    meant = by_place or all(each and any(each <= item for item in listed) for each in wanted)
     return remove(context, items, name) if context.addressed and meant else None
 
 
-@skill.intent("move {text:items} [from <list>] (to|onto) {name:target} list", manner="careful")
+@skill.intent(manner="careful")
 def move(context: Context, items: str, target: str, name: str = "") -> Answer:
-    removal = remove(context, items, name)
+    answer = remove(context, items, name)
+    removal = answer.steps[0] if isinstance(answer, Plan) else answer
     if not isinstance(removal, Step) or removal.action != "list.remove":
         return removal if isinstance(removal, str) else None
     if removal.target == list_name(context, target):
-        return f"That's already on your {called(removal.target)}."
+        return say("list.there_already", list=called(removal.target))
     moved = [
         item.text for item in context.store.lists.items(removal.target) if item.id in removal.arguments["ids"]
     ]
-    return Plan((_add_step(list_name(context, target), moved), removal))
+    return Plan((_add_step(list_name(context, target), moved), removal), unsure=isinstance(answer, Plan))
 
 
-@skill.intent(
-    "<delete> [(everything|all [<things>]) (on|in|from|off)] <list>",
-    "throw <list> (away|out)",
-    "(put|move) <list> (in|to|into) (bin|trash)",
-    "i (do not|no longer) (need|want) <list> [any more]",
-    "start <list> (over|afresh|from scratch)",
-    "(i am|we are) (done|finished) with <list>",
-    manner="careful",
-    gists=["(<drop>;[everything] [{name}] list;[any more])"],
-)
+@skill.intent(manner="careful")
 def delete(context: Context, name: str = "") -> Answer:
     """Move a whole list to the bin. The user is asked first."""
     name = list_name(context, name)
     if name not in context.store.lists.names():
         return _nothing_on(context, name)
-    size = len(context.store.lists.items(name))
-    question = (
-        f"Your {called(name)} has {phrasing.count(size, 'item')}. Delete the {called(name)}?" if size else ""
+    size, title = len(context.store.lists.items(name)), called(name)
+    question = say("list.delete_question", list=title, count=size)
+    return Step(
+        "list.delete",
+        say("list.delete", list=title),
+        name,
+        question=question if size else "",
+        unchanged=say("list.still_there", list=title),
     )
-    unchanged = f"Your {called(name)} is still there."
-    return Step("list.delete", f"delete the {called(name)}", name, question=question, unchanged=unchanged)
 
 
 def _nothing_on(context: Context, name: str) -> str:
-    return (
-        f"Your {called(name)} is empty."
-        if name in context.store.lists.names()
-        else f"You have no {called(name)}."
-    )
+    if name in context.store.lists.names():
+        return say("list.empty", list=called(name))
+    return say("list.none_named", list=called(name))

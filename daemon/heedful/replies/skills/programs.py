@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
+from heedful.languages import say
 from heedful.replies.plan import ActionFailed, ActionInDoubt
 
 _MAX_OUTPUT_BYTES = 2000
@@ -27,7 +28,7 @@ def run_program(arguments: Sequence[str], timeout_s: float, summary: str) -> str
         )
     except (OSError, ValueError) as error:
         log.error("cannot run %s: %s", arguments[0], error)
-        raise ActionFailed(f"I couldn't {summary}: its program won't start.") from error
+        raise ActionFailed(say("command.will_not_start", step=summary)) from error
     assert process.stdout is not None
     output, deadline = b"", time.monotonic() + timeout_s
     with process, selectors.DefaultSelector() as selector:
@@ -47,15 +48,13 @@ def run_program(arguments: Sequence[str], timeout_s: float, summary: str) -> str
             if time.monotonic() > deadline:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
-                raise ActionInDoubt(
-                    f"That took too long, so I stopped it. I can't tell whether I managed to {summary}."
-                )
+                raise ActionInDoubt(say("command.took_too_long", step=summary))
             if chunk == b"":
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(_CHECK_EVERY_S)
     if process.returncode:
         log.error("%s ended with status %d", arguments[0], process.returncode)
-        raise ActionFailed(f"I couldn't {summary}: its program reported an error.")
+        raise ActionFailed(say("command.failed", step=summary))
     text = output.decode(errors="replace")
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 

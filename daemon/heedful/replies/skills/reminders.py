@@ -1,140 +1,115 @@
 """Reminders."""
 
-import re
+from dataclasses import replace
 
+from heedful.languages import current, say, words_of
+from heedful.languages.values import Duration
+from heedful.languages.when import When
 from heedful.replies import phrasing
-from heedful.replies.matching.tokens import tokenise, words_of
-from heedful.replies.matching.when import When
-from heedful.replies.skill import Answer, Context, Skill
+from heedful.replies.skill import Answer, Ask, Context, Skill
 from heedful.replies.skills import last_ring, scheduling
-from heedful.replies.skills.schedule_words import (
-    RULES,
-    ask_which,
-    coming,
-    select,
-    wants_all,
-    when_due,
-)
+from heedful.replies.skills.schedule_words import ask_which, coming, select, wants_all, when_due
 
-_YOURS = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself", "mine": "yours"}
-_LINKS = ("to", "about", "that", "of", "for", "not")
-_UNREAD_TIME = re.compile(
-    r"^(every|each|between|until|twice)\b|\bbetween \w+ and \w+$"
-    r"|\b(every|twice a|times a) (\w+ ){0,2}(second|minute|hour|day|week|month|year)"
-)
-
-skill = Skill(
-    "reminder",
-    "remind you of things",
-    keywords=("remind", "reminder", "reminders", "reminded", "reminding"),
-    subject="reminder",
-    rules={
-        **RULES,
-        "remind": "(remind [me|us]|[<set>] [repeating|recurring] [{when}] reminder [for me]"
-        "|send me a reminder|be reminded|need reminding|do not let (me|us) forget)",
-        "nudge": "(tell|nudge|prompt|alert|notify|ping|buzz|warn|poke) (me|us)",
-        "must": "((i|we) (need to|have [got] to|must|should)|[i|we] (do|must|should|can) not forget to)",
-        "link": "(to|about|that|of|for|saying|called)",
-        "the_reminder": "[next] [{when}|{name}] reminder [{when}] [<link> {text:name}]",
-    },
-)
+skill = Skill.from_language("reminder")
 
 
-@skill.intent(
-    "[{when}] <remind> [{when}] [<link> {text:what} [{when}]]",
-    "[{when}] <remind> {when} {text:what}",
-    "<remind> {text:what} {when}",
-    "(remember|<nudge>) [{when}] to {text:what} {when}",
-    "(<nudge>;{when}) to {text:what}",
-    "give (me|us) a (nudge|shout|prod|ping) ({when};(to|about) {text:what})",
-    "<must> {text:what} [so] (remind me|<set> reminder) {when}",
-    "<must> {text:what} {when} [so] (remind me|<set> reminder)",
-    "make sure i [remember to] {text:what} {when}",
-    "(add|put) {text:what} (to|on|in) reminders [{when}]",
-    asks={"what": "What should I remind you about?", "when": "When should I remind you?"},
-)
-def set_reminder(context: Context, what: str, when: When) -> Answer:
+@skill.intent(needs=["what", "when"])
+def set_reminder(context: Context, what: str, when: When, **rest: str) -> Answer:
     """Remind the user of `what` at a time, once or repeating."""
-    if _UNREAD_TIME.search(" ".join(words_of(what))):
-        return "I didn't follow when. Say, for example, every two hours, or every other Monday at nine."
-    return scheduling.set_step(
-        context, "reminder.set", "reminder", _label(what, context.text), when.with_usual_hour(), "soonest"
+    # A number just after the time may be the rest of it.
+    openings = (words_of(part)[:1] for part in (what, *rest.values()))
+    cut_short = any(first and current().clauses.ends_in_number(first) for first in openings)
+    what = phrasing.joined(what, rest.get("more", ""))  # the time stood in the middle of it
+    if context.says("a_repeat", what):
+        return say("reminder.unread_repeat")
+    label = current().dictation.reminder_label(what, context.text)
+    whens = [each.with_usual_hour().with_hour_of(context.now) for each in when.each()]
+    answer = scheduling.all_or_none(
+        scheduling.set_step(context, "reminder.set", "reminder", label, each, "soonest") for each in whens
     )
+    return scheduling.in_doubt(answer, cut_short or _hides_a_time(context, what, when))
 
 
-@skill.intent(
-    "(<tell>|what|which|any|how many|is there|are there|do i have|did i set|have i [got|set]) [all]"
-    " [upcoming] <the_reminder> [are|is] [set|coming up|on] [{when}|[for] this week]",
-    "when is <the_reminder>",
-    "what (have you got to|do you have to|did i ask you to|are you going to|will you|were you going to)"
-    " remind me [about|of|to do]",
-    "[my|upcoming] reminders [list]",
-    "(anything|something) to remind me (about|of)",
-    "(what|anything) [do] i (need to|have to|should|must) (remember|be remembering) [{when}]",
-    "what is on my reminders [list]",
-    "what (am|was) i (supposed|meant|going) to (be reminded [about|of]|remember|do) [{when}]",
-    manner="question",
-    gists=[
-        "<asks> ([{when}] reminder [{when}]|(reminded|reminding) [{when}] [(about|of|to) {text:name}])",
-        "[my] reminders",
-    ],
-)
-def list_reminders(context: Context, when: When | None = None, name: str = "") -> Answer:
-    chosen = select(context, coming(context, "reminder"), name, when=when)
+def _hides_a_time(context: Context, what: str, when: When) -> bool:
+    """In "at three about the dentist at four", the second time is the dentist's. Any other may be meant
+    for the reminder."""
+    language = current()
+    if not (times := language.dictation.times_in(what)):
+        return False
+    others = [other for _, other, _ in language.slot_types["when"].read(times[0].split(), 0)]
+    is_its_own = any(not other.repeats and not when.is_completed_by(other) for other in others)
+    return not (is_its_own and _ends_with(context.text, words_of(what)))
+
+
+def _ends_with(text: str, words: list[str]) -> bool:
+    said, leeway = words_of(text), current().leeway
+    while said and said[-len(words) :] != words and leeway.role(said, len(said) - 1, False) == "courtesy":
+        said.pop()
+    return said[-len(words) :] == words
+
+
+@skill.intent()
+def set_before(
+    context: Context, lead: Duration, event: str, when: When | None = None, what: str = ""
+) -> Answer:
+    if when is None or when.hour is None:
+        name = current().dictation.plain_choice(event)
+        reminders, alarms = coming(context, "reminder"), coming(context, "alarm")
+        found = select(context, reminders + alarms, name, when=when)
+        found = found or (select(context, alarms, when=when) if context.says("alarm_alone", event) else [])
+        if len(found) != 1:
+            return Ask(say("reminder.ask_event_time"), "when")
+        due, event = found[0].due(context.clock), found[0].label or event
+        when = When(
+            year=due.year, month=due.month, day=due.day, hour=due.hour, minute=due.minute, full_hour=True
+        )
+    label = current().dictation.reminder_label(what or event, context.text if what else "")
+    when = replace(when, shift_s=-lead.seconds)
+    answer = scheduling.set_step(context, "reminder.set", "reminder", label, when, "soonest")
+    return scheduling.in_doubt(answer, bool(current().dictation.times_in(label)))
+
+
+@skill.intent(manner="question")
+def list_reminders(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    chosen = select(context, coming(context, "reminder"), name, when=when, which=which)
     if not chosen:
-        return "You have no reminder like that." if when or name else "You have no reminders."
-    lines = [phrasing.sentence(f"at {when_due(context, entry)}, {entry.label}") for entry in chosen]
-    return phrasing.joined(f"You have {phrasing.count(len(chosen), 'reminder')}.", *lines)
+        return _none(bool(when or name or which))
+    lines = (say("reminder.line", time=when_due(context, entry), label=entry.label) for entry in chosen)
+    lead = say("reminder.count", count=len(chosen))
+    return phrasing.joined(lead, *map(phrasing.sentence, lines))
 
 
-@skill.intent(
-    "<cancel> [<all>] <the_reminder> [any more]",
-    "<cancel> the {text:name} reminder",
-    "((stop reminding|do not remind|no need to remind) me|i (do not|no longer) need reminding) <link>"
-    " {text:name} [any more]",
-    manner="careful",
-    gists=["(<drop>;[<all>] <the_reminder>)"],
-)
+@skill.intent(manner="careful")
 def cancel(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     everything = wants_all(which or context.text)
     reminders = coming(context, "reminder")
     chosen = select(context, reminders, name, when=when, which=which)
     repeats = any(getattr(entry.timing, "repeats", False) for entry in chosen)
-    for_good = repeats and not {"cancel", "delete", "remove", "reminding"}.isdisjoint(words_of(context.text))
+    for_good = repeats and context.says("for_good")
     if not (everything or when or which or for_good) and last_ring.means_the_ring(context, name):
-        return "Okay."
+        return say("talk.okay")
     if not chosen:
-        return "You have no reminder like that." if reminders else "You have no reminders."
+        return _none(bool(reminders))
     if len(chosen) > 1 and not everything:
         return ask_which(context, chosen)
-    return scheduling.cancel_step(context, chosen, ask=len(chosen) > 1 or repeats)
+    return scheduling.cancel_or_skip(context, chosen, when, ask=len(chosen) > 1 or repeats)
 
 
-@skill.intent(
-    "(change|move|reschedule|switch|shift|push|postpone|update) <the_reminder> [back|forward] (to|until)"
-    " {when:new}",
-    manner="careful",
-)
-def move(context: Context, new: When, when: When | None = None, name: str = "", which: str = "") -> Answer:
+@skill.intent(manner="careful")
+def move(
+    context: Context, new: When | None = None, when: When | None = None, name: str = "", which: str = ""
+) -> Answer:
     chosen = select(context, coming(context, "reminder"), name, when=when, which=which)
-    return (
-        scheduling.move_step(context, chosen, new, "soonest") if chosen else "You have no reminder like that."
-    )
+    return scheduling.move_step(context, chosen, new, "soonest", when) if chosen else _none(True)
 
 
-def _label(what: str, request: str) -> str:
-    """To follow "I'll remind you": "to take your pills", "about the dentist"."""
-    words, said = words_of(what), words_of(request)
-    if not words:
-        return f"about {what}"
-    before = next((said[at - 1] for at in range(1, len(said)) if said[at : at + len(words)] == words), "")
-    link = "about" if words[0] in ("the", "my", "a", "an", "our") or before in ("for", "called") else "to"
-    link = before if before in ("about", "that", "of") else "that" if words[0] in ("i", "we") else link
-    yours = "".join(
-        token.written.casefold().replace(token.word, _YOURS[token.word], 1)
-        if token.word in _YOURS
-        else token.written
-        for token in tokenise(what)
-    )
-    yours = yours.replace("you'm", "you're").replace("you am ", "you are ").replace("you was ", "you were ")
-    return phrasing.joined("" if words[0] in _LINKS else link, yours.strip())
+@skill.intent()
+def shift(
+    context: Context, by: Duration, way: str = "", when: When | None = None, name: str = "", which: str = ""
+) -> Answer:
+    chosen = select(context, coming(context, "reminder"), name, when=when, which=which)
+    return scheduling.shift_step(context, chosen, by, way, when) if chosen else _none(True)
+
+
+def _none(like_that: bool) -> str:
+    return say("reminder.none_like_that") if like_that else say("reminder.none")

@@ -1,49 +1,30 @@
 """How timers, alarms and reminders are spoken of, and which of them the user means."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from math import ceil
 
+from heedful.languages import current, say, words_of
+from heedful.languages.repeats import occurrences_on
+from heedful.languages.values import Duration
+from heedful.languages.when import When
 from heedful.replies import phrasing
-from heedful.replies.matching.durations import Duration
-from heedful.replies.matching.picking import place_named
-from heedful.replies.matching.repeats import falls_on
-from heedful.replies.matching.slots import SLOT_TYPES
-from heedful.replies.matching.sounds import alike
-from heedful.replies.matching.tokens import singular, words_of
-from heedful.replies.matching.vocabulary import SOFT
-from heedful.replies.matching.when import When
 from heedful.replies.skill import Ask, Context
 from heedful.store.schedule import Appointment, Countdown, Kind, Scheduled
 
-_ENDS = {
-    **dict.fromkeys(("shorter", "shortest", "earlier", "earliest", "sooner", "soonest", "next"), 0),
-    **dict.fromkeys(("longer", "longest", "later"), -1),
-}
-
-RULES = {
-    "set": "(set|start|create|make|add|put|begin|give me|get me|do|run|schedule|program|turn on|switch on"
-    "|book|have|kick off|fire off|set off) [up|on]",
-    "cancel": "(cancel|delete|remove|clear|stop|end|kill|dismiss|scrap|drop|erase|abort|disable|deactivate"
-    "|forget [about]|get rid of|turn off|switch off|shut off|call off|unset|silence|ditch|get rid off|take"
-    " off|wipe|clear out|i do not (need|want)|no more|i no longer need)",
-    "drop": "(<cancel>|lose|bin|trash|scratch|discard|not (need|needing|want|bother)|no (need|use)"
-    "|no longer (need|want|needed)|not needed|(done|finished|through) with|do without|can go)",
-    "asks": "((is|are|am|has|have|do|does|did|will) (i|you|there|the|my|any|a|an|anything)|how|what|which"
-    "|when|where|any|tell|know|check|confirm|update|status|progress|see|hear|remind me|read|list|show)",
-    "all": "(all|every|both|each) [of] [the|my]",
-    "tell": "(list|show|read|tell|give|check|name|review) [me|out] [about|on]",
-}
+RULES = current().requests.rules
+_FEW_WORDS = 5
 
 
 def title(entry: Scheduled) -> str:
     """To follow "your": "pasta timer", "reminder to call mum"."""
     if entry.kind == "reminder":
-        return f"reminder {entry.label}"
+        return say("reminder.title", label=entry.label)
     if entry.kind == "timer" and not entry.label and isinstance(entry.timing, Countdown):
-        seconds = round(entry.timing.length_s)
-        length = f"{seconds} second" if seconds < 120 and seconds != 60 else phrasing.length(seconds)
-        return re.sub(r"s\b|,| and", "", length) + " timer"
-    return phrasing.joined(entry.label, entry.kind)
+        length = current().phrasing.length_before_noun(entry.timing.length_s)
+        return say("timer.title_by_length", length=length)
+    return say(f"{entry.kind}.named", name=entry.label) if entry.label else say(f"{entry.kind}.title")
 
 
 def when_due(context: Context, entry: Scheduled) -> str:
@@ -53,12 +34,17 @@ def when_due(context: Context, entry: Scheduled) -> str:
 
 
 def full_title(context: Context, entry: Scheduled) -> str:
-    return f"{title(entry)} for {when_due(context, entry)}" if entry.kind == "alarm" else title(entry)
+    return _with_time(context, entry) if entry.kind == "alarm" else title(entry)
+
+
+def time_left(context: Context, timer: Scheduled) -> str:
+    left_s = ceil(timer.timing.left_s(context.clock) - 0.05)
+    return phrasing.length(left_s if left_s < 3600 else round(left_s / 60) * 60)
 
 
 def clock_warning(context: Context) -> str:
     trusted = context.settings.alarms.trust_clock or context.clock.synchronised()
-    return "" if trusted else "My clock isn't synchronised, so the time may be wrong."
+    return "" if trusted else say("schedule.clock_unset")
 
 
 def coming(context: Context, kind: Kind) -> list[Scheduled]:
@@ -73,7 +59,7 @@ def select(
     when: When | None = None,
     which: str = "",
 ) -> list[Scheduled]:
-    """Those that fit all that was said. `which` is the answer to `ask_which`."""
+    """Those that fit all that was said. `which` is a place among them, or the answer to `ask_which`."""
     chosen = [
         entry
         for entry in entries
@@ -82,66 +68,108 @@ def select(
             not duration
             or (isinstance(entry.timing, Countdown) and entry.timing.length_s == duration.seconds)
         )
-        and (not when or _falls(context, entry, when))
+        and (not when or any(_falls(context, entry, each) for each in when.each()))
     ]
     chosen = [entry for entry in chosen if name and entry.label.casefold() == name.casefold()] or chosen
     if not which or wants_all(which):
         return chosen
-    if (place := place_named(words_of(which), len(chosen))) is not None:
-        return [chosen[place]]
-    if (ends := [_ENDS[word] for word in words_of(which) if word in _ENDS]) and len(words_of(which)) < 5:
-        return [chosen[ends[0]]] if chosen else []
-    core = re.sub(r"^(the|my) |(?<=\w) (one|timer|alarm|reminder)$", "", " ".join(words_of(which)))
-    length, time = SLOT_TYPES["duration"].value(core), SLOT_TYPES["when"].value(core.removeprefix("one "))
+    language, words = current(), words_of(which)
+    if (place := language.dictation.place_named(words, len(chosen))) is not None:
+        return [_as_listed(chosen)[place]]
+    for cue, end in (("first_in_order", 0), ("last_in_order", -1)):
+        if context.says(cue, which) and len(words) < _FEW_WORDS:
+            return [chosen[end]] if chosen else []
+    core = language.dictation.plain_choice(which)
+    length, time = language.slot_types["duration"].value(core), language.slot_types["when"].value(core)
     return (
         select(context, chosen, name=core)
         or (select(context, chosen, duration=length) if length else [])
         or (select(context, chosen, when=time) if time else [])
+        or [entry for entry in chosen if entry.kind == "timer" and _is_left(context, entry, words)]
     )
 
 
 def wants_all(text: str) -> bool:
-    said = " ".join(words_of(text)).replace("all right", "")
-    return bool(
-        re.search(
-            r"\b(all|both|everything|timers|alarms|reminders|(every|each) (timer|alarm|reminder))\b", said
-        )
-    )
+    return current().requests.has_cue("all", words_of(text))
 
 
 def ask_which(context: Context, entries: Sequence[Scheduled]) -> Ask:
-    names = [f"the {full_title(context, entry)}" for entry in entries]
-    return Ask(f"Which one: {phrasing.listing(names, 'or')}?", "which")
-
-
-def _root(word: str) -> str:
-    return re.sub(r"(?<=...)ing$", "", singular(word))
+    """Each is named by as much as it takes to tell it from the others."""
+    entries = _as_listed(entries)
+    names = [full_title(context, entry) for entry in entries]
+    if len(set(names)) < len(names):
+        names = [_with_time(context, entry) for entry in entries]
+    if len(set(names)) < len(names):
+        places = say("schedule.places").split(", ")
+        names[: len(places)] = [
+            say("schedule.placed", place=place, title=title(entry))
+            for place, entry in zip(places, entries, strict=False)
+        ]
+    options = phrasing.listing([say("schedule.the", title=name) for name in names], "or")
+    return Ask(say("talk.which", options=options), "which")
 
 
 def shares_words(said: str, label: str) -> bool:
-    wanted = {_root(word) for word in words_of(said) if word not in SOFT}
-    known = {_root(word) for word in words_of(label)}
-    return 2 * sum(any(alike(word, other) for other in known) for word in wanted) > len(wanted)
+    language = current()
+    wanted, known = language.dictation.stems(said), language.dictation.stems(label)
+    return 2 * sum(any(language.leeway.same_sound(word, other) for other in known) for word in wanted) > len(
+        wanted
+    )
+
+
+def one_day_of(context: Context, entry: Scheduled, when: When | None) -> date | None:
+    """The single day of a series that these words pick out, if it rings then."""
+    if not (when and when.names_day and not when.repeats and isinstance(timing := entry.timing, Appointment)):
+        return None
+    return next((day for day in _days(context, when) if timing.repeats and occurrences_on(timing, day)), None)
+
+
+def _as_listed(entries: Sequence[Scheduled]) -> list[Scheduled]:
+    """The first timer is the one that was set first, and the first alarm the one that rings first."""
+    return sorted(entries, key=lambda entry: (entry.id or 0) * (entry.kind == "timer"))
+
+
+def _with_time(context: Context, entry: Scheduled) -> str:
+    if entry.kind == "timer":
+        return say("timer.title_with_rest", title=title(entry), left=time_left(context, entry))
+    return say("schedule.title_with_time", title=title(entry), time=when_due(context, entry))
+
+
+def _is_left(context: Context, timer: Scheduled, words: Sequence[str]) -> bool:
+    """For "the one with three minutes left", though some seconds have passed since that was said."""
+    read = current().slot_types["duration"].read
+    lengths = (length for at in range(len(words)) for _, length, _ in read(words, at) if length.unit_s >= 60)
+    return any(abs(length.seconds - timer.timing.left_s(context.clock)) < 60 for length in lengths)
+
+
+def _days(context: Context, when: When) -> list[date]:
+    today = context.now.date()
+    if when.next_week and when.weekday is None:
+        monday = when.days(today)[0] - timedelta(today.weekday())
+        return [monday + timedelta(ahead) for ahead in range(7)]
+    days = when.days(today)[:2]
+    if when.span and days:
+        return [days[0] + timedelta(ahead) for ahead in range(when.span)]
+    # In the small hours, "tomorrow's alarm" is the one that ends this night.
+    return [today, *days] if when.days_ahead == 1 and context.now.hour < 4 else days
 
 
 def _falls(context: Context, entry: Scheduled, when: When) -> bool:
-    due = entry.due(context.clock)
-    weekdays = entry.timing.weekdays if isinstance(entry.timing, Appointment) else ()
+    due, timing = entry.due(context.clock), entry.timing
     if when.after_s is not None:
-        return isinstance(entry.timing, Countdown) and entry.timing.length_s == when.after_s
+        return isinstance(timing, Countdown) and timing.length_s == when.after_s
     if when.hour is not None:
-        if (
-            due.time().replace(second=0)
-            not in When(
-                hour=when.hour, minute=when.minute, full_hour=when.full_hour, period=when.period
-            ).times()
-        ):
+        if due.time().replace(second=0) not in replace(when.without_day(), every=None).times():
             return False
     elif when.period and (when.period in ("am", "morning")) != (due.hour < 12):
         return False
+    weekdays = timing.weekdays if isinstance(timing, Appointment) else ()
     if when.weekdays:
         return set(when.weekdays) <= set(weekdays) if weekdays else due.weekday() in when.weekdays
-    days = when.days(context.now.date())[:2] if when.names_day else [due.date()]
-    if isinstance(entry.timing, Appointment) and (weekdays or entry.timing.month_day):
-        return any(falls_on(entry.timing, day) for day in days)
-    return due.date() in days
+    if when.every:
+        return isinstance(timing, Appointment) and timing.repeats
+    if not when.names_day:
+        return True
+    if isinstance(timing, Appointment):
+        return any(occurrences_on(timing, day) for day in _days(context, when))
+    return due.date() in _days(context, when)

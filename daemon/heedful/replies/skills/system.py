@@ -1,43 +1,26 @@
 """Forgetting the history, shutting down and restarting."""
 
-from heedful.replies.matching.tokens import words_of
+from heedful.languages import say
 from heedful.replies.skill import ActionFailed, Answer, Context, Skill, Step
 from heedful.replies.skills.programs import run_program
 
 _POWER_TIMEOUT_S = 15.0
 
-skill = Skill(
-    "system",
-    keywords=("conversation", "history", "system"),
-    rules={
-        "erase": "(forget|delete|erase|clear|wipe|remove|purge|get rid of) [about] [all]",
-        "talk": "(conversation|chat|voice|search)",
-        "said": "(i|we|you) [have|ever] (said|heard|talked about|discussed|told you|asked [you]|spoke about)",
-        "self": "(yourself|speaker|system|device|pi|raspberry pi|heedful)",
-    },
-)
+skill = Skill.from_language("system")
 
 
-@skill.intent(
-    "<erase> ([<talk>] history|conversation|chat|memory|transcripts) [from today|today]",
-    "<erase> (everything|what|all) [that] <said> [today]",
-    "forget everything",
-    "<erase> (what|everything) you (know|remember|have stored|have recorded) [about me]",
-    "<erase> history of [our] <talk>",
-    manner="careful",
-    gists=["(<erase>;[<talk>] (history|conversation|conversations))"],
-)
+@skill.intent(manner="careful")
 def forget(context: Context) -> Answer:
-    today = "today" in words_of(context.text)
+    today = context.says("today")
     since = context.now.replace(hour=0, minute=0, second=0, microsecond=0).timestamp() if today else 0.0
-    what = "today's history" if today else "all of our conversation history"
+    what = say("system.todays_history") if today else say("system.all_history")
     return Step(
         "history.forget",
-        f"erase {what}",
+        say("system.forget", what=what),
         "history",
         {"since": since},
-        f"Erase {what}?",
-        "The history is still there.",
+        say("system.forget_question", what=what),
+        say("system.history_stays"),
     )
 
 
@@ -45,64 +28,36 @@ def forget(context: Context) -> Answer:
 def _forget(context: Context, step: Step) -> str:
     context.store.forget(step.arguments["since"])
     context.store.database.scrub()
-    return "I've erased it."
+    return say("system.forgotten")
 
 
-@skill.intent(
-    "(shut|power) down [<self>]",
-    "power off [<self>]",
-    "(turn|switch|shut) off <self>",
-    "(turn|switch|shut|power) <self> (off|down)",
-    "[it is] time [for you] to (shut down|power (off|down))",
-    manner="careful",
-    gists=["((shut|power|turn|switch) (down|off);yourself)"],
-)
+@skill.intent(manner="careful")
 def shut_down(context: Context) -> Answer:
+    question = say("system.shut_down_question")
+    summary, unchanged = say("system.shut_down"), say("system.staying_on")
     return _power(
-        context,
-        Step(
-            "system.shutdown",
-            "shut down",
-            "speaker",
-            {"verb": "poweroff"},
-            "Alarms won't ring while I'm off. Shut down the speaker?",
-            "I'm staying on.",
-        ),
+        context, Step("system.shutdown", summary, "speaker", {"verb": "poweroff"}, question, unchanged)
     )
 
 
-@skill.intent(
-    "[do a] [system] (reboot|re boot) [<self>]",
-    "[do a] restart [<self>]",
-    "[it is] time [for you] (to|for a) (reboot|restart)",
-    manner="careful",
-    gists=["((reboot|restart);yourself)"],
-)
+@skill.intent(manner="careful")
 def reboot(context: Context) -> Answer:
-    return _power(
-        context,
-        Step(
-            "system.reboot",
-            "restart",
-            "speaker",
-            {"verb": "reboot"},
-            "Restart the speaker?",
-            "I won't restart.",
-        ),
-    )
+    question = say("system.reboot_question")
+    summary, unchanged = say("system.reboot"), say("system.not_rebooting")
+    return _power(context, Step("system.reboot", summary, "speaker", {"verb": "reboot"}, question, unchanged))
 
 
 def _power(context: Context, step: Step) -> Answer:
-    if not {"it", "that"}.isdisjoint(words_of(context.text)[1:]):
+    if context.says("pronoun"):
         return None  # "shut it down" is about whatever was just spoken of
     if context.settings.skills.allow_power:
         return step
-    return f"I'm not allowed to {step.summary}. The owner can allow that in my configuration."
+    return say("system.not_allowed", step=step.summary)
 
 
 @skill.action("system.shutdown", "system.reboot")
 def _switch(context: Context, step: Step) -> str:
     if not context.settings.skills.allow_power:
-        raise ActionFailed(f"I'm no longer allowed to {step.summary}.")
+        raise ActionFailed(say("system.no_longer_allowed", step=step.summary))
     run_program(["systemctl", "--no-ask-password", step.arguments["verb"]], _POWER_TIMEOUT_S, step.summary)
-    return "Shutting down." if step.action == "system.shutdown" else "Restarting."
+    return say("system.shutting_down") if step.action == "system.shutdown" else say("system.rebooting")

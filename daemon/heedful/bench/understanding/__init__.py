@@ -1,0 +1,1 @@
+"""How well requests that people wrote are understood."""

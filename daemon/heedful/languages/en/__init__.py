@@ -1,0 +1,1 @@
+"""English. `pack.py` puts it together."""

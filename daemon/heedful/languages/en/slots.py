@@ -1,0 +1,113 @@
+"""The kinds of value that a template can hold."""
+
+from collections.abc import Iterator
+
+from heedful.languages.en.durations import read_duration, read_durations
+from heedful.languages.en.numbers import is_numeral, read_ordinal, read_signed
+from heedful.languages.en.places import read_known_place, read_place
+from heedful.languages.en.quantities import read_quantity, read_unit
+from heedful.languages.en.sums import read_sum
+from heedful.languages.en.times import joins, read_clock, read_when
+from heedful.languages.en.vocabulary import ASKING, COURTESY, SOFT, WEIGHTY
+from heedful.languages.values import Duration, SlotType, amended_quantity
+from heedful.languages.when import When
+from heedful.languages.words import Words, after, word_at, word_set
+
+_TEXT_WORD_COST = 0.06  # above a courtesy's cost and below a soft word's, so only the former is dropped
+_NAME_WORD_COST = 0.3
+_NOT_IN_NAMES = (
+    (SOFT | ASKING | WEIGHTY | COURTESY)
+    - word_set("morning evening night day week weekend daily back today tomorrow")
+) | word_set(
+    "set start make create put turn called named from both everything other next last left long more extra"
+    " items things old needs running active paused going increase bump begin said first third fourth"
+    " pending available recurring repeating"
+)
+
+
+def _read_text(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    meaningful, cost = False, 0.1
+    for end in range(at + 1, len(words) + 1):
+        # A template that can take "the shopping list" for what it is does better than dictation.
+        cost += _NAME_WORD_COST * 2 if words[end - 1] == "list" else _TEXT_WORD_COST
+        meaningful = meaningful or not (words[end - 1] in SOFT or words[end - 1] in COURTESY)
+        if meaningful:
+            yield end, None, cost
+
+
+def _read_name(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    if list(words[at : at + 2]) == ["to", "do"]:
+        yield at + 2, None, 0.1
+    if end := after(words, at, "things to do", "to dos"):
+        yield end, None, 0.1
+    for end in range(at + 1, min(at + 3, len(words)) + 1):
+        word = words[end - 1]
+        if word in ("and", "of") and end == at + 2:
+            continue
+        if word in _NOT_IN_NAMES or is_numeral(word):
+            return
+        # In "wipe the list" and "coffee to the list", what comes first is no name for what follows.
+        following = end + (word_at(words, end) in ("to", "on", "in", "of"))
+        if word_at(words, following) not in ("the", "a", "an", "my", "our"):
+            yield end, None, _NAME_WORD_COST * (end - at)
+
+
+def _read_number(words: Words, at: int) -> Iterator[tuple[int, float, float]]:
+    return ((end, int(value) if value == int(value) else value, 0.0) for end, value in read_signed(words, at))
+
+
+def _read_ordinal(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    return (
+        (end, None, 0.1)
+        for end, value in read_ordinal(words, at)
+        if value < 10 and not words[at][0].isdigit()
+    )
+
+
+def _choice(**meanings: str) -> SlotType:
+    """Its value is the name of the set that the word is in."""
+    values = {word: value for value, text in meanings.items() for word in text.split()}
+    return SlotType(
+        lambda words, at: [(at + 1, values[words[at]], 0.0)] if word_at(words, at) in values else [],
+        " or ".join(meanings),
+    )
+
+
+def one_of(choices: str) -> SlotType:
+    return _choice(**{word: word for word in choices.split()})
+
+
+SLOT_TYPES = {
+    "text": SlotType(_read_text, "any words", verbatim=True, name="text"),
+    "name": SlotType(_read_name, "one or two words", verbatim=True, name="name"),
+    "number": SlotType(_read_number, 'a number, such as "40"', name="number"),
+    "duration": SlotType(read_duration, 'such as "10 minutes"', amend=Duration.amended, name="duration"),
+    "when": SlotType(
+        read_when, 'such as "tomorrow at 7 am" or "in 20 minutes"', False, When.amended, joins, "when"
+    ),
+}
+_SCHEDULING = {
+    "ordinal": SlotType(_read_ordinal, '"first"', verbatim=True, name="choice"),
+    "way": _choice(later="later back", earlier="earlier sooner forward"),
+}
+OWN_SLOT_TYPES = {
+    "timer": {
+        **_SCHEDULING,
+        "clock": SlotType(read_clock, '"7 pm"', amend=When.amended),
+        "durations": SlotType(read_durations, '"5 and 10 minutes"'),
+    },
+    "alarm": _SCHEDULING,
+    "reminder": _SCHEDULING,
+    "calendar": {
+        "place": SlotType(read_place, "a city or a country"),
+        "known_place": SlotType(read_known_place, "a large city or a country"),
+    },
+    "arithmetic": {"sum": SlotType(read_sum, 'such as "12 times 7 plus 3"')},
+    "units": {
+        "unit": SlotType(read_unit, 'such as "kilometers"'),
+        "quantity": SlotType(
+            read_quantity, 'a number and its unit, such as "5 miles"', amend=amended_quantity
+        ),
+    },
+    "sound": {"pace": _choice(faster="faster quicker fast", slower="slower slow slowly")},
+}

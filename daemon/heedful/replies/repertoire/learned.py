@@ -1,0 +1,103 @@
+"""For a request that fits no template: the learned reader finds its kind, and strict readers its values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from heedful.languages import current, words_of
+from heedful.languages.costs import MISHEARD_COST, UNKNOWN_COST
+from heedful.languages.language import Verdict
+from heedful.languages.tokens import Token
+from heedful.languages.words import Words
+from heedful.replies.matching.gist import Loose
+from heedful.replies.repertoire.accounting import accounted
+from heedful.replies.repertoire.candidate import Candidate
+from heedful.replies.repertoire.labels import ALSO, INTENTS, LABELS
+from heedful.replies.skill import Intent
+
+# Chosen on a tenth of the training rows that the reader had not seen.
+LIKELY = 0.5
+SURE = 0.9
+_PLAUSIBLE = 0.3
+_UNHEARD_OF = 0.02
+_CLOSE_COST = 0.4
+MAX_WORDS = 40
+
+
+def chances(tokens: Sequence[Token]) -> Mapping[str, float]:
+    return current().reader.chances(tuple(token.word for token in tokens))
+
+
+def likeliest(tokens: Sequence[Token]) -> tuple[str, float]:
+    return next(iter(chances(tokens).items()))
+
+
+def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candidate]:
+    """The intents of the likeliest kind, the one that best accounts for the words first."""
+    label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
+    if chance < LIKELY or label not in INTENTS:
+        return []
+    kin = [intent for name in (*INTENTS[label], *ALSO.get(label, ())) if (intent := intents.get(name))]
+    own = frozenset().union(*(intent.words for intent in kin))
+    sentence = Loose(tokens, own)
+    only_talk = current().clauses.is_only_talk(sentence.words)
+    found = []
+    for intent in kin:
+        types = intent.skill.slot_types
+        matches = (sentence.match(template, types, intent.manner, True) for template in intent.values)
+        match = min(filter(None, matches), key=lambda match: match.cost, default=None)
+        # A value by itself asks for nothing: "five minutes".
+        if match and len(match.filled) < len(tokens) and not (only_talk and intent.manner != "question"):
+            match = replace(match, cost=UNKNOWN_COST + match.cost)
+            found.append(Candidate(intent, match, "learned", unsure=chance < SURE))
+    found.sort(key=lambda candidate: round(candidate.match.cost, 3))
+    # Talk about the talk is all idiom, and has no values that a stray word could spoil.
+    found = [each if each.intent.skill.name == "talk" else accounted(each, tokens, own) for each in found]
+    return [each for each in found if _holds_up(each, sentence.words, chance)]
+
+
+def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:
+    if candidate.intent.manner != "question":
+        if current().clauses.sets_terms(words) and "when" not in candidate.intent.slots:
+            return False  # "in ten minutes, cancel the timer" is not about a ten-minute timer
+        return not any(current().clauses.is_only_talk(words_of(stretch)) for stretch in candidate.unused)
+    if candidate.match.words and candidate.missing and not candidate.match.matched:
+        return candidate.is_on_topic(words)  # an amount alone is no request to convert it
+    # Nothing asks whether an answer was wanted, so something besides the reader must bear it out.
+    return (
+        chance >= SURE
+        or candidate.is_on_topic(words)
+        or bool(candidate.match.words and not candidate.missing)
+    )
+
+
+def answer(tokens: Sequence[Token]) -> Verdict:
+    """To a confirmation, for words that the lists lack. It is never a yes: that takes the very words."""
+    label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
+    verdicts: dict[str, Verdict] = {"no": "no", "cancel": "stop", "unsure": "unclear", "yes": "unclear"}
+    return verdicts.get(label, "other") if chance >= SURE else "other"
+
+
+def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
+    """Whether a built-in template has fitted by chance: "I want more Michael Jackson" is no shopping."""
+    own = LABELS.get(candidate.intent.name)
+    is_exact = candidate.match.cost < _CLOSE_COST and not candidate.match.words
+    if own is None or is_exact or candidate.intent.skill.name == "talk" or len(tokens) > MAX_WORDS:
+        return False
+    label, chance = likeliest(tokens)
+    on_topic = candidate.is_on_topic([token.word for token in tokens])
+    if (
+        not on_topic
+        and candidate.match.cost >= MISHEARD_COST
+        and "name" in candidate.match.words
+        and 0 in candidate.match.filled
+    ):
+        return True  # any word may be a name, so "use 24 hour time" bears out no misheard "timer"
+    if candidate.intent.name == "list_add_unasked":  # its templates fit nearly any wish
+        return chances(tokens)[own] < _PLAUSIBLE
+    if chances(tokens)[own] > _UNHEARD_OF or chance < LIKELY or candidate.intent.name in ALSO.get(label, ()):
+        return False
+    if not on_topic:
+        return label not in INTENTS or chance >= SURE
+    # Dictation may speak of anything, so with the skill named, only another of its own requests can win.
+    is_kin = label.partition(".")[0] == own.partition(".")[0]
+    return is_kin and chance >= SURE and not (candidate.dictated and "when" in candidate.match.words)
