@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from heedful.config.audio import AudioSettings
+from heedful.config.calendars import Calendar
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
 from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
+from heedful.config.recipes import RecipeSettings
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
 from heedful.config.tables import read_toml
 from heedful.config.voice import ModelSettings, VoiceSettings
+from heedful.config.weather import WeatherSettings
 
 SYSTEM_CONFIG = Path("/etc/heedful/heedful.toml")
 
@@ -34,6 +37,9 @@ class Settings:
     quiet_hours: QuietHours = field(default_factory=QuietHours)
     history: HistorySettings = field(default_factory=HistorySettings)
     commands: tuple[Command, ...] = ()
+    weather: WeatherSettings = field(default_factory=WeatherSettings)
+    calendars: tuple[Calendar, ...] = ()
+    recipes: RecipeSettings = field(default_factory=RecipeSettings)
     llm: LlmSettings = field(default_factory=LlmSettings)
     home_assistant: HomeAssistantSettings = field(default_factory=HomeAssistantSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
