@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from heedful.conversation import events
-from heedful.conversation.actions import Recognise, Synthesise, Write
+from heedful.conversation.actions import Prepare, Recognise, Synthesise, Write
 from heedful.conversation.exchange import Request, Say
 from heedful.conversation.notes import Note
 from heedful.replies.contract import Cancellation
@@ -83,3 +83,17 @@ def test_the_log_never_has_what_was_said(caplog):
     assert diary.recent()[0]["text"] == "my secret"
     diary.erase()
     assert diary.recent() == []
+
+
+@pytest.mark.parametrize(("wanted", "made"), [("It is noon.", 1), ("It is late.", 2)])
+def test_a_prepared_opening_is_used_only_for_the_same_words(wanted, made):
+    voice, scheduler = mock.Mock(), Scheduler(Costs())
+    voice.speak_promptly.side_effect = lambda text, rate: iter([mock.Mock(rest=text), mock.Mock(rest="")])
+    openings = jobs.Openings(
+        voice, mock.Mock(**{"rehearse.return_value": "It is noon. Go."}), scheduler, "en"
+    )
+    assert list(openings.rehearse(Prepare("what time is it", 1.0))) == []
+    scheduler.drain("synthesis")
+    results = jobs.synthesise(voice, Synthesise(1, wanted, 1.0, True), Cancellation(), openings)
+    assert [event.rest for event in results] == [wanted, ""]
+    assert voice.speak_promptly.call_count == made

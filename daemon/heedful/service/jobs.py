@@ -56,7 +56,7 @@ def recognise(transcriber: Transcriber, job: Recognise, responder: Responder | N
     try:
         transcript = transcriber.handle(job)
         if responder and transcript.text and job.follows:
-            transcript = replace(transcript, amended=None)
+            transcript = replace(transcript, amended=responder.amended(job.follows, transcript.text))
         if responder and transcript.text and not job.whole and transcript.same_voice is not None:
             transcript = replace(transcript, fit=responder.fit(transcript.text))
         yield transcript
@@ -109,7 +109,7 @@ class Openings:
     def rehearse(self, job: Prepare) -> Job:
         try:
             sentences = SentenceStream(self._language)
-            if pieces := [*sentences.feed(job.text[:0]), *sentences.finish()]:
+            if pieces := [*sentences.feed(self._responder.rehearse(job.text)), *sentences.finish()]:
                 self._runner.submit("synthesis", self._make(pieces[0], job.rate))
         except Exception:
             log.exception("could not prepare a reply")
