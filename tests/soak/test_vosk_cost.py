@@ -4,7 +4,9 @@ The corpus has little Korean, so it hears English, on which its search is wider 
 """
 
 import os
+import re
 import time
+from pathlib import Path
 from statistics import median
 
 import pytest
@@ -13,10 +15,12 @@ from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE
 from heedful.bench.barge_in.corpus import read_corpus
 from heedful.bench.scene import at_level
+from heedful.bench.speed.on_card import own_daemon
 from heedful.bench.speed.process import memory_mb
 from heedful.config.voice import ModelSettings
 from heedful.hearing.vosk import Vosk
 from heedful.models.catalogue import locate
+from tests.soak.talking import converse
 
 FEED = round(0.31 * RATE)  # as the daemon does during a request
 
@@ -47,3 +51,21 @@ def test_vosks_own_cost_and_that_its_memory_is_bounded(corpus):
     assert late_mb <= early_mb + 50
     assert late_mb <= used_mb[0] + 250
     assert sum(map(bool, texts)) >= 0.8 * len(texts)
+
+
+@pytest.mark.long
+@pytest.mark.realtime
+def test_the_whole_daemon_with_vosk_stays_within_its_units_limit(card, lines, tmp_path):
+    unit = (Path(__file__).parents[2] / "systemd" / "heedful.service").read_text()
+    config = tmp_path / "vosk.toml"
+    config.write_text(
+        f'[hearing]\nrecogniser = "vosk"\nvosk_model = "{locate("vosk-ko-test", ModelSettings())}"'
+    )
+    with own_daemon(config) as daemon:
+        daemon.wait_until_ready()
+        notes = [note for turn in range(20) for note in converse(card, lines, turn)]
+        peak_mb = memory_mb(daemon.process.pid, peak=True)
+    heard = sum(note["type"] == "partial" and note["final"] for note in notes)
+    print(f"\n{heard} forced results; peak memory {peak_mb:.0f} MB")
+    assert heard >= 20
+    assert peak_mb <= 0.8 * int(re.search(r"^MemoryMax=(\d+)M", unit, re.MULTILINE)[1])
