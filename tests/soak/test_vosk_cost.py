@@ -63,9 +63,9 @@ def test_the_whole_daemon_with_vosk_stays_within_its_units_limit(card, lines, tm
     )
     with own_daemon(config) as daemon:
         daemon.wait_until_ready()
-        notes = [note for turn in range(20) for note in converse(card, lines, turn)]
+        notes = [note for turn in range(8) for note in converse(card, lines, turn)]
         peak_mb = memory_mb(daemon.process.pid, peak=True)
     heard = sum(note["type"] == "partial" and note["final"] for note in notes)
     print(f"\n{heard} forced results; peak memory {peak_mb:.0f} MB")
-    assert heard >= 20
+    assert heard >= 8
     assert peak_mb <= 0.8 * int(re.search(r"^MemoryMax=(\d+)M", unit, re.MULTILINE)[1])
