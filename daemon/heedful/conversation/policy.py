@@ -11,8 +11,8 @@ class Temper:
     """How readily speech over a reply stops it: what the presets change."""
 
     listens: bool = True  # False leaves only the wake word and the button
-    # For a language with no fitted judge, whose words are counted:
     take_after_s: float = 0.4  # no request is told from a backchannel sooner
+    # These three and `short_requests` matter most in a language with no fitted judge:
     take_words: int = 2  # words outside the lists that make a request
     request_share: float = 0.7  # how much it must sound like a request
     stop_share: float = 0.8  # how much it must sound like "stop" when the transcript says otherwise

@@ -101,6 +101,7 @@ def _by_odds(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
     # Words are easily invented from a cough or a murmur, and a cut-off phrase is given a guessed end.
     enough = reading.other_words + reading.kinds.count("take") >= min(2, temper.take_words)
     enough &= evidence.sound is None or evidence.sound.backchannel + evidence.sound.noise < _MOSTLY
+    enough &= evidence.ended or evidence.duration_s >= temper.take_after_s
     said = int(evidence.duration_s / model.WORD_S)
     guessed = not evidence.ended and said <= 1 and lexicon.may_become_backchannel(evidence.text, said)
     if "take" in wanted and enough and not (guessed or lexicon.is_remark(evidence.text, evidence.ended)):
