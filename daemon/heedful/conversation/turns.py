@@ -17,6 +17,7 @@ from heedful.conversation.tokens import holds_any
 # The silence that ends a turn: short once the words are a whole command, long when they break off.
 SILENCE_S: dict[Fit, float] = {"complete": 0.2, "open": 0.75, "none": 0.75, "unfinished": 1.3}
 SETTLE_S = 0.9  # "stop ... the timer" and "yes ... no, wait" must be heard whole
+NOTHING_S = 0.15  # so that the comma after the wake word does not part it from the request
 STEERING_S = 0.35  # "go back ... to the start"
 WAKE_TAIL_S = listening.WAKE_TAIL_S
 ONE_WORD_S = 0.9
@@ -155,7 +156,7 @@ def _is_noise(utterance: Utterance) -> bool:
 
 def _silence_needed(utterance: Utterance, turn: _Turn) -> float:
     if turn.meaning == "nothing":
-        return SILENCE_S["open"] if utterance.verdict == "take" else 0.0
+        return SILENCE_S["open"] if utterance.verdict == "take" else NOTHING_S
     if turn.meaning != "request" or (utterance.question and utterance.question.consent):
         return SETTLE_S
     return STEERING_S if turn.steer else SILENCE_S[turn.fit]

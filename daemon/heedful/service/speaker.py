@@ -12,6 +12,7 @@ from heedful.config.settings import Settings
 from heedful.conversation import actions
 from heedful.conversation.events import Event, Frame, Woke
 from heedful.conversation.exchange import Strain
+from heedful.conversation.listening import name_is_last
 from heedful.conversation.notes import Note
 from heedful.conversation.state import State
 from heedful.conversation.step import step
@@ -56,7 +57,7 @@ class Speaker:
             engines.recogniser,
             engines.judge_sound,
             engines.remote,
-            responder.fit,
+            lambda text: responder.fit(self._without_name(text)),
             self.state.policy.lexicon,
             self._strain,
             voices=self.voices,
@@ -101,7 +102,12 @@ class Speaker:
         state = self.state
         if (state.places.stack or state.places.last) and state.policy.lexicon.phrasebook.moves(text):
             return Strain(0.0)
-        return self._responder.strain(text)
+        return self._responder.strain(self._without_name(text))
+
+    def _without_name(self, text: str) -> str:
+        state = self.state
+        heard = state.utterance is not None and name_is_last(state.utterance)
+        return state.policy.lexicon.before_name(text, heard) or text
 
     def _was_called(self) -> bool:
         window = self.state.window
