@@ -41,6 +41,9 @@ def after(world, words, then=1.2):
         ("what was that last bit?", "Whisk it"),
         ("I didn't catch that", "Whisk it"),
         ("skip to the end", "Let it"),
+        ("Sorry?", "Whisk it"),
+        ("Stip ahead", "Bake it"),
+        ("go back, I dropped my spoon", "Add 300"),
     ],
 )
 def test_it_moves_by_sentence_and_talks_on(cooking, words, opening):
@@ -218,3 +221,9 @@ def test_an_option_of_the_menu_is_its_answer_though_it_could_steer(world):
     world.hear_reply(RECIPE, 2, Question("menu", answers=("start again", "finish")))
     world.say("wait, start again", then=10)
     assert [(request.question, request.steers) for request in world.prompts] == [("menu", None)]
+
+
+def test_a_trailing_please_that_sounds_like_stop_is_not_one(cooking):
+    cooking.say("keep going", then=0.4)
+    cooking.say("please", sound=e.Sound(stop=0.9, backchannel=0.1), then=1)
+    assert cooking.count("stopped") == 0

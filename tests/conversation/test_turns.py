@@ -130,3 +130,15 @@ def test_words_invented_from_hiss_cut_no_announcement(world):
     world.wait(1)
     world.say("What?", level_db=-65, then=1)
     assert world.count("stopped") == 0
+
+
+def test_an_answer_that_a_misheard_closing_name_has_cut_goes_on_at_once(world):
+    world.hear_reply("Done.", until_s=1)
+    world.answer = lambda prompt: Said(SET)
+    world.say("set an alarm for seven", then=0.5)
+    world.fit = lambda text: "none"
+    world.say("Java is a", seconds=0.6, then=0.25)
+    assert world.count("stopped") == 1
+    world.send(e.Woke())
+    world.wait(0.5)
+    assert (len(world.requests), world.count("resumed")) == (1, 1)

@@ -36,7 +36,8 @@ def wake(draft: Draft, speech: tuple[float, float] | None, word: str = "") -> No
         if set(tokens(word)[-1:] or state.policy.lexicon.wake_words).intersection(own_words):
             draft.note("wake_ignored", reason="its own words")
             return
-    if reply and reply.asked and earlier and _is_only_the_name(state, earlier, reply.asked.ended):
+    answering = reply is not None or state.places.next is not None
+    if answering and earlier and earlier.follows and _is_only_the_name(state, earlier, earlier.follows.ended):
         draft.note("wake_ignored", reason="it closed the request")
         listening.close(draft, earlier)
         state.acted_through = state.t

@@ -85,6 +85,7 @@ def _open(draft: Draft, speech: bool) -> None:
         return
     began = state.t - (NOTICE_LAG_OVER_TALK_S if state.loudness.room_talks else NOTICE_LAG_S)
     utterance = Utterance(draft.new_id(), began, turn_from=began, last_voiced=state.t, began_over=judged)
+    utterance.trails = began - state.last_spoke <= LEAD_IN_GAP_S
     lead_in = state.lead_in
     if lead_in and began - lead_in.ended <= LEAD_IN_GAP_S and began - lead_in.turn_from <= LEAD_IN_MAX_S:
         utterance.turn_from = lead_in.turn_from

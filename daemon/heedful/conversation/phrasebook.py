@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from difflib import get_close_matches
+from itertools import pairwise, takewhile
 from typing import Literal, get_args
 
+from heedful.conversation.passages import clause_starts
 from heedful.conversation.tokens import Tokens, tokens
 
 Move = Literal["slower", "faster", "restart", "end", "back", "last_part", "repeat", "skip", "go_on"]
@@ -12,6 +14,8 @@ Marker = Literal["new_subject", "correction", "aside"]
 
 _ANY_NUMBER = "0"
 _STEM = 3
+_MISSPELT = 0.75  # how alike, at least
+_WORDS_FOR_A_STRAY = _FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Steering:
     go_on: tuple[str, ...] = ()
     padding: tuple[str, ...] = ()  # may stand around any of them
     negations: tuple[str, ...] = ()  # "don't talk so fast" steers, and "don't skip that" does not
+    alone: tuple[str, ...] = ()  # ask for the last part again, if nothing else is said
     joiners: tuple[str, ...] = ()  # come before a list's last item
     no_more: tuple[str, ...] = ()  # said for a skip past the end
 
@@ -102,6 +107,9 @@ class Phrasebook:
         """`harmless` words, such as fillers and the wake word, may stand beside any wording."""
         padding = [(entry, "padding") for entry in harmless]
         self._steering = _Phrases([*padding, *_named(steering, ("padding", "negations", *get_args(Move)))])
+        cues = (tokens(entry) for entry, _ in _named(steering, get_args(Move)))
+        self._move_words = sorted({word for cue in cues for word in cue if len(cue) == 1})
+        self._pardons = {tokens(entry) for each in steering for entry in each.alone}
         self._markers = _Phrases([*padding, *_named(asides, get_args(Marker))])
         self._dismissals = _Phrases([*padding, *((entry, "dismissal") for entry in dismissals)])
         self._questions = [question for each in recall for question in each.questions]
@@ -130,6 +138,24 @@ class Phrasebook:
         allowed = ("slower", "faster", "go_on") if "negations" in meanings else get_args(Move)
         moves = {meaning for meaning in meanings if meaning and meaning in allowed}
         return moves if meanings.count(None) <= strays else set()
+
+    def begs_pardon(self, text: str) -> bool:
+        return tokens(text) in self._pardons
+
+    def likely_moves(self, text: str) -> set[str]:
+        """For words that nothing else can answer: one may be misheard, or a clause beside the point."""
+        found = list(self._steering.find(tokens(text)))
+        # A stray word at the end is what it is about, as in "when is the next holiday".
+        strays = int(len(tokens(text)) >= _WORDS_FOR_A_STRAY and found[-1][0] is not None)
+        tries = [self.moves(text, strays)]
+        if len(found) <= _FEW_WORDS:
+            tries.append(self.moves(" ".join(self._respelt(*each) for each in found)))
+        tries += [self.moves(text[start:end]) for start, end in pairwise([*clause_starts(text), len(text)])]
+        return next(filter(None, tries), set())
+
+    def _respelt(self, meaning: str | None, words: Tokens) -> str:
+        alike = [] if meaning else get_close_matches(words[0], self._move_words, 1, _MISSPELT)
+        return " ".join(alike or words)
 
     def marker(self, text: str) -> Marker | None:
         """How the words themselves place a request. A marker of one word counts only before the request."""

@@ -112,6 +112,7 @@ class Utterance:
     over_ring: bool = False
     position: float = 0.0  # of that reply when it began, which is never after the duck
     began_over: bool = False
+    trails: bool = False  # it began just after other speech
     cut_reply: bool = False
     ended_ring: bool = False
     woke_at: float | None = None

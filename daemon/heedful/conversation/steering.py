@@ -16,7 +16,6 @@ from heedful.conversation.state import Place, Places
 from heedful.conversation.tokens import tokens
 
 _HARDLY_BEGUN_WORDS = 2
-_WORDS_FOR_A_STRAY = 4
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,9 @@ def read(transcript: Transcript, places: Places, book: Phrasebook) -> Steer | No
         for place in dict.fromkeys([latest, *reversed(places.stack)]):
             if answer := _recall(query, place, book):
                 return answer
-    # One word may be misheard or unlisted, if nothing else could answer the whole.
-    moves = book.moves(text, strays=int(transcript.fit == "none" and len(tokens(text)) >= _WORDS_FOR_A_STRAY))
+    moves = {"last_part"} if book.begs_pardon(text) else book.moves(text)
+    if not moves and transcript.fit == "none":
+        moves = book.likely_moves(text)
     if not moves and query and not query.about and transcript.fit != "complete":
         moves = {"last_part"}
     again = bool(moves & {"repeat", "last_part"}) and "back" not in moves

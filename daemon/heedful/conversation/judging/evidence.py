@@ -19,6 +19,7 @@ class Evidence:
     answer_due: bool = False  # it began over a question's last words
     ringing: bool = False
     continues: bool = False  # the words go on with the last request
+    trails: bool = False  # it began just after other speech
     room_talks: bool = False  # so any sound picks up other people's words
 
     @property

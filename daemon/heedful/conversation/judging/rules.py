@@ -73,6 +73,7 @@ def _listed(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | 
     if reading.phrased_stop:
         return Ruling("take", "a stop phrase among other words")
     harmless = evidence.sound is not None and evidence.sound.backchannel >= _SURE
+    harmless &= evidence.duration_s <= _ONE_WORD_S
     if lexicon.phrasebook.moves(evidence.text) - {"go_on"} and not harmless:
         return Ruling("take", "it steers the reply")
     return None
@@ -86,7 +87,8 @@ def _by_odds(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
     unfinished = reading.unfinished and not evidence.ended
     # Recognisers misspell one short word often enough for the sound to get a vote.
     short = reading.other_words <= 2 or evidence.duration_s <= _ONE_WORD_S
-    if short and not unfinished and not _sound_is_explained(evidence, reading, lexicon):
+    courtesy = evidence.trails and bool(reading.kinds) and reading.only("filler")  # "go on ... please"
+    if short and not (unfinished or courtesy) and not _sound_is_explained(evidence, reading, lexicon):
         if "stop" in wanted:
             sure = evidence.sound is not None and evidence.sound.stop >= _SURE
             return Ruling("stop", "sounds like a stop word", sure=sure)

@@ -83,6 +83,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         answer_due,
         ringing=utterance.over_ring,
         continues=transcript.amended is not None,
+        trails=utterance.trails,
         room_talks=state.loudness.room_talks,
     )
 
