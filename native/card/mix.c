@@ -38,7 +38,7 @@ static void unlock_and_tidy(Mix *self) {
     free_clips(over);
 }
 
-void mix_start(Mix *self) {
+bool mix_start(Mix *self) {
     /* Whoever holds the lock borrows the callback's priority, and so cannot be kept from letting go. */
     pthread_mutexattr_t inheriting;
     pthread_mutexattr_init(&inheriting);
@@ -47,18 +47,23 @@ void mix_start(Mix *self) {
     pthread_mutexattr_destroy(&inheriting);
     self->rate = RATE;
     self->target_gain = self->gain = self->ring_gain = 1;
+    return music_start(&self->music);
 }
 
 void mix_free(Mix *self) {
     free_clips(self->speech);
     free(self->chime);
     free(self->ring);
+    music_free(&self->music);
     pthread_mutex_destroy(&self->lock);
 }
 
 void mix_attach(Mix *self, int rate, Clip *ring) {
     pthread_mutex_lock(&self->lock);
-    if (rate != self->rate) self->unplayed = NULL;
+    if (rate != self->rate) {
+        self->unplayed = NULL;
+        music_clear(&self->music, 0);
+    }
     self->rate = rate;
     Clip *old = swap(&self->ring, ring);
     unlock_and_tidy(self);
@@ -122,7 +127,7 @@ static bool has_sound(const Mix *self) { return self->unplayed || left_of(self->
 
 bool mix_busy(Mix *self) {
     pthread_mutex_lock(&self->lock);
-    bool busy = has_sound(self);
+    bool busy = has_sound(self) || music_has_sound(&self->music);
     pthread_mutex_unlock(&self->lock);
     return busy;
 }
@@ -162,8 +167,9 @@ static void add_ring(Mix *self, float *out, size_t frames, double target) {
     }
 }
 
-void mix_render(Mix *self, float *out, size_t frames, double heard_at) {
+void mix_render(Mix *self, float *out, float *side, size_t frames, double heard_at) {
     memset(out, 0, frames * sizeof *out);
+    if (side) memset(side, 0, frames * sizeof *side);
     pthread_mutex_lock(&self->lock);
     self->next_heard_at = heard_at + (double)frames / self->rate;
     double target = self->target_gain;
@@ -171,10 +177,11 @@ void mix_render(Mix *self, float *out, size_t frames, double heard_at) {
         bool speaking = add_speech(self, out, frames, heard_at);
         if (self->chime) add_clip(self->chime, out, frames);
         if (self->ringing) add_ring(self, out, frames, speaking ? RING_UNDER_SPEECH : 1);
-        for (size_t i = 0; i < frames; i++)
-            out[i] = least(most(out[i] * next_gain(&self->gain, target, self->rate), -1), 1);
+        for (size_t i = 0; i < frames; i++) out[i] *= next_gain(&self->gain, target, self->rate);
     } else {
         self->gain = target;
     }
+    music_render(&self->music, out, side, frames, self->rate);
     pthread_mutex_unlock(&self->lock);
+    for (size_t i = 0; i < frames; i++) out[i] = least(most(out[i], -1), 1);
 }

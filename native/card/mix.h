@@ -1,4 +1,4 @@
-/* Mixes speech, the chime and the ring, and knows how far a reply has really been played.
+/* Mixes speech, the chime, the ring and music, and knows how far a reply has really been played.
 
    `mix_render` runs in the card's callback, so the lock is never held over anything slow.
    `heedful/audio/mixer.py` says what each function is for. */
@@ -8,6 +8,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "card/music.h"
 
 typedef struct Clip {
     struct Clip *next;
@@ -37,12 +39,14 @@ typedef struct {
     long reply;
     uint64_t frames_rendered, stretch_count;
     Stretch stretches[STRETCHES]; /* a ring */
+    Music music;
 } Mix;
 
 /* NULL if memory ran out. A function that is given a clip comes to own it. */
 Clip *clip_of(const float *samples, size_t length);
 
-void mix_start(Mix *self);
+/* False if memory ran out. Free it either way. */
+bool mix_start(Mix *self);
 void mix_free(Mix *self);
 void mix_attach(Mix *self, int rate, Clip *ring);
 void mix_play(Mix *self, long reply, Clip *speech);
@@ -52,4 +56,5 @@ void mix_chime(Mix *self, Clip *chime);
 void mix_ring(Mix *self, bool on);
 bool mix_busy(Mix *self);
 
-void mix_render(Mix *self, float *out, size_t frames, double heard_at);
+/* Left is `out` plus `side`, and right is `out` minus `side`, which may be NULL. */
+void mix_render(Mix *self, float *out, float *side, size_t frames, double heard_at);

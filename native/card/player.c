@@ -17,11 +17,14 @@ bool player_start(Player *self, Clock *clock, Mix *mix, int rate, int channels, 
     self->hiss = hiss ? HISS : 0;
     player_restart(self);
     self->mono = calloc((size_t)period, sizeof *self->mono);
-    return self->mono && periods_start(&self->played, (size_t)ceil(KEPT_S * rate / period), (size_t)period);
+    self->side = calloc((size_t)period, sizeof *self->side);
+    return self->mono && self->side &&
+           periods_start(&self->played, (size_t)ceil(KEPT_S * rate / period), (size_t)period);
 }
 
 void player_free(Player *self) {
     free(self->mono);
+    free(self->side);
     periods_free(&self->played);
 }
 
@@ -55,7 +58,7 @@ int player_callback(const void *input, void *output, unsigned long frames,
     }
     double heard_at = when_heard(self, times->outputBufferDacTime - times->currentTime);
     self->queued_until = heard_at + (double)frames / self->rate;
-    mix_render(self->mix, self->mono, frames, heard_at);
+    mix_render(self->mix, self->mono, self->side, frames, heard_at);
 
     bool silent = energy(self->mono, frames) == 0;
     Stamp stamp = {heard_at, self->frames, self->gap || silent != self->was_silent};
@@ -65,8 +68,10 @@ int player_callback(const void *input, void *output, unsigned long frames,
 
     int16_t *out = output;
     for (size_t i = 0; i < frames; i++) {
-        int16_t sample = to_pcm16(self->mono[i] + self->hiss * next_random(self));
-        for (int channel = 0; channel < self->channels; channel++) *out++ = sample;
+        float mid = self->mono[i] + self->hiss * next_random(self);
+        float side = self->channels % 2 ? 0 : self->side[i];
+        for (int channel = 0; channel < self->channels; channel++)
+            *out++ = to_pcm16(channel % 2 ? mid - side : mid + side);
     }
     return paContinue;
 }

@@ -17,7 +17,7 @@ typedef struct {
     Origin origin;
     double rate;
     int64_t frames; /* since playback last started */
-    float *mono, hiss;
+    float *mono, *side, hiss;
     uint32_t random;
     int channels;
     bool was_silent, gap;

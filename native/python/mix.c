@@ -5,8 +5,9 @@ static Mix *mix_of(PyObject *self) { return &((MixObject *)self)->mix; }
 
 static PyObject *create(PyTypeObject *type, PyObject *Py_UNUSED(arguments), PyObject *Py_UNUSED(keywords)) {
     PyObject *self = PyType_GenericAlloc(type, 0);
-    if (self) mix_start(mix_of(self));
-    return self;
+    if (!self || mix_start(mix_of(self))) return self;
+    Py_DECREF(self);
+    return PyErr_NoMemory();
 }
 
 static void destroy(PyObject *self) {
@@ -90,8 +91,58 @@ static PyObject *render(PyObject *self, PyObject *arguments) {
     float *out;
     if (!PyArg_ParseTuple(arguments, "nd", &frames, &heard_at) || !(array = empty_array(frames, &out)))
         return NULL;
-    mix_render(mix_of(self), out, (size_t)frames, heard_at);
+    mix_render(mix_of(self), out, NULL, (size_t)frames, heard_at);
     return array;
+}
+
+static Music *lock_music(PyObject *self) {
+    pthread_mutex_lock(&mix_of(self)->lock);
+    return &mix_of(self)->music;
+}
+
+static void unlock_music(PyObject *self) { pthread_mutex_unlock(&mix_of(self)->lock); }
+
+static PyObject *add_music(PyObject *self, PyObject *arguments) {
+    PyObject *array;
+    Py_ssize_t cushion;
+    Py_buffer view;
+    if (!PyArg_ParseTuple(arguments, "On", &array, &cushion) || !borrow_floats(array, &view)) return NULL;
+    Music *music = lock_music(self);
+    music->cushion = (size_t)cushion;
+    size_t taken = music_add(music, view.buf, (size_t)float_count(&view) / 2);
+    unlock_music(self);
+    PyBuffer_Release(&view);
+    return PyLong_FromSize_t(taken);
+}
+
+static PyObject *end_music(PyObject *self, PyObject *Py_UNUSED(arguments)) {
+    Music *music = lock_music(self);
+    music->ends_at = music->added;
+    unlock_music(self);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *clear_music(PyObject *self, PyObject *Py_UNUSED(arguments)) {
+    Music *music = lock_music(self);
+    music_clear(music, mix_of(self)->rate);
+    unlock_music(self);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *set_music_level(PyObject *self, PyObject *arguments) {
+    double gain, width;
+    int held;
+    if (!PyArg_ParseTuple(arguments, "ddp", &gain, &width, &held)) return NULL;
+    lock_music(self)->wanted = (MusicLevel){gain, width, held};
+    unlock_music(self);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *music_state(PyObject *self, PyObject *Py_UNUSED(arguments)) {
+    Music music = *lock_music(self);
+    int rate = (int)mix_of(self)->rate;
+    unlock_music(self);
+    return Py_BuildValue("inn", rate, (Py_ssize_t)music_queued(&music), (Py_ssize_t)music.gaps);
 }
 
 static PyMethodDef methods[] = {
@@ -105,6 +156,11 @@ static PyMethodDef methods[] = {
     {"busy", busy, METH_NOARGS, NULL},
     {"next_heard_at", next_heard_at, METH_NOARGS, NULL},
     {"render", render, METH_VARARGS, NULL},
+    {"add_music", add_music, METH_VARARGS, NULL},
+    {"end_music", end_music, METH_NOARGS, NULL},
+    {"clear_music", clear_music, METH_NOARGS, NULL},
+    {"set_music_level", set_music_level, METH_VARARGS, NULL},
+    {"music_state", music_state, METH_NOARGS, NULL},
     {0},
 };
 static PyType_Slot slots[] = {{Py_tp_new, create}, {Py_tp_dealloc, destroy}, {Py_tp_methods, methods}, {0}};

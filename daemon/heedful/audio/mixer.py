@@ -1,9 +1,10 @@
-"""Mixes speech, the chime and the ring for the card, and knows how far a reply has really been played."""
+"""Mixes speech, the chime, the ring and music for the card, and knows how far a reply has been played."""
 
 import soxr
 
 from heedful.audio import tones
 from heedful.audio._native import Mix
+from heedful.audio.music import MusicQueue
 from heedful.audio.samples import RATE, Samples, gain
 
 
@@ -16,6 +17,7 @@ class Mixer:
 
     def __init__(self) -> None:
         self.mix = Mix()
+        self.music = MusicQueue(self.mix)
         self._resampler: soxr.ResampleStream | None = None
         self._reply = 0
         self._volume = 1.0

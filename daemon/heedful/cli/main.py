@@ -19,6 +19,7 @@ COMMANDS = {
     "replay": "run scenes through the whole daemon in a simulated room",
     "say": "make the running speaker say something",
     "ask": "put typed words to the speaker and print its reply",
+    "play": "play music, radio, a podcast or a sleep sound, and control it",
     "stop": "silence the running speaker",
     "status": "show what the running speaker is doing",
     "history": "show what was said and heard",

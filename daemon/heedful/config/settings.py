@@ -10,6 +10,7 @@ from heedful.config.calendars import Calendar
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
+from heedful.config.media import MediaSettings
 from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
 from heedful.config.recipes import RecipeSettings
@@ -44,6 +45,7 @@ class Settings:
     home_assistant: HomeAssistantSettings = field(default_factory=HomeAssistantSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     wyoming: WyomingSettings = field(default_factory=WyomingSettings)
+    media: MediaSettings = field(default_factory=MediaSettings)
 
     def __post_init__(self) -> None:
         # "en-GB" and "EN_us" are English too.

@@ -47,6 +47,10 @@ class Commands:
                 return {
                     "reply": live.ask(Decision(_field(request, "id", str), _field(request, "confirm", bool)))
                 }
+            case "media" if live.jukebox:
+                if (action := _field(request, "action", str)) != "status":
+                    live.jukebox.command(action, request.get("value"))
+                return asdict(live.jukebox.status())
             case "notes":
                 return self._diary.recent()
             case "levels":

@@ -17,6 +17,7 @@ from heedful.conversation.events import CardChanged, Event, Pressed, Set, Silenc
 from heedful.conversation.exchange import Announcement, Decision, Request
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
+from heedful.media.jukebox import Jukebox
 from heedful.replies.contract import Responder
 from heedful.service.client import checked_text
 from heedful.service.engines import Engines
@@ -34,12 +35,20 @@ _CLOSE_S = 5.0
 
 
 class Live:
-    def __init__(self, settings: Settings, engines: Engines, card: SoundCard, responder: Responder) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        engines: Engines,
+        card: SoundCard,
+        responder: Responder,
+        jukebox: Jukebox | None = None,
+    ) -> None:
+        self.jukebox = jukebox
         self._card = card
         self._responder = responder
         self._inbox: queue.Queue[Sequence[Event] | None] = queue.Queue(INBOX_SIZE)  # None ends the core
         self._workers = Threads(lambda event: self._inbox.put([event]))
-        self.speaker = Speaker(settings, engines, card, responder, self._workers)
+        self.speaker = Speaker(settings, engines, card, responder, self._workers, jukebox)
         self.speaker.on_answer = self._answer
         self._tickets = itertools.count(1)
         self._waiting: dict[int, concurrent.futures.Future[str]] = {}

@@ -20,9 +20,11 @@ from heedful.hearing.ears import Ears
 from heedful.hearing.tape import Tape
 from heedful.hearing.transcriber import Transcriber
 from heedful.hearing.voices import Voices
+from heedful.media.jukebox import Jukebox
 from heedful.replies.contract import Cancellation, Responder
 from heedful.service import jobs
 from heedful.service.engines import Engines, make_policy
+from heedful.service.music import Music
 from heedful.service.pace import Pacer
 from heedful.speaking.speech import Speech
 
@@ -35,10 +37,16 @@ class Speaker:
     """`capture` belongs to the capture thread, and the rest to the core's."""
 
     def __init__(
-        self, settings: Settings, engines: Engines, card: SoundCard, responder: Responder, runner: jobs.Runner
+        self,
+        settings: Settings,
+        engines: Engines,
+        card: SoundCard,
+        responder: Responder,
+        runner: jobs.Runner,
+        jukebox: Jukebox | None = None,
     ) -> None:
         self.state = State(make_policy(settings, engines))
-        self.mixer = Mixer()
+        self.mixer = jukebox.mixer if jukebox else Mixer()
         self.mixer.set_volume(volume_gain(self.state.preferences.volume))
         self.listeners: list[Callable[[Note], None]] = []
         self.on_answer: Callable[[actions.Answer], None] = lambda answer: None
@@ -65,6 +73,7 @@ class Speaker:
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)
         self._pacer = Pacer(card.set_pace)
+        self._music = jukebox and Music(jukebox, settings.language, engines, tape, runner, self._carry_out)
         self._was_muted = False
         self._audibly_ducked = False
 
@@ -83,6 +92,8 @@ class Speaker:
         if muted:
             self._pacer.add(Frame(captured.end, reply=reply, position=position), hushed=True)
             return
+        if self._music:
+            self._music.hear(captured)
         noticed = self._ears.hear(captured, self._card.reference)
         if noticed.opening and self._engines.check_wake and not self._was_called():
             self._runner.submit("recogniser", jobs.check_wake(self._engines.check_wake, noticed.opening))
@@ -118,10 +129,14 @@ class Speaker:
         return [[round(value, 3) for value in row] for row in self._levels.copy()]
 
     def handle(self, event: Event) -> None:
+        if self._music and self._music.takes(event, self.state):
+            return
         self.state, todo = step(self.state, event)
         for action in todo:
             self._carry_out(action)
         self._pacer.follow(self.state)
+        if self._music:
+            self._music.follow(event, self.state, gain(QUIET_HOURS_DB * self.state.preferences.quiet))
 
     def _carry_out(self, action: actions.Action) -> None:
         submit = self._runner.submit
@@ -129,6 +144,8 @@ class Speaker:
             case Note():
                 for listener in self.listeners:
                     listener(action)
+                if self._music:
+                    self._music.on_note(action, self.state)
             case actions.Recognise():
                 submit("recogniser", jobs.recognise(self._transcriber, action, self._responder))
             case actions.LearnVoice() | actions.LearnRival() | actions.ForgetVoice():
@@ -160,6 +177,8 @@ class Speaker:
                 self.mixer.set_volume(volume_gain(action.volume) * gain(QUIET_HOURS_DB * action.quiet))
             case actions.Chime():
                 self.mixer.chime()
+            case actions.Ring() if self._music:
+                self._music.ring(action.on, self.state)
             case actions.Ring():
                 self.mixer.ring(action.on)
             case actions.Answer():
@@ -175,7 +194,10 @@ class Speaker:
 
     def _cut(self, cut: actions.Cut) -> None:
         sounding = self.mixer.drop(cut.reply) and cut.audible
-        silent_at = self._card.flush() if sounding else self.state.t
+        if sounding and self._music and self._music.sounding:
+            silent_at = self.mixer.next_heard_at  # a flush would cut the music too
+        else:
+            silent_at = self._card.flush() if sounding else self.state.t
         self._cancellation.cancel()
         self._audibly_ducked &= not cut.audible
         reply, position = self.mixer.position(silent_at)

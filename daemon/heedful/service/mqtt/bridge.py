@@ -15,8 +15,10 @@ from heedful.config.secrets import read_secret
 from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
+from heedful.media.jukebox import Jukebox
 from heedful.network import tls_context
 from heedful.service.handle import Handle
+from heedful.service.mqtt import music
 from heedful.service.mqtt.discovery import COMMANDS, EVENT_TYPES, discovery_message, identify
 
 log = logging.getLogger(__name__)
@@ -41,15 +43,16 @@ def make_client(settings: MqttSettings, client_id: str) -> Client:
 class Bridge:
     """The library's thread does all waiting. Nothing is queued while the broker is away."""
 
-    def __init__(self, handle: Handle, settings: MqttSettings) -> None:
+    def __init__(self, handle: Handle, settings: MqttSettings, jukebox: Jukebox | None = None) -> None:
         self._handle = handle
+        self._jukebox = jukebox
         self._settings = settings
         self._device = identify(settings)
         self._birth_topic = f"{settings.discovery_prefix}/status"
         self._commands = {
             f"heedful/{owner}/{command}": command
             for owner in (self._device.id, *settings.groups)
-            for command in COMMANDS
+            for command in (*COMMANDS, *music.COMMANDS)
         }
         self._lock = threading.RLock()  # two threads publish states, and the newest must go out last
         self._states: dict[str, str] = {}
@@ -66,6 +69,9 @@ class Bridge:
         status = handle.status()
         self._show(status.phase, status.muted, status.volume)
         handle.subscribe(self._on_note)
+        if jukebox:
+            self._show_states(music.states(jukebox.status()))
+            jukebox.listeners.append(lambda: self._show_states(music.states(jukebox.status())))
         address = settings.address()
         client.connect_async(address.host, address.port, _KEEPALIVE_S)
         client.loop_start()
@@ -105,7 +111,7 @@ class Bridge:
 
     def _introduce(self) -> None:
         topic = f"{self._settings.discovery_prefix}/device/heedful_{self._device.id}/config"
-        message = discovery_message(self._device, self._settings.transcripts)
+        message = discovery_message(self._device, self._settings.transcripts, self._jukebox is not None)
         self._client.publish(topic, json.dumps(message), retain=True)
         with self._lock:
             for leaf, value in self._states.items():
@@ -117,12 +123,11 @@ class Bridge:
             self._client.publish(self._device.topic(leaf), payload, retain=retain)
 
     def _show(self, phase: str, muted: bool, volume: int) -> None:
+        self._show_states({"state": phase, "mute": "ON" if muted else "OFF", "volume": str(volume)})
+
+    def _show_states(self, states: dict[str, str]) -> None:
         with self._lock:
-            for leaf, value in {
-                "state": phase,
-                "mute": "ON" if muted else "OFF",
-                "volume": str(volume),
-            }.items():
+            for leaf, value in states.items():
                 if self._states.get(leaf) != value:
                     self._states[leaf] = value
                     self._publish(leaf, value, retain=True)
@@ -160,6 +165,8 @@ class Bridge:
             raise HeedfulError("not UTF-8 text") from None
         if command == "stop":
             self._handle.stop()
+        elif command in music.COMMANDS and self._jukebox:
+            self._jukebox.command(command.removeprefix("media/"), text)
         elif command == "say" and text:
             self._handle.say(text)
         elif command == "volume/set":

@@ -11,6 +11,7 @@ from typing import Any, get_args
 from heedful import __version__
 from heedful.config.integrations import MqttSettings
 from heedful.conversation.notes import Phase
+from heedful.service.mqtt import music
 
 EVENT_TYPES = ("timer", "alarm", "reminder", "dismissed", "gave_up")
 COMMANDS = ("say", "stop", "mute/set", "volume/set")
@@ -38,7 +39,7 @@ def identify(settings: MqttSettings) -> Device:
     return Device(settings.id or f"{slug or 'speaker'}_{tag}", name)
 
 
-def discovery_message(device: Device, transcripts: bool) -> dict[str, Any]:
+def discovery_message(device: Device, transcripts: bool, plays: bool = False) -> dict[str, Any]:
     def entity(
         platform: str, name: str, icon: str, state: str = "", command: str = "", **more: Any
     ) -> dict[str, Any]:
@@ -83,5 +84,6 @@ def discovery_message(device: Device, transcripts: bool) -> dict[str, Any]:
             "request": entity("sensor", "Last request", "account-voice", "request")
             if transcripts
             else removed,
+            **(music.entities(entity, device.topic("media")) if plays else {}),
         },
     }

@@ -1,0 +1,1 @@
+"""Music, radio, podcasts and sleep sounds: finding them, decoding them and feeding them to the mixer."""

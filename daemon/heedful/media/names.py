@@ -1,0 +1,58 @@
+"""Finds a name as a recogniser spells it: "cold play", "led zeplin", "radio four"."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from heedful.languages import current, words_of
+
+_ASIDE = re.compile(r"\s*[(\[].*?[)\]]")  # "(Live)", "[Remastered]"
+_SHORTLIST = 12
+_SHORTLISTED_FROM = 50
+LIKE = 0.82
+"""The least likeness at which a name is taken for what was said."""
+
+
+def key(name: str) -> str:
+    """Its letters and digits, with no accents or spaces, and with numbers in figures."""
+    plain = unicodedata.normalize("NFKD", _ASIDE.sub("", name) or name)
+    words = words_of("".join(each for each in plain if not unicodedata.combining(each)))
+    language, parts = current(), []
+    at = int(len(words) > 1 and language.requests.has_cue("article", words[:1]))
+    while at < len(words):
+        numbers = language.slot_types["number"].read(words, at)
+        end, number, _ = max(numbers, key=lambda reading: reading[0], default=(at + 1, words[at], 0))
+        parts.append(str(number))
+        at = end
+    return "".join(filter(str.isalnum, "".join(parts)))
+
+
+class Names:
+    def __init__(self, names: Iterable[str]) -> None:
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        for name in dict.fromkeys(names):
+            if name and (letters := key(name)):
+                self._spellings[letters] = (*self._spellings.get(letters, ()), name)
+
+    def find(self, said: str) -> tuple[float, tuple[str, ...]]:
+        """The likeness, from 0 to 1, and every spelling of the likest name; none if that is below `LIKE`."""
+        heard = key(said)
+        if heard in self._spellings:
+            return 1.0, self._spellings[heard]
+        if not (heard and self._spellings):
+            return 0.0, ()
+        from rapidfuzz import fuzz, process
+
+        near = process.extract(
+            heard, self._spellings.keys(), scorer=fuzz.ratio, limit=_SHORTLIST, score_cutoff=_SHORTLISTED_FROM
+        )
+        # "Radio 3" is spelt much like "Radio 4", and is something else.
+        spelt = {name: ratio / 100 for name, ratio, _ in near if _figures(name) == _figures(heard)}
+        apart = current().leeway.sound_index(spelt).near(heard)
+        by_sound = {name: 0.97 - apart[name] / len(heard) for name in apart if spelt[name] > 0.55}
+        likeness, best = max(((max(spelt[n], by_sound.get(n, 0)), n) for n in spelt), default=(0.0, ""))
+        return (likeness, self._spellings[best]) if likeness >= LIKE else (0.0, ())
+
+
+def _figures(letters: str) -> str:
+    return "".join(filter(str.isdigit, letters))

@@ -1,0 +1,160 @@
+"""Fits the music around the conversation, which knows nothing of it: ducking, the order of "stop", commands
+with no wake word, an alarm's station, and a word about what would not play."""
+
+import logging
+from collections.abc import Callable
+
+from heedful.audio.card import Captured
+from heedful.audio.samples import Samples
+from heedful.conversation.events import Event, Frame, Pressed, Silence
+from heedful.conversation.exchange import Announcement
+from heedful.conversation.notes import Note
+from heedful.conversation.state import State
+from heedful.hearing.recognisers import for_requests
+from heedful.hearing.tape import Tape
+from heedful.languages import current, in_force, say, words_of
+from heedful.media.feeder import Feeder
+from heedful.media.jukebox import Jukebox, Surroundings
+from heedful.media.spotter import Phrase, Spotter, command_in
+from heedful.service.engines import Engines
+from heedful.service.jobs import Job, Runner
+
+log = logging.getLogger(__name__)
+
+STATION_PATIENCE_S = 5.0
+_SURELY_STOP, _SURELY_NOISE = 0.9, 0.9
+
+
+class Music:
+    """`hear` belongs to the capture thread, and the rest to the core's."""
+
+    def __init__(
+        self,
+        jukebox: Jukebox,
+        language: str,
+        engines: Engines,
+        tape: Tape,
+        runner: Runner,
+        note: Callable[[Note], None],
+    ) -> None:
+        self._jukebox, self._player = jukebox, jukebox.player
+        self._language, self._engines, self._tape, self._runner = language, engines, tape, runner
+        self._note = note
+        self._played = Tape()
+        self._spotter = Spotter()
+        self._spotted: list[str] = []  # by the recogniser's thread
+        self._ducked = False
+        self._alarm: Feeder | None = None  # the station that plays in place of a ring
+        self._alarm_heard_at = 0.0
+
+    @property
+    def sounding(self) -> bool:
+        return self._player.playing
+
+    def hear(self, captured: Captured) -> None:
+        if self._player.playing:
+            self._played.write(captured.reference, captured.end)
+
+    def takes(self, event: Event, state: State) -> bool:
+        """The button and `heedful stop` end the newest sound first, and the music is the oldest."""
+        if not (self._player.playing and isinstance(event, Pressed | Silence)):
+            return False
+        if self._ducked or state.reply or state.ring or getattr(event, "reason", "") == "shutdown":
+            return False
+        self._obey("stop", state)
+        return isinstance(event, Pressed)
+
+    def on_note(self, note: Note, state: State) -> None:
+        if note.type != "nothing_to_stop" or not self._player.playing:
+            return
+        with in_force(self._language):
+            text, called = note.fields["text"], note.fields["called"]
+            plain = command_in(text) == "stop" and (called or self._jukebox.settings.bare_commands)
+            withdrawn = current().requests.has_cue("withdraws", words_of(text))
+        if plain or (called and note.fields["meaning"] == "stop" and not withdrawn):
+            self._obey("stop", state)
+
+    def ring(self, on: bool, state: State) -> None:
+        if self._alarm and self._alarm is self._player.feeder:
+            self._player.stop()
+        self._alarm = None
+        is_alarm = on and state.ring is not None and state.ring.announcement.id.startswith("alarm")
+        if is_alarm and (station := self._jukebox.alarm_station):
+            self._jukebox.sleep_in(None)
+            choice = self._jukebox.chooser.station(station)
+            self._player.play(choice.tracks, at=choice.at)
+            self._alarm, self._alarm_heard_at = self._player.feeder, state.t
+        self._jukebox.mixer.ring(on and self._alarm is None)
+
+    def follow(self, event: Event, state: State, quiet_gain: float) -> None:
+        if self._alarm:
+            self._watch_alarm(self._alarm, state)
+        self._ducked = self._has_floor(state)
+        minimum = max(1, state.ring.announcement.minimum_volume) if self._alarm and state.ring else 0
+        level = 1.0 if minimum else quiet_gain if state.preferences.volume else 0.0
+        self._jukebox.surround(Surroundings(self._ducked, level, minimum))
+        listening = self._player.playing and state.phase == "idle" and self._jukebox.settings.bare_commands
+        if isinstance(event, Frame) and (phrase := self._spotter.hear(event, listening)):
+            self._runner.submit("recogniser", self._recognise(phrase))
+        while self._spotted:
+            if (command := self._spotted.pop(0)) and listening:
+                self._obey(command, state)
+        if self._player.troubles and not self._alarm:
+            self._runner.submit("clock", iter([self._trouble()]))
+
+    def _has_floor(self, state: State) -> bool:
+        """Words that nobody has called for duck nothing, until they prove to have an answer."""
+        if state.reply and (self._ducked or state.reply.text):
+            return True
+        if state.ring and not self._alarm:
+            return True
+        invited = state.window is not None and state.window.kind in ("called", "question", "hold")
+        return invited or (state.utterance is not None and (state.utterance.called or self._ducked))
+
+    def _watch_alarm(self, station: Feeder, state: State) -> None:
+        playing = station is self._player.feeder
+        if playing and station.position_s < station.audible_s and self._player.queue.queued_s > 1:
+            self._alarm_heard_at = state.t
+        elif not playing or state.t - self._alarm_heard_at > STATION_PATIENCE_S:
+            log.warning("the alarm's station is silent, so the alarm rings")
+            if playing or not self._player.playing:
+                self._player.stop()
+            self._player.troubles.clear()
+            self._alarm = None
+            self._jukebox.mixer.ring(True)
+
+    def _trouble(self) -> Announcement:
+        trouble = self._player.troubles.popleft()
+        track = trouble.track
+        with in_force(self._language):
+            name = (track.title if track.kind == "song" else track.album or track.title) or say("media.that")
+            return Announcement(say(f"media.{trouble.what}", name=name))
+
+    def _obey(self, command: str, state: State) -> None:
+        self._note(Note(state.t, "music_command", {"command": command}))
+        if command == "stop":
+            self._player.pause()
+        elif command == "next":
+            self._player.skip(1)
+        else:
+            self._jukebox.set_volume(self._jukebox.stepped_volume(up=command == "louder"))
+
+    def _recognise(self, phrase: Phrase) -> Job:
+        with in_force(self._language):
+            command = self._command(self._tape.read(phrase.start, phrase.end), phrase)
+            # What is left of the echo may be the singer's word, or the presenter's.
+            if command and command != self._command(self._played.read(phrase.start, phrase.end), (phrase,)):
+                self._spotted.append(command)
+        yield from ()
+
+    def _command(self, audio: Samples, key: object) -> str | None:
+        judge, recogniser = self._engines.judge_sound, for_requests(self._engines.recogniser)
+        sound = judge(audio) if judge and audio.any() else None
+        if not audio.any() or (sound and sound.noise >= _SURELY_NOISE):
+            return None
+        text = recogniser.transcribe(key, audio, True)
+        if command := command_in(text):
+            return command
+        if sound and sound.stop >= _SURELY_STOP and len(words_of(text)) <= 1:
+            return "stop"
+        return None
