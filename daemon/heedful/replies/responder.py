@@ -24,6 +24,7 @@ from heedful.conversation.exchange import (
     Turn,
 )
 from heedful.languages import current, in_force, load, say, tokenise
+from heedful.media.jukebox import Jukebox
 from heedful.replies.acting.executor import Executor
 from heedful.replies.acting.questions import Questions
 from heedful.replies.bell import Bell
@@ -48,12 +49,16 @@ _OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a
 
 
 def open_responder(
-    settings: Settings, state_directory: Path, clock: Clock, integrations: Integrations | None = None
+    settings: Settings,
+    state_directory: Path,
+    clock: Clock,
+    integrations: Integrations | None = None,
+    jukebox: Jukebox | None = None,
 ) -> Responder:
     store = Store(state_directory, clock, resilient=True)
     try:
         with in_force(settings.language):
-            return _Responder(settings, store, clock, integrations or open_integrations(settings))
+            return _Responder(settings, store, clock, integrations or open_integrations(settings), jukebox)
     except BaseException:
         store.close()
         raise
@@ -71,13 +76,20 @@ def _in_its_language(
 
 
 class _Responder:
-    def __init__(self, settings: Settings, store: Store, clock: Clock, integrations: Integrations) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        clock: Clock,
+        integrations: Integrations,
+        jukebox: Jukebox | None,
+    ) -> None:
         self._settings = settings
         self._language = load(settings.language).code
         self.store = store
         self._clock = clock
         self._fallbacks, self._prepare = integrations.fallbacks, integrations.prepare
-        self._repertoire = repertoire = Repertoire(settings, store, clock)
+        self._repertoire = repertoire = Repertoire(settings, store, clock, jukebox)
         actions = {**repertoire.actions, **integrations.actions}
         self._executor = Executor(store.journal, actions, repertoire.plan_or_refuse, settings.skills.confirm)
         self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)

@@ -11,6 +11,7 @@ from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.languages import current, say, words_of
 from heedful.languages.values import SlotType
+from heedful.media.jukebox import Jukebox
 from heedful.replies.matching.matcher import Manner
 from heedful.replies.matching.templates import Template, TemplateError, compile_template
 from heedful.replies.plan import ActionFailed, ActionInDoubt, Ask, Plan, Result, Step
@@ -31,6 +32,7 @@ class Context:
     skills: Sequence["Skill"]
     text: str = ""  # the request, as it was said
     addressed: bool = True  # false if it may be side talk
+    jukebox: Jukebox | None = None  # only in the running daemon
 
     @property
     def now(self) -> datetime:

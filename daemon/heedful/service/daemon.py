@@ -13,6 +13,7 @@ from heedful.config.places import socket_path, spare_socket_path, state_director
 from heedful.config.settings import Settings, config_path, load_settings
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
+from heedful.media.jukebox import Jukebox
 from heedful.network import tls_context
 from heedful.replies.responder import open_responder
 from heedful.service.attachments import attach_all
@@ -72,12 +73,15 @@ def _serving(
         ", ".join(f"{key.replace('_', ' ')} {v}" for key, v in described.items()),
     )
     card = make_card(settings)
-    live = Live(settings, engines, card, open_responder(settings, state_directory(), SystemClock()))
+    jukebox = Jukebox(settings, state_directory())
+    responder = open_responder(settings, state_directory(), SystemClock(), jukebox=jukebox)
+    live = Live(settings, engines, card, responder, jukebox)
     diary = Diary()
     live.subscribe(diary.add)
     live.subscribe(_log_readiness(settings.wake.word))
     with ExitStack() as stack:
-        attachments = attach_all(live, settings)
+        stack.callback(jukebox.close)
+        attachments = attach_all(live, settings, jukebox)
         for attachment in attachments:
             stack.callback(attachment.close)
         stack.callback(live.close)

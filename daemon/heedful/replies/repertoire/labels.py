@@ -33,6 +33,11 @@ _INTENTS = {
     "calculate": "arithmetic_calculate arithmetic_pair arithmetic_pair_2 arithmetic_pair_3 arithmetic_pair_4"
     " arithmetic_pair_5 arithmetic_pair_6 arithmetic_carry_on",
     "convert": "units_convert",
+    "music.play": "media_play",
+    "radio.play": "media_radio",
+    "podcast.play": "media_podcast media_next_episode",
+    "media.control": "media_next_track media_previous_track media_pause media_resume media_restart media_seek"
+    " media_shuffle media_repeat media_playing",
     "volume.set": "sound_set_volume sound_loudest sound_quietest sound_half_volume",
     "volume.up": "sound_louder",
     "volume.down": "sound_quieter",

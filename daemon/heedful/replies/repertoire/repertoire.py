@@ -13,6 +13,7 @@ from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.languages import current, say
 from heedful.languages.values import AMENDMENT, Duration, SlotType
+from heedful.media.jukebox import Jukebox
 from heedful.replies.fallback import Tool
 from heedful.replies.phrasing import joined, listing, sentence
 from heedful.replies.plan import Action, ActionInDoubt, Ask, Call, Plan, Result, Step
@@ -32,11 +33,13 @@ log = logging.getLogger(__name__)
 
 
 class Repertoire:
-    def __init__(self, settings: Settings, store: Store, clock: Clock) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, clock: Clock, jukebox: Jukebox | None = None
+    ) -> None:
         self._guests = load_skills(settings.skills.folders)
         skills = [command_skill(settings.commands), *self._guests, *built_in(current().code)]
         _warn_of_clashes(skills)
-        self.context = Context(store, clock, settings, skills)
+        self.context = Context(store, clock, settings, skills, jukebox=jukebox)
         self.router = Router(skills)
         self.actions: dict[str, Action] = {
             name: partial(self._perform, skill, performer)

@@ -9,6 +9,7 @@ from heedful.replies.skills import (
     arithmetic,
     calendar,
     lists,
+    media,
     notes,
     reminders,
     scheduling,
@@ -36,6 +37,7 @@ BUILT_IN = tuple(
         arithmetic,
         units,
         sound,
+        media,
         system,
         talk,
     )

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from heedful.conversation.exchange import Preferences
 from heedful.languages import say
 from heedful.replies.skill import Answer, Context, Result, Skill, Step
+from heedful.replies.skills.media_actions import music_volume_step
 from heedful.store.memory import Memory
 
 _KEY = "preferences"
@@ -29,40 +30,42 @@ def set_volume(context: Context, level: float) -> Answer:
     if not 0 <= level <= 100:
         return say("sound.out_of_range")
     if 0 < level < 1:  # "half volume"
-        return _volume(level * 100)
-    louder_by_mistake = context.says("lowering") and level * 10 > _preferences(context).volume
-    return _volume(level if context.says("percent") or level > 10 or louder_by_mistake else level * 10)
+        return _volume(context, level * 100)
+    louder_by_mistake = context.says("lowering") and level * 10 > _level(context)
+    return _volume(
+        context, level if context.says("percent") or level > 10 or louder_by_mistake else level * 10
+    )
 
 
 @skill.intent()
 def loudest(context: Context) -> Answer:
-    return None if context.says("one_word") else _volume(100)
+    return None if context.says("one_word") else _volume(context, 100)
 
 
 @skill.intent()
 def quietest(context: Context) -> Answer:
-    return _volume(_LOWEST_VOLUME)
+    return _volume(context, _LOWEST_VOLUME)
 
 
 @skill.intent()
 def half_volume(context: Context) -> Answer:
-    return _volume(50)
+    return _volume(context, 50)
 
 
 @skill.intent()
 def louder(context: Context, by: float = _VOLUME_STEP) -> Answer:
-    return _volume(min(100, _preferences(context).volume + _points(context, by)))
+    return _volume(context, min(100, _level(context) + _points(context, by)))
 
 
 @skill.intent()
 def quieter(context: Context, by: float = _VOLUME_STEP) -> Answer:
-    volume = _preferences(context).volume
-    return _volume(max(min(volume, _LOWEST_VOLUME), volume - _points(context, by)))
+    volume = _level(context)
+    return _volume(context, max(min(volume, _LOWEST_VOLUME), volume - _points(context, by)))
 
 
 @skill.intent(manner="question")
 def volume(context: Context) -> Answer:
-    return say("sound.volume_is", level=_preferences(context).volume)
+    return say("sound.volume_is", level=_level(context))
 
 
 @skill.intent()
@@ -99,7 +102,7 @@ def silence(context: Context) -> Answer:
 def unmute(context: Context) -> Answer:
     now = _preferences(context)
     if not (now.volume or now.muted):
-        return _volume(context.recall(_BEFORE_SILENCE, Preferences().volume))
+        return _volume(context, context.recall(_BEFORE_SILENCE, Preferences().volume))
     return Step("microphone.unmute", say("sound.unmute"), "microphone", {"muted": False})
 
 
@@ -134,7 +137,23 @@ def _points(context: Context, by: float) -> float:
     return abs(by) * (_VOLUME_STEP if abs(by) < 5 and not context.says("percent") else 1)
 
 
-def _volume(level: float) -> Step:
+def _is_about_music(context: Context) -> bool:
+    """While music plays, "louder" means the music, unless the voice is named."""
+    playing = context.jukebox is not None and context.jukebox.player.playing
+    return playing and _preferences(context).volume > 0 and not context.says("about_the_voice")
+
+
+def _level(context: Context) -> int:
+    return (
+        context.jukebox.volume
+        if context.jukebox and _is_about_music(context)
+        else _preferences(context).volume
+    )
+
+
+def _volume(context: Context, level: float) -> Step:
+    if _is_about_music(context):
+        return music_volume_step(level)
     return Step("volume.set", say("sound.set_volume", level=round(level)), "volume", {"volume": round(level)})
 
 

@@ -1,0 +1,254 @@
+"""Asking for music, radio, podcasts and sleep sounds, and steering them."""
+
+from dataclasses import replace
+
+from heedful.languages import current, say
+from heedful.languages.values import Duration
+from heedful.languages.when import When
+from heedful.media.choosing import Choice, Sort, name_in, noise_in, sort_meant, with_words_around
+from heedful.media.jukebox import MAX_SLEEP_S, Playing
+from heedful.replies.phrasing import joined
+from heedful.replies.skill import Answer, Context, Plan, Skill, Step
+from heedful.replies.skills import alarms
+from heedful.replies.skills.media_actions import add_actions, music_volume_step, spoken_name
+
+_WIND_S = 30
+
+skill = Skill.from_language("media")
+add_actions(skill)
+
+
+@skill.intent()
+def radio(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
+    """Play a radio station."""
+    return _play(context, what, "station", duration)
+
+
+@skill.intent()
+def podcast(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
+    """Play the latest episode of a podcast."""
+    return _play(context, what, "podcast", duration)
+
+
+@skill.intent()
+def next_episode(context: Context, what: str = "") -> Answer:
+    if context.jukebox and context.jukebox.status().kind == "podcast" and not what:
+        return next_track(context)
+    return podcast(context, what)
+
+
+@skill.intent()
+def news(context: Context) -> Answer:
+    if not context.addressed:
+        return None
+    if choice := context.jukebox and context.jukebox.chooser.news():
+        return _play_step(choice, {"news": True})
+    return None if _others_may_know(context) or context.settings.llm.url else say("media.no_news")
+
+
+@skill.intent()
+def pause(context: Context) -> Answer:
+    return _control(context, "pause")
+
+
+@skill.intent(in_context=True)
+def pause_it(context: Context) -> Answer:
+    return pause(context) if _state(context) == "playing" else None
+
+
+@skill.intent()
+def resume(context: Context) -> Answer:
+    if _state(context) == "idle":
+        return _play(context, "", sort_meant(context.text))
+    return _control(context, "resume")
+
+
+@skill.intent(in_context=True)
+def resume_it(context: Context) -> Answer:
+    # A reply that was cut is newer than the music, so "go on" is about that.
+    last = next((entry.turn for entry in reversed(context.history) if entry.turn.role == "assistant"), None)
+    return resume(context) if _state(context) == "paused" and not (last and last.unheard) else None
+
+
+@skill.intent()
+def next_track(context: Context) -> Answer:
+    return _control(context, "skip", by=1)
+
+
+@skill.intent()
+def previous_track(context: Context) -> Answer:
+    return _control(context, "skip", by=-1, restarts=False)
+
+
+@skill.intent(in_context=True)
+def back_one(context: Context) -> Answer:
+    return _control(context, "skip", by=-1) if _state(context) == "playing" else None
+
+
+@skill.intent()
+def restart(context: Context) -> Answer:
+    return _control(context, "seek", by_s=-MAX_SLEEP_S)
+
+
+@skill.intent()
+def seek(context: Context, duration: Duration | None = None) -> Answer:
+    seconds = (duration.seconds if duration.unit_s else duration.seconds / 60) if duration else _WIND_S
+    return _control(context, "seek", by_s=-seconds if context.says("winding_back") else seconds)
+
+
+@skill.intent()
+def shuffle(context: Context) -> Answer:
+    on = not context.says("switching_off")
+    if on and _state(context) == "idle" and context.jukebox and context.jukebox.library.catalogue.songs:
+        return _play(context, "", "music")
+    return _control(context, "shuffle", on=on)
+
+
+@skill.intent()
+def repeat(context: Context) -> Answer:
+    what = "off" if context.says("switching_off") else "all" if context.says("all_the_songs") else "one"
+    return _control(context, "repeat", what=what)
+
+
+@skill.intent(manner="question")
+def playing(context: Context) -> Answer:
+    if not (context.jukebox and (now := context.jukebox.status()).state != "idle"):
+        return _nothing_playing(context)
+    return say(
+        "media.this_is" if now.state == "playing" else "media.paused_is", name=_described(context, now)
+    )
+
+
+@skill.intent(needs=["duration"])
+def sleep(context: Context, duration: Duration) -> Answer:
+    if duration.seconds > MAX_SLEEP_S:
+        return say("media.sleep_too_long")
+    if _state(context) != "playing":
+        return None if context.says("timer") else say("media.nothing")
+    return _sleep_step(duration.seconds)
+
+
+@skill.intent()
+def cancel_sleep(context: Context) -> Answer:
+    return _sleep_step(0) if context.jukebox and context.jukebox.status().sleep_s else None
+
+
+@skill.intent(manner="question")
+def sleep_left(context: Context) -> Answer:
+    if not (left_s := context.jukebox.status().sleep_s if context.jukebox else 0):
+        return None
+    return say("media.sleep_left", length=current().phrasing.length(left_s))
+
+
+@skill.intent()
+def music_volume(context: Context, level: float) -> Answer:
+    if not 0 <= level <= 100:
+        return say("sound.out_of_range")
+    if not context.jukebox:
+        return None
+    return music_volume_step(level if context.says("percent") or level > 10 else level * 10)
+
+
+@skill.intent()
+def music_louder(context: Context) -> Answer:
+    jukebox = context.jukebox
+    return music_volume_step(jukebox.stepped_volume(True)) if jukebox and jukebox.player.playing else None
+
+
+@skill.intent()
+def music_quieter(context: Context) -> Answer:
+    jukebox = context.jukebox
+    return music_volume_step(jukebox.stepped_volume(False)) if jukebox and jukebox.player.playing else None
+
+
+@skill.intent()
+def wake_with_ring(context: Context) -> Answer:
+    return _wake_step("") if context.jukebox else say("media.no_daemon")
+
+
+@skill.intent()
+def wake_with(context: Context, what: str = "", when: When | None = None) -> Answer:
+    choice = (
+        context.jukebox.choose(with_words_around(what, context.text), "station") if context.jukebox else None
+    )
+    if not (choice and choice.what == "station" and choice.tracks[choice.at].address):
+        # It is left to the alarm's own reading, which sets it and owns up to the words that it did not use.
+        return None if when or not context.says("names_station") else _not_found(context, what, "station")
+    alarm = alarms.set_alarm(context, when) if when else Plan()
+    plan = Plan((alarm,)) if isinstance(alarm, Step) else alarm
+    return replace(plan, steps=(*plan.steps, _wake_step(choice.name))) if isinstance(plan, Plan) else alarm
+
+
+@skill.intent()
+def play(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
+    """Play an artist, album, song, genre or playlist; or rain, waves, or white, pink or brown noise."""
+    return _play(context, what or noise_in(context.text), sort_meant(what), duration)
+
+
+def _state(context: Context) -> str:
+    return context.jukebox.status().state if context.jukebox else "idle"
+
+
+def _others_may_know(context: Context) -> bool:
+    """Home Assistant has players of its own."""
+    return bool(context.settings.home_assistant.url)
+
+
+def _play(context: Context, what: str, sort: Sort, duration: Duration | None = None) -> Answer:
+    jukebox = context.jukebox
+    if duration and duration.seconds > MAX_SLEEP_S:
+        return say("media.sleep_too_long")
+    said = with_words_around(what, context.text)
+    if jukebox and not context.addressed and jukebox.player.playing and not context.says("about_music"):
+        return None
+    if not (choice := jukebox.choose(said, sort) if jukebox else None):
+        return None if _others_may_know(context) or not context.addressed else _not_found(context, what, sort)
+    step = _play_step(choice, {"said": said, "sort": sort, "shuffled": context.says("shuffled")})
+    return Plan((step, _sleep_step(duration.seconds))) if duration else step
+
+
+def _not_found(context: Context, what: str, sort: Sort) -> str:
+    if not context.jukebox:
+        return say("media.no_daemon")
+    text = say(f"media.not_found_{sort}", name=name) if (name := name_in(what)) else say(f"media.no_{sort}")
+    if sort == "music" and not context.jukebox.library.scanned.is_set():
+        return joined(text if name else "", say("media.still_indexing"))
+    return text
+
+
+def _play_step(choice: Choice, arguments: dict[str, object]) -> Step:
+    name = spoken_name(choice) or say("media.your_music")
+    return Step("media.play", say("media.do_play", name=name), "music", arguments)
+
+
+def _sleep_step(seconds: float) -> Step:
+    return Step("media.sleep", say("media.do_sleep"), "music", {"seconds": seconds})
+
+
+def _wake_step(station: str) -> Step:
+    return Step("media.wake", say("media.do_wake"), "music", {"station": station})
+
+
+def _control(context: Context, action: str, **arguments: object) -> Answer:
+    if _state(context) == "idle":
+        return _nothing_playing(context)
+    if not (context.addressed or context.settings.media.bare_commands):
+        return None
+    return Step(f"media.{action}", say(f"media.do_{action}"), "music", arguments)
+
+
+def _nothing_playing(context: Context) -> str | None:
+    ours = context.addressed and context.says("about_music") and not _others_may_know(context)
+    return say("media.nothing") if ours else None
+
+
+def _described(context: Context, now: Playing) -> str:
+    if now.kind != "song":
+        both = now.title and now.album
+        return (
+            say("media.on", title=now.title, name=now.album)
+            if both
+            else now.title or now.album or say("media.that")
+        )
+    song = say("media.by", title=now.title, artist=now.artist) if now.artist else now.title
+    return say("media.from_album", song=song, album=now.album) if context.says("names_album") else song
