@@ -13,6 +13,7 @@ from heedful.config.settings import Settings
 from heedful.conversation.exchange import (
     Announcement,
     Bookmark,
+    Decision,
     Fit,
     Output,
     Preferences,
@@ -20,8 +21,10 @@ from heedful.conversation.exchange import (
     Report,
     Request,
     RingEnded,
+    Say,
     Strain,
     Turn,
+    is_phone,
 )
 from heedful.languages import current, in_force, load, say, tokenise
 from heedful.media.jukebox import Jukebox
@@ -31,7 +34,9 @@ from heedful.replies.bell import Bell
 from heedful.replies.contract import Cancellation, Responder
 from heedful.replies.dialogue.amending import answered, as_correction, continued
 from heedful.replies.dialogue.dialogue import Dialogue
+from heedful.replies.dialogue.interpreter import LAST_CALLS
 from heedful.replies.dialogue.rehearsal import likely_reply
+from heedful.replies.dialogue.retraction import LAST_REQUEST
 from heedful.replies.fallback import Integrations
 from heedful.replies.integrations import open_integrations
 from heedful.replies.phrasing import joined
@@ -40,11 +45,14 @@ from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skills.sound import load_preferences, save_preferences
 from heedful.store.database import StoreError
+from heedful.store.recent import kept_apart
 from heedful.store.store import Store
 from heedful.store.upkeep import Upkeep
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+# What "no, fifteen", "say that again" and "go on" refer to. Each phone has its own.
+_JUST_SAID = (LAST_CALLS, LAST_REQUEST, "said", "cut", "latest_was_cut")
 _OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
 
 
@@ -101,13 +109,29 @@ class _Responder:
         self._preferences = self._current_preferences()  # as the core last knew them
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
-        with closing(self._respond(prompt, cancellation)) as outputs:
+        phone = prompt.channel if isinstance(prompt, Request | Decision) and is_phone(prompt.channel) else ""
+        with closing((self._respond_to_phone if phone else self._respond)(prompt, cancellation)) as outputs:
             while True:
-                with self._working, in_force(self._language):
+                with self._working, in_force(self._language), kept_apart(phone, _JUST_SAID if phone else ()):
                     output = next(outputs, None)
                 if output is None:
                     return
                 yield output
+
+    def _respond_to_phone(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
+        """A spoken reply may be playing meanwhile, and must keep its place. Nobody reports this one's end."""
+        dialogue, text = Dialogue(self._repertoire, self._executor, self._questions, self._fallbacks), ""
+        for output in dialogue.respond(prompt, cancellation):
+            text += output.text if isinstance(output, Say) else ""
+            yield from self._changed_preferences()
+            yield output
+        self._end(dialogue, Turn("assistant", text.strip()))
+
+    def _end(self, dialogue: Dialogue, turn: Turn) -> None:
+        dialogue.place.ended(turn)
+        dialogue.briefing.ended(turn)
+        if turn.text or turn.talked_over:
+            self.store.history.add(turn, self._clock.now().timestamp())
 
     def _respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         self._upkeep.run()
@@ -127,10 +151,7 @@ class _Responder:
     def _report(self, report: Report) -> None:
         match report:
             case Turn():
-                self._dialogue.place.ended(report)
-                self._dialogue.briefing.ended(report)
-                if report.text or report.talked_over:
-                    self.store.history.add(report, self._clock.now().timestamp())
+                self._end(self._dialogue, report)
             case Bookmark():
                 self._dialogue.place.bookmark = report
             case RingEnded():

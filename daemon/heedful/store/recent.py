@@ -1,9 +1,29 @@
 """The conversation's short-term memory. It is on disk, so successive `heedful ask` calls share it."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from heedful.clock import Clock
 from heedful.store.memory import CONVERSATION, Memory
+
+_apart: ContextVar[tuple[str, Collection[str]]] = ContextVar("apart", default=("", ()))
+
+
+@contextmanager
+def kept_apart(owner: str, keys: Collection[str]) -> Iterator[None]:
+    """Meanwhile, on this thread, these keys have values that are this owner's alone."""
+    before = _apart.set((owner, keys))
+    try:
+        yield
+    finally:
+        _apart.reset(before)
+
+
+def _stored_as(key: str) -> str:
+    owner, keys = _apart.get()
+    return CONVERSATION + (f"{owner}.{key}" if key in keys else key)
 
 
 class Recent:
@@ -13,10 +33,10 @@ class Recent:
 
     def put(self, key: str, value: Any) -> None:
         stamped = None if value is None else [self._clock.boot_id(), self._clock.monotonic(), value]
-        self._memory.put(CONVERSATION + key, stamped)
+        self._memory.put(_stored_as(key), stamped)
 
     def get(self, key: str, within_s: float) -> Any:
-        boot_id, at, value = self._memory.get(CONVERSATION + key, ("", 0, None))
+        boot_id, at, value = self._memory.get(_stored_as(key), ("", 0, None))
         return (
             value if boot_id == self._clock.boot_id() and self._clock.monotonic() - at <= within_s else None
         )

@@ -78,7 +78,7 @@ class Questions:
                 joined(say("confirm.later"), still_true(stored.step), say("confirm.ask_when_ready"))
             )
         if verdict == "yes":
-            if request.channel == "text" and stored.asked:
+            if request.channel != "voice" and stored.asked:
                 return self._confirm(stored, cancellation)
             to_this_asking = request.question == _question_id(stored) == self._asked_aloud
             if request.standing == "early" or not to_this_asking:
@@ -103,7 +103,7 @@ class Questions:
         if stored is None:
             return Progress(say("confirm.no_such_question", id=decision.id))
         self._store.notices.remove([waiting_notice(stored)])
-        self._journal.set_channel(stored.plan, "text")  # its later questions go to whoever answered
+        self._journal.set_channel(stored.plan, decision.channel)  # its later questions go to whoever answered
         if decision.confirm:
             return self._confirm(stored, cancellation)
         return self._refuse(stored, "cancelled", whole_plan=False, lead="")
@@ -138,7 +138,7 @@ class Questions:
 
     def _is_adrift(self, stored: StoredStep, keep_asked: bool) -> bool:
         if stored.state == "asked":
-            unasked = stored.channel == "text" and not stored.asked
+            unasked = stored.channel != "voice" and not stored.asked
             return unasked or (not keep_asked and stored.age_s(self._clock) >= FRESH_S)
         return stored.state != "postponed"
 

@@ -64,7 +64,7 @@ class Dialogue:
             exchange = Exchange(self._context, prompt.channel, cancellation, prompt)
         else:
             exchange = Exchange(
-                self._context, "text" if isinstance(prompt, Decision) else "voice", cancellation
+                self._context, prompt.channel if isinstance(prompt, Decision) else "voice", cancellation
             )
         try:
             progress = yield from self._handle(prompt, exchange)
@@ -147,7 +147,11 @@ class Dialogue:
         if verdict == "other" and not self._repertoire.router.best(tokens):
             verdict = learned.answer(tokens)
         # Only a typed no crosses from one channel to the other. A typed yes is told how to.
-        crosses = request.channel == "text" and verdict in ("no", "stop", "yes")
+        crosses = (request.channel, question.channel) == ("text", "voice") and verdict in (
+            "no",
+            "stop",
+            "yes",
+        )
         return (question, verdict) if question.channel == request.channel or crosses else (None, "other")
 
     def _answer(
