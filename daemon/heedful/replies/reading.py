@@ -42,4 +42,5 @@ class Reading:
             for step in self.plan.steps
         ]
         said = [f'would say "{self.plan.say}"'] if self.plan.say and not self.plan.move else []
+        said += ["would look it up"] * self.plan.looks_up
         return [*said, *steps, *([f'would ask "{self.plan.ask.text}"'] if self.plan.ask else [])]

@@ -199,6 +199,8 @@ class _Responder:
             kind = self._repertoire.slot_type(ask.call, ask.slot)
             if answered(ask, kind, tokens):
                 return "complete" if ask.choices else "open"
+        if appraisal.is_whole_for(self._dialogue.paging, self._repertoire.router, tokens):
+            return "complete"
         fit = appraisal.fit(self._repertoire.router, text)
         if fit == "none" and self._may_take(text):
             return "open"

@@ -12,6 +12,7 @@ from heedful.config.settings import Settings
 from heedful.languages import current, say, words_of
 from heedful.languages.values import SlotType
 from heedful.media.jukebox import Jukebox
+from heedful.replies import phrasing
 from heedful.replies.matching.matcher import Manner
 from heedful.replies.matching.templates import Template, TemplateError, compile_template
 from heedful.replies.plan import ActionFailed, ActionInDoubt, Ask, Plan, Result, Step
@@ -33,6 +34,7 @@ class Context:
     text: str = ""  # the request, as it was said
     addressed: bool = True  # false if it may be side talk
     jukebox: Jukebox | None = None  # only in the running daemon
+    may_look_up: bool = False  # true only after `Plan(looks_up=True)`, and never in a dry run
 
     @property
     def now(self) -> datetime:
@@ -56,6 +58,22 @@ class Context:
     def says(self, cue: str, text: str | None = None) -> bool:
         """Whether the request, or else `text`, has a turn of phrase that the language lists as this cue."""
         return current().requests.has_cue(cue, words_of(self.text if text is None else text))
+
+    def add_to_list(self, name: str, items: Sequence[str]) -> Step:
+        """A step for the intent to return. The list is made if there is none."""
+        title = say("list.title", name=name)
+        return Step(
+            "list.add",
+            say("list.add", items=phrasing.listing(items), list=title),
+            name,
+            {"texts": list(items)},
+        )
+
+    def start_timer(self, seconds: float, name: str = "") -> Step:
+        """A step for the intent to return."""
+        title = say("timer.named", name=name) if name else say("timer.title")
+        summary = say("timer.start", title=title, length=phrasing.length(seconds))
+        return Step("timer.start", summary, name, {"seconds": seconds})
 
     def recall(self, key: str, default: Any = None) -> Any:
         return self.store.memory.get(key, default)
@@ -100,6 +118,7 @@ class Skill:
     rules: Mapping[str, str] = field(default_factory=dict)  # what <name> stands for in its templates
     slot_types: Mapping[str, SlotType] = field(default_factory=dict)
     subject: str = ""  # what "it" stands for just after one of its intents: "timer"
+    quotes: bool = False  # it reads out other people's text, which the LLM must not be shown
     intents: list[Intent] = field(default_factory=list, init=False)
     actions: dict[str, Callable[[Context, Step], Result | str | None]] = field(
         default_factory=dict, init=False
@@ -135,7 +154,7 @@ class Skill:
         if not self.built_in:
             return self
         skill = Skill.from_language(self.name)
-        skill.actions = self.actions
+        skill.actions, skill.quotes = self.actions, self.quotes
         for each in self.intents:
             skill.intent(needs=list(each.asks), manner=each.manner, in_context=each.in_context)(each.handler)
         return skill

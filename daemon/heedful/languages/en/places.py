@@ -57,6 +57,11 @@ def read_zone(words: Words, at: int) -> Iterator[tuple[int, Place]]:
             yield end, place
 
 
+def full_name(name: str) -> str:
+    """ "NYC" is New York City."""
+    return ", ".join(_NAMES.get(part.lower(), "").title() or part for part in name.split(", "))
+
+
 def _zones(words: Words, at: int) -> Iterator[tuple[int, Place]]:
     for end in range(at + 1, min(at + 3, len(words)) + 1):
         said = words[at:end]

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from heedful.languages.en.durations import read_duration, read_durations
 from heedful.languages.en.numbers import is_numeral, read_ordinal, read_signed
+from heedful.languages.en.periods import joins_period, read_period
 from heedful.languages.en.places import read_known_place, read_place
 from heedful.languages.en.quantities import read_quantity, read_unit
 from heedful.languages.en.sums import read_sum
 from heedful.languages.en.times import joins, read_clock, read_when
+from heedful.languages.en.towns import read_town
 from heedful.languages.en.vocabulary import ASKING, COURTESY, SOFT, WEIGHTY
 from heedful.languages.values import Duration, SlotType, amended_quantity
 from heedful.languages.when import When
@@ -90,7 +92,10 @@ _SCHEDULING = {
     "ordinal": SlotType(_read_ordinal, '"first"', verbatim=True, name="choice"),
     "way": _choice(later="later back", earlier="earlier sooner forward"),
 }
+_PERIOD = SlotType(read_period, '"tomorrow" or "next week"', False, When.amended, joins_period, "when")
 OWN_SLOT_TYPES = {
+    "agenda": {"period": _PERIOD},
+    "weather": {"period": _PERIOD, "town": SlotType(read_town, "a town")},
     "timer": {
         **_SCHEDULING,
         "clock": SlotType(read_clock, '"7 pm"', amend=When.amended),

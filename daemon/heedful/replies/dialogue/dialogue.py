@@ -34,6 +34,7 @@ from heedful.replies.plan import Ask
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire import learned
 from heedful.replies.repertoire.repertoire import Repertoire
+from heedful.replies.skill import Skill
 from heedful.store.database import StoreError
 from heedful.store.journal import StoredStep
 
@@ -58,6 +59,7 @@ class Dialogue:
         self._server = Server(repertoire, executor, questions, fallbacks, self.place)
         self.briefing = Briefing(context.store, context.clock)
         self.expected: Ask | None = None  # the detail last asked for aloud
+        self.paging: Skill | None = None  # the last to read a page aloud
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         if isinstance(prompt, Request):
@@ -194,6 +196,9 @@ class Dialogue:
             return None
         call = first.call or (first.plan and first.plan.call)
         now = intents.get(call.intent) if call else None
+        if now and first.plan and first.plan.is_page:
+            self.paging = now.skill
+            return Bearing("page")
         before = next((intents.get(each["call"]["intent"]) for each in exchange.record["calls"] or ()), None)
         destroys = now and before and now.manner == "careful" and now.skill is before.skill
         ends = now and (now is before or now.name in _ENDS_THE_REPLY or destroys)

@@ -10,7 +10,7 @@ from heedful.replies.reading import Reading
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.store.database import StoreError
 
-_ONLY_STORE = ("timer", "alarm", "reminder", "list", "note", "volume", "rate")
+_ONLY_STORE = ("timer", "alarm", "reminder", "list", "note", "volume", "rate", "recipe")
 """The actions that touch nothing but the database, where they can be rolled back."""
 
 
@@ -21,7 +21,7 @@ class _RollBack(Exception):
 def likely_reply(readings: Sequence[Reading], repertoire: Repertoire, executor: Executor) -> str:
     """Empty if it cannot be known."""
     plan = readings[0].plan if len(readings) == 1 and readings[0].is_firm else None
-    if plan is None or plan.move:
+    if plan is None or plan.move or plan.looks_up:
         return ""
     if plan.steps and executor.needs_asking(plan.steps[0]):
         return joined(plan.say, plan.steps[0].question)

@@ -16,6 +16,7 @@ from heedful.replies.fallback import Fallback, Query
 from heedful.replies.phrasing import joined, listing
 from heedful.replies.place import Place, Said
 from heedful.replies.plan import Call, Plan
+from heedful.replies.quoting import without_quoted
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skill import RECENT_TURNS
@@ -71,7 +72,7 @@ class Server:
 
     def carry_out(self, plan: Plan, exchange: Exchange) -> Flow:
         exchange.store_turn()
-        self._repertoire.begun(plan)
+        plan = self._repertoire.begun(plan)
         if plan.move == "take_up":
             return self._questions.take_up(exchange.channel)
         if plan.move == "go_on":
@@ -121,7 +122,9 @@ class Server:
     def _ask_fallback(
         self, number: int, request: Request, exchange: Exchange, continuing: bool = False
     ) -> Flow:
-        history = self._store.history.recent(RECENT_TURNS, without=exchange.turn)
+        history = without_quoted(
+            self._store.history.recent(RECENT_TURNS, without=exchange.turn), self._store.memory
+        )
         query = Query(request, history, self._repertoire.tools(), exchange.context.now, continuing)
         said = Said(exchange.streamed, channel=exchange.channel, fallback=number, request=request.text)
         self._place.under_way = said

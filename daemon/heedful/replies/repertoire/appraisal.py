@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from heedful.conversation.exchange import Fit, Strain
 from heedful.languages import current, tokenise
+from heedful.languages.costs import MISHEARD_COST
 from heedful.languages.tokens import Token
 from heedful.replies.repertoire import learned
 from heedful.replies.repertoire.candidate import Candidate
 from heedful.replies.repertoire.labels import INTENTS
 from heedful.replies.repertoire.router import Router
 from heedful.replies.repertoire.splitting import split
+from heedful.replies.skill import Skill
 
 _MISSING_STRAIN = 1.5  # for each detail that would have to be asked for
 _LOOSE_STRAIN = 1.5
@@ -51,6 +53,14 @@ def fit(router: Router, text: str) -> Fit:
     ):
         return "unfinished"  # it matched only by passing over that word: "how long is left on"
     return "open" if best.open_ended or _may_go_on(best, words) else "complete"
+
+
+def is_whole_for(skill: Skill | None, router: Router, tokens: Sequence[Token]) -> bool:
+    """Once a skill is reading pages, its "next" is a whole request, as it is not out of context."""
+    if skill is None or current().clauses.breaks_off([token.word for token in tokens]):
+        return False
+    close = (each for each in router.candidates(tokens) if each.match.cost < MISHEARD_COST)
+    return any(each.intent.skill is skill and not each.match.words for each in close)
 
 
 def _may_be_read(router: Router, tokens: Sequence[Token], least_chance: float) -> bool:

@@ -17,6 +17,7 @@ from heedful.media.jukebox import Jukebox
 from heedful.replies.fallback import Tool
 from heedful.replies.phrasing import joined, listing, sentence
 from heedful.replies.plan import Action, ActionInDoubt, Ask, Call, Plan, Result, Step
+from heedful.replies.quoting import note_quoted
 from heedful.replies.repertoire.isolation import Hung, isolated
 from heedful.replies.repertoire.loading import load_skills
 from heedful.replies.repertoire.router import Router
@@ -51,7 +52,9 @@ class Repertoire:
         intent = self.router.intents.get(call.intent)
         return intent.slots[slot] if intent and slot in intent.slots else current().slot_types["text"]
 
-    def plan(self, call: Call, text: str = "", addressed: bool = True) -> Plan | None:
+    def plan(
+        self, call: Call, text: str = "", addressed: bool = True, may_look_up: bool = False
+    ) -> Plan | None:
         """None if the intent does not want it after all."""
         intent = self.router.intents.get(call.intent)
         if intent is None:
@@ -64,7 +67,10 @@ class Repertoire:
             if slot not in values:
                 return _owning_up(Plan(ask=Ask(question, slot, call=clean), call=clean), call)
         context = replace(
-            self.context, text=clean.text if intent.skill.built_in else text or call.text, addressed=addressed
+            self.context,
+            text=clean.text if intent.skill.built_in else text or call.text,
+            addressed=addressed,
+            may_look_up=may_look_up,
         )
         try:
             answer = self._run(intent.skill, partial(intent.handler, context, **values))
@@ -80,6 +86,15 @@ class Repertoire:
         return self.begun(self.plan(call) or Plan(say=say("talk.cannot")))
 
     def begun(self, plan: Plan) -> Plan:
+        if plan.looks_up and plan.call:
+            found = self.plan(plan.call, may_look_up=True) or Plan(say=say("talk.cannot"))
+            plan = replace(found, say=joined(plan.say, found.say), steps=(*found.steps, *plan.steps))
+        intent = self.router.intents.get(plan.call.intent) if plan.call else None
+        if intent and intent.skill.quotes:
+            note_quoted(
+                self.context.store.memory,
+                joined(plan.say, plan.ask.text if plan.ask else "", *(step.summary for step in plan.steps)),
+            )
         for key, value in plan.remember.items():
             self.context.recent.put(key, value)
         return plan
@@ -113,11 +128,11 @@ class Repertoire:
         except Hung as error:
             log.error("%s", error)
             raise ActionInDoubt(say("steps.took_too_long", step=step.summary)) from error
-        return (
-            result
-            if isinstance(result, Result)
-            else Result(say("talk.done") if result is None else str(result))
-        )
+        if not isinstance(result, Result):
+            result = Result(say("talk.done") if result is None else str(result))
+        if skill.quotes:
+            note_quoted(self.context.store.memory, result.say)
+        return result
 
     def _run(self, skill: Skill, function: Callable[[], T]) -> T:
         if skill in self._guests:

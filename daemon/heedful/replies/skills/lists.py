@@ -32,13 +32,9 @@ def add(context: Context, items: str = "", name: str = "", **rest: str) -> Answe
         return None
     texts = split_items(items) + (split_items(more) if more else [])
     return Plan(
-        (_add_step(list_name(context, name), texts),), unsure=any(map(current().dictation.is_doubtful, texts))
+        (context.add_to_list(list_name(context, name), texts),),
+        unsure=any(map(current().dictation.is_doubtful, texts)),
     )
-
-
-def _add_step(name: str, texts: list[str]) -> Step:
-    summary = say("list.add", items=phrasing.listing(texts), list=called(name))
-    return Step("list.add", summary, name, {"texts": texts})
 
 
 @skill.intent(in_context=True)
@@ -205,7 +201,9 @@ def move(context: Context, items: str, target: str, name: str = "") -> Answer:
     moved = [
         item.text for item in context.store.lists.items(removal.target) if item.id in removal.arguments["ids"]
     ]
-    return Plan((_add_step(list_name(context, target), moved), removal), unsure=isinstance(answer, Plan))
+    return Plan(
+        (context.add_to_list(list_name(context, target), moved), removal), unsure=isinstance(answer, Plan)
+    )
 
 
 @skill.intent(manner="careful")

@@ -29,9 +29,7 @@ def start(context: Context, duration: Duration, name: str = "", purpose: str = "
     if name and running and context.says("adding_time"):
         return extend(context, duration, name)  # "five extra minutes on my pasta timer"
     name = (name or purpose).casefold().rstrip("!")
-    what = say("timer.named", name=name) if name else say("timer.title")
-    summary = say("timer.start", title=what, length=phrasing.length(duration.seconds))
-    step = Step("timer.start", summary, name, {"seconds": duration.seconds})
+    step = context.start_timer(duration.seconds, name)
     return Plan((step,), unsure=bool(purpose) and current().dictation.is_doubtful(purpose))
 
 
