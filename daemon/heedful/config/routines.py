@@ -27,8 +27,12 @@ class Routine:
     def __post_init__(self) -> None:
         if len(self.requests) > MAX_REQUESTS or not all(map(str.strip, self.requests)):
             raise Invalid("requests", f"takes at most {MAX_REQUESTS} requests, and no empty one")
-        if not (self.phrases or self.at is not None or self.after_alarm) or not all(map(str.strip, self.phrases)):
-            raise Invalid("phrases", "needs a phrase that is not empty, unless `at` or `after_alarm` starts it")
+        if not (self.phrases or self.at is not None or self.after_alarm) or not all(
+            map(str.strip, self.phrases)
+        ):
+            raise Invalid(
+                "phrases", "needs a phrase that is not empty, unless `at` or `after_alarm` starts it"
+            )
         if not all(_days(name) for name in self.days):
             raise Invalid("days", 'takes days such as "monday", or "weekdays" or "weekends"')
         if self.at is not None:

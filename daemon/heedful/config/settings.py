@@ -14,6 +14,7 @@ from heedful.config.media import MediaSettings
 from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
 from heedful.config.recipes import RecipeSettings
+from heedful.config.routines import Routine
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
 from heedful.config.tables import read_toml
 from heedful.config.voice import ModelSettings, VoiceSettings
@@ -41,6 +42,7 @@ class Settings:
     weather: WeatherSettings = field(default_factory=WeatherSettings)
     calendars: tuple[Calendar, ...] = ()
     recipes: RecipeSettings = field(default_factory=RecipeSettings)
+    routines: tuple[Routine, ...] = ()
     llm: LlmSettings = field(default_factory=LlmSettings)
     home_assistant: HomeAssistantSettings = field(default_factory=HomeAssistantSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)

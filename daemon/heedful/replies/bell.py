@@ -133,7 +133,11 @@ class Bell:
             adrift = abs(self._clock.now().timestamp() + left_s - timing.ends_at) > _JUMP_S
         else:  # until the wall clock is right, nobody knows how long the power was off
             adrift = left_s > 0 and self._clock.synchronised()
-        return Countdown.start(self._clock, timing.length_s, left_s) if adrift else timing
+        return (
+            replace(Countdown.start(self._clock, timing.length_s, left_s), added_s=timing.added_s)
+            if adrift
+            else timing
+        )
 
     def _appointment(self, timing: Appointment) -> Appointment:
         now = self._clock.now()

@@ -41,6 +41,8 @@ class Plan:
     move: Literal["go_on", "take_up"] | None = None  # go back to a cut reply, or to a postponed question
     remember: Mapping[str, Any] = field(default_factory=dict)  # for `Context.recent`, once it is carried out
     unsure: bool = False  # the steps may not be what was meant, so one question covers them all
+    requests: tuple[str, ...] = ()  # further requests, in words, each read and served as if it had been said
+    tentative: bool = False  # it stands only if neither Home Assistant nor the LLM takes the request
     looks_up: bool = False  # the answer needs a server: the handler is called again, with `may_look_up`
     is_page: bool = False  # one of a series, so "next" and "go back" are for the skill, even while it is said
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from heedful.clock import Clock
+from heedful.config.routines import Routine
 from heedful.config.settings import Settings
 from heedful.conversation.exchange import (
     Announcement,
@@ -18,6 +19,7 @@ from heedful.conversation.exchange import (
     Output,
     Preferences,
     Prompt,
+    Question,
     Report,
     Request,
     RingEnded,
@@ -43,7 +45,10 @@ from heedful.replies.phrasing import joined
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.repertoire import Repertoire
+from heedful.replies.skills.habits import quiet_hours
+from heedful.replies.skills.routines import plan_of
 from heedful.replies.skills.sound import load_preferences, save_preferences
+from heedful.replies.timetable import Timetable
 from heedful.store.database import StoreError
 from heedful.store.recent import kept_apart
 from heedful.store.store import Store
@@ -103,6 +108,7 @@ class _Responder:
         self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)
         self._dialogue = Dialogue(repertoire, self._executor, self._questions, self._fallbacks)
         self._bell = Bell(repertoire.context)
+        self._timetable = Timetable(repertoire.context, self._run_routine)
         self._upkeep = Upkeep(store, clock, settings.history.keep_days, settings.alarms.trust_clock)
         self._working = threading.Lock()
         self._polled = False
@@ -156,6 +162,8 @@ class _Responder:
                 self._dialogue.place.bookmark = report
             case RingEnded():
                 self._bell.ring_ended(report)
+                if report.why == "dismissed" and report.id.startswith("alarm-"):
+                    self._timetable.alarm_ended()
             case Preferences():
                 save_preferences(self.store.memory, report)
                 self._preferences = replace(report, quiet=self._preferences.quiet)
@@ -181,7 +189,7 @@ class _Responder:
             self._prepare(self._repertoire.tools())
         due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
         with suppress(StoreError):
-            due += self._bell.poll(starting)
+            due += [*self._bell.poll(starting), *self._timetable.poll()]
             resumable = self._questions.tidy(keep_fresh=starting, keep_asked=self._bell.ringing)
             if starting:
                 texts = [self._executor.carry_on(plan).text for plan in resumable]
@@ -229,16 +237,26 @@ class _Responder:
         return ""
 
     def close(self) -> None:
+        self._timetable.wait()
         for fallback in self._fallbacks:
             fallback.close()
         self.store.close()
+
+    def _run_routine(self, routine: Routine, cancellation: Cancellation) -> Announcement | None:
+        with self._working:
+            under_way = self._dialogue.place.under_way
+            outputs = list(self._dialogue.run_unasked(plan_of(routine), cancellation))
+            self._dialogue.place.under_way = under_way
+        text = "".join(output.text for output in outputs if isinstance(output, Say)).strip()
+        question = next((output for output in outputs if isinstance(output, Question)), None)
+        return Announcement(text, "routine", question=question) if text else None
 
     def _may_take(self, text: str) -> bool:
         """As a correction of the last request, or for a fallback."""
         return bool(as_correction(tokenise(text))) or any(f.fit(text) != "none" for f in self._fallbacks)
 
     def _current_preferences(self) -> Preferences:
-        quiet = self._settings.quiet_hours.hold_at(self._clock.now().time())
+        quiet = quiet_hours(self._repertoire.context).hold_at(self._clock.now().time())
         return replace(load_preferences(self.store.memory), quiet=quiet)
 
     def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:

@@ -24,6 +24,7 @@ class Countdown:
     ends_monotonic: float
     ends_at: float
     paused_left_s: float | None = None
+    added_s: float = 0.0  # since it was started; the length stays its name
 
     @staticmethod
     def start(clock: Clock, length_s: float, left_s: float | None = None) -> "Countdown":

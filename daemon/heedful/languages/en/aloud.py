@@ -107,6 +107,32 @@ def _identifier(found: Found) -> str:
     return found[1].replace("#", "number ") + digits(found[2])
 
 
+@_rule(rf"\b(?:{_any_of(_WORDS['states'])})\t\d{{5}}{_ALONE}")
+def _postal_code(found: Found) -> str:
+    state, code = found[0].split("\t")
+    return f"{'-'.join(state)}\t{digits(code)}"
+
+
+@_rule(r"\b([A-Z][a-z]+\t)((?=[IVX]{2}|(?<=War\t)I)X{0,2}(?:IX|IV|V?I{0,3}))(?!\w)")
+def _roman_numeral(found: Found) -> str:
+    """ "World War II" is two, and "Henry VIII" the eighth."""
+    values = [{"I": 1, "V": 5, "X": 10}[letter] for letter in found[2]]
+    value = str(sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True)))
+    if not found[2]:
+        return found[0]
+    return found[1] + (f"the {ordinal(value)}" if found[1].strip() in _WORDS["rulers"] else number(value))
+
+
+@_rule(r"(?<=[\d)]\t)-(?=\t[\d(][^=A-Za-z]*=)")
+def _subtraction(_: Found) -> str:
+    return "minus"
+
+
+@_rule(rf"\b([Tt]he\t)({_YEAR}){_ALONE}(?=\t(?!{_UNIT}|people)[A-Za-z])")
+def _year_before_a_noun(found: Found) -> str:
+    return found[1] + year(found[2])
+
+
 @_rule(
     rf"(?<![\w-])((?:{_CURRENCY})?\d[\d.,:]*(?:\t?{_HALF_DAY}|%|°[CF]?)?)(-|\t?–\t?)(?=(?:{_CURRENCY})?\d[^\t-]*(?:\t|$))"
 )

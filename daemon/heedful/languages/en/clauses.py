@@ -114,8 +114,9 @@ def forbids(words: Words) -> bool:
     return bool(after(words, words[:1] == ["please"], "do not", "never"))
 
 
-def breaks_off(words: Words) -> bool:
-    return words[-1] in DANGLING
+def breaks_off(words: Words, is_question: bool = False) -> bool:
+    """A whole question may end as "what is my alarm set for?" does."""
+    return words[-1] in DANGLING and not (is_question and words[-1] in ("for", "to", "about"))
 
 
 def may_break_off(words: Words) -> bool:

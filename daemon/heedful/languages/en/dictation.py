@@ -63,7 +63,7 @@ def times_in(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     words = (word for word in words_of(text) if word not in SOFT | NEGATIONS)
-    return {re.sub(r"(?<=...)ing$", "", singular(word)) for word in words}
+    return {re.sub(r"(?<=...)(ing|ed)$", "", singular(word)) for word in words}
 
 
 def plain_list_name(said: str) -> str:

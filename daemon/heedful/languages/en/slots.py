@@ -1,8 +1,10 @@
 """The kinds of value that a template can hold."""
 
+import re
 from collections.abc import Iterator
 
 from heedful.languages.en.durations import read_duration, read_durations
+from heedful.languages.en.ingredients import read_ingredient
 from heedful.languages.en.numbers import is_numeral, read_ordinal, read_signed
 from heedful.languages.en.periods import joins_period, read_period
 from heedful.languages.en.places import read_known_place, read_place
@@ -17,6 +19,7 @@ from heedful.languages.words import Words, after, word_at, word_set
 
 _TEXT_WORD_COST = 0.06  # above a courtesy's cost and below a soft word's, so only the former is dropped
 _NAME_WORD_COST = 0.3
+_AROUND_A_TERM = word_set("what is are does do how word term mean means meaning definition spelled spelt out")
 _NOT_IN_NAMES = (
     (SOFT | ASKING | WEIGHTY | COURTESY)
     - word_set("morning evening night day week weekend daily back today tomorrow")
@@ -66,6 +69,21 @@ def _read_ordinal(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
     )
 
 
+def _read_term(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    """A word or a short phrase that is spoken of, whatever it means."""
+    for end in range(at + 1, min(at + 4, len(words)) + 1):
+        edges = {words[at], words[end - 1]}
+        alone = end == at + 1 == len(words) and word_at(words, at - 1) in ("spell", "define", "word")
+        if alone or edges.isdisjoint(SOFT | COURTESY | _AROUND_A_TERM):
+            yield end, None, _TEXT_WORD_COST * (end - at)
+
+
+def _read_letter(words: Words, at: int) -> Iterator[tuple[int, str, float]]:
+    """ "R", "r's" and "rs"."""
+    if re.fullmatch("[a-z]s?", word_at(words, at)) and words[at] not in ("is", "us"):
+        yield at + 1 + (word_at(words, at + 1) == "s"), words[at][0], 0.0
+
+
 def _choice(**meanings: str) -> SlotType:
     """Its value is the name of the set that the word is in."""
     values = {word: value for value, text in meanings.items() for word in text.split()}
@@ -93,6 +111,11 @@ _SCHEDULING = {
     "way": _choice(later="later back", earlier="earlier sooner forward"),
 }
 _PERIOD = SlotType(read_period, '"tomorrow" or "next week"', False, When.amended, joins_period, "when")
+_SUMS = {"sum": SlotType(read_sum, 'such as "12 times 7 plus 3"')}
+_UNITS = {
+    "unit": SlotType(read_unit, 'such as "kilometers"'),
+    "quantity": SlotType(read_quantity, 'a number and its unit, such as "5 miles"', amend=amended_quantity),
+}
 OWN_SLOT_TYPES = {
     "agenda": {"period": _PERIOD},
     "weather": {"period": _PERIOD, "town": SlotType(read_town, "a town")},
@@ -107,12 +130,12 @@ OWN_SLOT_TYPES = {
         "place": SlotType(read_place, "a city or a country"),
         "known_place": SlotType(read_known_place, "a large city or a country"),
     },
-    "arithmetic": {"sum": SlotType(read_sum, 'such as "12 times 7 plus 3"')},
-    "units": {
-        "unit": SlotType(read_unit, 'such as "kilometers"'),
-        "quantity": SlotType(
-            read_quantity, 'a number and its unit, such as "5 miles"', amend=amended_quantity
-        ),
+    "arithmetic": _SUMS,
+    "units": _UNITS,
+    "measures": {**_SUMS, **_UNITS, "ingredient": SlotType(read_ingredient, '"flour"')},
+    "words": {
+        "term": SlotType(_read_term, "a word", True, name="choice"),
+        "letter": SlotType(_read_letter, '"r"'),
     },
     "sound": {"pace": _choice(faster="faster quicker fast", slower="slower slow slowly")},
 }

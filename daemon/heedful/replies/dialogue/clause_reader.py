@@ -109,7 +109,11 @@ class ClauseReader:
             call = replace(candidate.call, text=text)
             if plan := self._repertoire.plan(call, text, addressed):
                 return Reading(
-                    text, candidate.reader, plan, call, bool(doubted) and not _is_firm(candidate, doubted)
+                    text,
+                    candidate.reader,
+                    plan,
+                    call,
+                    plan.tentative or (bool(doubted) and not _is_firm(candidate, doubted)),
                 )
         return None
 

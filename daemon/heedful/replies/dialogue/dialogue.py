@@ -30,7 +30,7 @@ from heedful.replies.dialogue.turn import Exchange, Flow
 from heedful.replies.fallback import Fallback
 from heedful.replies.phrasing import joined
 from heedful.replies.place import Place, Said, load_ask
-from heedful.replies.plan import Ask
+from heedful.replies.plan import Ask, Plan
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire import learned
 from heedful.replies.repertoire.repertoire import Repertoire
@@ -79,6 +79,13 @@ class Dialogue:
             yield Declined()
         else:
             yield from self._finish(progress, exchange)
+
+    def run_unasked(self, plan: Plan, cancellation: Cancellation) -> Generator[Output, None, None]:
+        """For a routine that nobody has spoken for: it leaves no turn of the user's."""
+        exchange = Exchange(self._context, "voice", cancellation)
+        exchange.readings = self._interpreter.expanded(Reading("", "routine", plan))
+        progress = yield from self._server.serve(Request(""), exchange)
+        yield from self._finish(progress or Progress(), exchange)
 
     def preview(self, request: Request) -> list[Reading]:
         """What would be made of the words. Nothing is changed, and no fallback is asked."""
@@ -186,7 +193,11 @@ class Dialogue:
             exchange.briefly = True
             return Progress(say("talk.did_not_get_that"), ask)
         forbids = current().clauses.forbids([token.word for token in tokens])
-        return Progress(say("talk.wont") if forbids else say("talk.cannot"))
+        return Progress(
+            say("talk.wont")
+            if forbids
+            else joined(say("talk.cannot"), self._server.what_it_needs(request.text))
+        )
 
     def _bearing(self, request: Request, exchange: Exchange) -> Bearing | None:
         first, intents = exchange.readings[0], self._repertoire.router.intents

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from heedful.conversation.exchange import Request
-from heedful.languages import current, say
+from heedful.languages import current, say, tokenise
 from heedful.languages.tokens import Token, exactly, written
 from heedful.languages.when import When
 from heedful.replies.acting.executor import Executor, deferred, quietly
@@ -65,8 +65,17 @@ class Interpreter:
                 and reading.call == last
                 and (not last.words or reading.reader == "context")
             ):
-                readings.append(reading)
+                readings += self.expanded(reading)
             last = reading.call or last
+        return readings
+
+    def expanded(self, reading: Reading) -> list[Reading]:
+        """With the requests that it stands for. Those may stand for no others, lest they go round."""
+        readings = [reading]
+        for text in reading.plan.requests if reading.plan else ():
+            for clause in second_thoughts.requests(tokenise(text)[:MAX_WORDS], self._router):
+                inner = self._clauses.read(exactly(clause), clause, True, None)
+                readings.append(Reading(inner.text) if inner.plan and inner.plan.requests else inner)
         return readings
 
     def plan(self, request: Request, tokens: Sequence[Token], ask: Ask | None) -> Plan | None:

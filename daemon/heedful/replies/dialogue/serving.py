@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 
 from heedful.conversation.exchange import Request, Resume
-from heedful.languages import current, say
+from heedful.languages import current, say, tokenise
 from heedful.replies.acting.executor import Executor, Progress
 from heedful.replies.acting.questions import Questions
 from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, as_one_plan
@@ -18,6 +18,7 @@ from heedful.replies.place import Place, Said
 from heedful.replies.plan import Call, Plan
 from heedful.replies.quoting import without_quoted
 from heedful.replies.reading import Reading
+from heedful.replies.repertoire import learned
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skill import RECENT_TURNS
 from heedful.store.database import StoreError
@@ -61,10 +62,18 @@ class Server:
                 if reading.plan:
                     progress = _followed(progress, (yield from self.carry_out(reading.plan, exchange)))
                 else:
-                    declined.append(say("talk.quoted", words=reading.text))
+                    declined.append(reading.text)
         if progress and declined:
-            progress.say(say("talk.cannot_that_part", requests=listing(declined, "or")))
+            quoted = listing([say("talk.quoted", words=text) for text in declined], "or")
+            progress.say(say("talk.cannot_that_part", requests=quoted))
         return progress
+
+    def what_it_needs(self, text: str) -> str:
+        """For a request that nothing took: what the owner could set up for its like."""
+        tokens, settings = tokenise(text), self._repertoire.context.settings
+        label, chance = learned.likeliest(tokens) if 0 < len(tokens) <= learned.MAX_WORDS else ("", 0.0)
+        is_set_up = {"home": settings.home_assistant.url, "question": settings.llm.url}
+        return say(f"needs.{label}") if chance >= learned.LIKELY and not is_set_up.get(label, True) else ""
 
     def answers_briefly(self, reading: Reading) -> bool:
         """Whether it is for the house or for nobody, so that no open conversation can follow."""

@@ -35,7 +35,7 @@ def fit(router: Router, text: str) -> Fit:
     if not tokens:
         return "none"
     words, best = [token.word for token in tokens], router.best(tokens)
-    if grammar.breaks_off(words) and not (best and best.intent.manner == "question" and "?" in text):
+    if grammar.breaks_off(words, bool(best and best.intent.manner == "question" and "?" in text)):
         return "unfinished"
     if best is None:
         if grammar.is_bare_opening(words):

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 _INTENTS = {
     "timer.set": "timer_start timer_start_two timer_start_several timer_start_until timer_start_either",
-    "timer.query": "timer_left timer_left_for",
+    "timer.query": "timer_left timer_left_for timer_run_for",
     "timer.change": "timer_extend timer_shorten timer_reset timer_rename",
     "timer.pause": "timer_pause",
     "timer.resume": "timer_resume",
-    "timer.cancel": "timer_cancel",
+    "timer.cancel": "timer_cancel timer_cancel_but",
     "alarm.set": "alarm_set_alarm alarm_set_two",
-    "alarm.query": "alarm_list_alarms",
+    "alarm.query": "alarm_list_alarms alarm_until",
     "alarm.cancel": "alarm_cancel alarm_skip",
     "alarm.change": "alarm_move alarm_shift",
     "alarm.snooze": "snooze_snooze snooze_snooze_again",
@@ -32,7 +32,13 @@ _INTENTS = {
     "date": "calendar_day calendar_is_it calendar_month calendar_until",
     "calculate": "arithmetic_calculate arithmetic_pair arithmetic_pair_2 arithmetic_pair_3 arithmetic_pair_4"
     " arithmetic_pair_5 arithmetic_pair_6 arithmetic_carry_on",
-    "convert": "units_convert",
+    "convert": "units_convert measures_weigh measures_sticks measures_into_sticks measures_gas_mark"
+    " measures_into_gas_mark measures_share",
+    "coin": "chance_coin",
+    "dice": "chance_dice",
+    "joke": "chance_joke",
+    "spell": "words_spell words_letters",
+    "define": "words_define",
     "music.play": "media_play",
     "radio.play": "media_radio",
     "podcast.play": "media_podcast media_next_episode",

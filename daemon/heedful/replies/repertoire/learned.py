@@ -50,9 +50,13 @@ def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candida
             match = replace(match, cost=UNKNOWN_COST + match.cost)
             found.append(Candidate(intent, match, "learned", unsure=chance < SURE))
     found.sort(key=lambda candidate: round(candidate.match.cost, 3))
-    # Talk about the talk is all idiom, and has no values that a stray word could spoil.
-    found = [each if each.intent.skill.name == "talk" else accounted(each, tokens, own) for each in found]
+    found = [each if _is_idiom(each) else accounted(each, tokens, own) for each in found]
     return [each for each in found if _holds_up(each, sentence.words, chance)]
+
+
+def _is_idiom(candidate: Candidate) -> bool:
+    """It changes nothing, and has no values that a stray word could spoil."""
+    return candidate.intent.skill.name == "talk" or candidate.intent.name == "chance_coin"
 
 
 def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:
@@ -83,6 +87,9 @@ def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
     is_exact = candidate.match.cost < _CLOSE_COST and not candidate.match.words
     if own is None or is_exact or candidate.intent.skill.name == "talk" or len(tokens) > MAX_WORDS:
         return False
+    kinds = {candidate.intent.slots[slot].name for slot in candidate.match.words}
+    if candidate.intent.manner == "question" and kinds and kinds.isdisjoint(("text", "name", "when")):
+        return False  # its values bear it out, and an answer does no harm
     label, chance = likeliest(tokens)
     on_topic = candidate.is_on_topic([token.word for token in tokens])
     if (

@@ -24,6 +24,7 @@ from heedful.replies.repertoire.router import Router
 from heedful.replies.skill import Answer, Context, Intent, Skill
 from heedful.replies.skills import built_in
 from heedful.replies.skills.commands import command_skill
+from heedful.replies.skills.routines import own_routines
 from heedful.store.database import StoreError
 from heedful.store.store import Store
 
@@ -38,7 +39,12 @@ class Repertoire:
         self, settings: Settings, store: Store, clock: Clock, jukebox: Jukebox | None = None
     ) -> None:
         self._guests = load_skills(settings.skills.folders)
-        skills = [command_skill(settings.commands), *self._guests, *built_in(current().code)]
+        skills = [
+            command_skill(settings.commands),
+            own_routines(settings.routines),
+            *self._guests,
+            *built_in(current().code),
+        ]
         _warn_of_clashes(skills)
         self.context = Context(store, clock, settings, skills, jukebox=jukebox)
         self.router = Router(skills)

@@ -114,6 +114,15 @@ def skip(context: Context, when: When | None = None, name: str = "", which: str 
     return scheduling.skip_step(context, chosen[0], day, ask=True)
 
 
+@skill.intent(manner="question")
+def until(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
+    alarms = coming(context, "alarm")
+    if not (chosen := select(context, alarms, name, when=when, which=which)):
+        return _none(alarms)
+    left = phrasing.length(max(60, round(chosen[0].timing.left_s(context.clock) / 60) * 60))
+    return say("calendar.until", length=left, time=phrasing.moment(chosen[0].due(context.clock), context.now))
+
+
 def _described(context: Context, alarm: Scheduled) -> str:
     time = when_due(context, alarm)
     return say("alarm.time_and_name", time=time, name=alarm.label) if alarm.label else time

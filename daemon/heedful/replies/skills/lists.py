@@ -206,6 +206,17 @@ def move(context: Context, items: str, target: str, name: str = "") -> Answer:
     )
 
 
+@skill.intent(in_context=True, manner="careful")
+def change(context: Context, items: str, new: str, name: str = "") -> Answer:
+    answer = remove_unasked(context, items, name)
+    removal = answer.steps[0] if isinstance(answer, Plan) else answer
+    if not isinstance(removal, Step) or removal.action != "list.remove":
+        return None
+    return Plan(
+        (removal, context.add_to_list(removal.target, split_items(new))), unsure=isinstance(answer, Plan)
+    )
+
+
 @skill.intent(manner="careful")
 def delete(context: Context, name: str = "") -> Answer:
     """Move a whole list to the bin. The user is asked first."""

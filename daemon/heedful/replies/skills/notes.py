@@ -3,7 +3,7 @@
 from heedful.languages import say
 from heedful.replies import phrasing
 from heedful.replies.skill import Answer, Ask, Context, Skill, Step
-from heedful.replies.skills.list_words import find_items
+from heedful.replies.skills.list_words import find_items, stems
 from heedful.replies.skills.schedule_words import wants_all
 from heedful.store.lists import NOTES
 
@@ -61,6 +61,13 @@ def delete(context: Context, which: str = "") -> Answer:
         return Ask(say("note.ask_which"), "which")
     text = phrasing.sentence(say("note.binned", note=found[0].text))
     return Step("note.delete", say("note.delete"), NOTES, {"ids": [found[0].id], "say": text})
+
+
+@skill.intent(manner="question", in_context=True)
+def find(context: Context, about: str) -> Answer:
+    wanted = stems(about)
+    found = [note for note in context.store.lists.items(NOTES) if wanted and wanted <= stems(note.text)]
+    return phrasing.sentence(say("note.found", note=found[-1].text)) if found and context.addressed else None
 
 
 def _none(like_that: bool) -> str:

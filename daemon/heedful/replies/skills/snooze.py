@@ -5,6 +5,7 @@ from heedful.languages.values import DAY_S, Duration
 from heedful.replies import phrasing
 from heedful.replies.skill import Answer, Context, Result, Skill, Step
 from heedful.replies.skills import last_ring, scheduling
+from heedful.replies.skills.habits import snooze_minutes
 from heedful.store.schedule import Countdown, Scheduled
 
 skill = Skill.from_language("snooze")
@@ -18,7 +19,7 @@ def snooze(context: Context, duration: Duration | None = None) -> Answer:
 @skill.intent(in_context=True)
 def snooze_again(context: Context, duration: Duration | None = None) -> Answer:
     ring = last_ring.snoozable(context)
-    seconds = duration.seconds if duration else context.settings.alarms.snooze_minutes * 60
+    seconds = duration.seconds if duration else snooze_minutes(context) * 60
     if not ring or not 1 <= seconds <= DAY_S:
         return None
     arguments = {"kind": ring[0], "label": ring[1], "seconds": seconds}

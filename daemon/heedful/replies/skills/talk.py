@@ -47,6 +47,11 @@ def abilities(context: Context) -> Answer:
     return say("talk.abilities", things=phrasing.listing([*summaries, *own]))
 
 
+@skill.intent(manner="question")
+def name(context: Context) -> Answer:
+    return say("talk.name", word=context.settings.wake.word.replace("_", " ").title())
+
+
 @skill.intent(in_context=True)
 def thanks(context: Context) -> Answer:
     return say("talk.welcome")

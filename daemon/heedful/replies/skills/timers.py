@@ -173,6 +173,33 @@ def cancel(context: Context, name: str = "", duration: Duration | None = None, w
     return scheduling.cancel_step(context, chosen, ask=len(chosen) > 1 and not which)
 
 
+@skill.intent(manner="careful")
+def cancel_but(context: Context, kept: str) -> Answer:
+    timers = coming(context, "timer")
+    keeping = [select(context, timers, which=part) for part in current().dictation.split_items(kept)]
+    if not all(keeping):
+        return _none("", timers)
+    others = [timer for timer in timers if not any(timer in found for found in keeping)]
+    return scheduling.cancel_step(context, others, ask=len(others) > 1) if others else say("timer.no_other")
+
+
+@skill.intent(manner="question")
+def run_for(context: Context, name: str = "", duration: Duration | None = None, which: str = "") -> Answer:
+    timers = coming(context, "timer")
+    lines = [
+        say(
+            "timer.has_run",
+            title=title(timer),
+            length=phrasing.length(
+                max(0, timer.timing.length_s + timer.timing.added_s - timer.timing.left_s(context.clock))
+            ),
+        )
+        for timer in select(context, timers, name, duration, which=which)
+        if isinstance(timer.timing, Countdown)
+    ]
+    return phrasing.joined(*lines) or _none(name, timers)
+
+
 def _change(
     context: Context,
     verb: str,
@@ -211,22 +238,24 @@ def _apply(context: Context, step: Step) -> Result:
     if before is None or not isinstance(before.timing, Countdown):
         raise ActionFailed(say("timer.gone"))
     length_s, left_s, paused = before.timing.length_s, before.timing.left_s(context.clock), before.paused
-    seconds, lead = step.arguments["seconds"], ""
+    seconds, lead, added_s = step.arguments["seconds"], "", before.timing.added_s
     match step.action:
         case "timer.extend":
-            left_s += seconds
+            left_s, added_s = left_s + seconds, added_s + seconds
             length = phrasing.length(abs(seconds))
             lead = say("timer.added", length=length) if seconds > 0 else say("timer.took_off", length=length)
         case "timer.reset":
             length_s = left_s = length_s if seconds is None else seconds
-            paused = False
+            paused, added_s = False, 0.0
         case _:
             paused = step.action == "timer.pause"
             lead = "" if paused else say("timer.resumed")
     if not 0 < left_s <= MAX_COUNTDOWN_S:
         raise ActionFailed(phrasing.joined(say("timer.cannot"), _status(context, before)))
     timing = replace(
-        Countdown.start(context.clock, length_s, left_s), paused_left_s=left_s if paused else None
+        Countdown.start(context.clock, length_s, left_s),
+        paused_left_s=left_s if paused else None,
+        added_s=added_s,
     )
     context.store.schedule.put(after := replace(before, timing=timing))
     undone = say("timer.as_it_was", title=title(before))
