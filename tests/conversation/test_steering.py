@@ -227,3 +227,14 @@ def test_a_trailing_please_that_sounds_like_stop_is_not_one(cooking):
     cooking.say("keep going", then=0.4)
     cooking.say("please", sound=e.Sound(stop=0.9, backchannel=0.1), then=1)
     assert cooking.count("stopped") == 0
+
+
+@pytest.mark.parametrize("words", ["next", "go back", "how much milk"])
+def test_a_page_leaves_its_turning_to_the_skill(world, words):
+    world.fit = lambda text: "open"
+    world.answer = lambda prompt: Said(RECIPE, bearing="page")
+    world.call("read the step", then=3)
+    world.answer = lambda prompt: Said("Step two.", bearing="page")
+    world.say(words, then=12)
+    assert (world.requests[-1].text, world.requests[-1].steers) == (words, None)
+    assert world.turns[-1].text == "Step two."

@@ -157,9 +157,10 @@ class Declined:
 @dataclass(frozen=True)
 class Bearing:
     """How a request bears on the one before it, where the responder can tell. It decides, with the user's
-    own words, whether a reply that the request cut is taken up again afterwards."""
+    own words, whether a reply that the request cut is taken up again afterwards. A `page` is one of a
+    series, such as a recipe's steps: it replaces the last, and "next" and "go back" in it are requests."""
 
-    kind: Literal["aside", "replaces"]
+    kind: Literal["aside", "replaces", "page"]
 
 
 Output = Say | Question | Declined | Preferences | Bearing

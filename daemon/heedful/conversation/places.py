@@ -19,7 +19,8 @@ def of_reply(reply: Reply, heard: str) -> Place:
     """Where a reply stands when so much of it has been heard."""
     if (resumed := reply.resumes) is None:
         at = past_letters(reply.text, 0, letters(heard))
-        return Place(reply.id, reply.text, at, 0, not reply.written, reply.question, reply.asked)
+        place = Place(reply.id, reply.text, at, 0, not reply.written, reply.question, reply.asked)
+        return replace(place, is_page=reply.bearing == "page")
     text, start, lead_in = resumed.text, resumed.began, letters(reply.lead_in)
     writing = resumed.writing and (start < len(text) or not reply.written)
     if resumed.writing:
@@ -83,7 +84,11 @@ def answered(state: State, reply: Reply) -> None:
     assert asked is not None
     brief = reply.bearing == "aside" and letters(reply.text) <= SHORT_ANSWER_LETTERS
     corrects = asked.marker == "correction" or reply.bearing == "replaces"
-    if asked.marker == "new_subject" or not (corrects or brief or asked.marker or asked.answers_question):
+    if (
+        asked.marker == "new_subject"
+        or reply.bearing == "page"
+        or not (corrects or brief or asked.marker or asked.answers_question)
+    ):
         clear(state)
     elif corrects:
         # After an aside, it is the aside that is corrected and not the reply that has since resumed.

@@ -42,6 +42,7 @@ class Place:
     asked: Asked | None = None
     set_aside: bool = False  # something else has been said since, so it returns with a lead-in
     returns: int = 0  # with a lead-in, so far
+    is_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ class Reply:
     ended_at: float | None = None  # its last word has left the loudspeaker
     resumes: Place | None = None
     lead_in: str = ""  # said before that
-    bearing: Literal["aside", "replaces"] | None = None
+    bearing: Literal["aside", "replaces", "page"] | None = None
 
 
 @dataclass

@@ -33,13 +33,16 @@ def read(transcript: Transcript, places: Places, book: Phrasebook) -> Steer | No
         return None
     text = transcript.text
     query = book.query(text)
-    if query and (query.looks_back or transcript.fit != "complete"):
+    on_a_page = (places.stack[-1] if places.stack else latest).is_page and transcript.fit != "none"
+    if query and (query.looks_back or (transcript.fit != "complete" and not on_a_page)):
         for place in dict.fromkeys([latest, *reversed(places.stack)]):
             if answer := _recall(query, place, book):
                 return answer
     moves = {"last_part"} if book.begs_pardon(text) else book.moves(text)
     if not moves and transcript.fit == "none":
         moves = book.likely_moves(text)
+    if on_a_page and (not moves or moves & {"skip", "back", "restart", "end"}):
+        return None  # the skill turns its own pages
     if not moves and query and not query.about and transcript.fit != "complete":
         moves = {"last_part"}
     again = bool(moves & {"repeat", "last_part"}) and "back" not in moves
