@@ -14,7 +14,9 @@ FILES = sorted(Path(__file__).with_name("dialogues").glob("*.txt"))
 LINES = [line for path in FILES for line in path.read_text().splitlines() if line and line[0] != "#"]
 
 
-@pytest.mark.parametrize(("said", "reply"), [line.split(" => ") for line in LINES], ids=lambda text: text[:60])
+@pytest.mark.parametrize(
+    ("said", "reply"), [line.split(" => ") for line in LINES], ids=lambda text: text[:60]
+)
 def test_the_last_reply(tmp_path, said, reply):
     talk = Talk(tmp_path, clock=HandClock(datetime(2027, 3, 10, 13, 0, tzinfo=LONDON)))
     *_, last = map(talk.type, said.split(" | "))

@@ -13,7 +13,7 @@ from heedful.doctor.finding import Finding
 from heedful.errors import HeedfulError
 from heedful.models.catalogue import default_for, fault
 
-_TOPICS = ("config", "models", "storage", "sound", "panel", "machine", "recognisers", "speed")
+_TOPICS = ("config", "models", "storage", "sound", "panel", "machine", "sources", "recognisers", "speed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,6 +81,10 @@ def _check(topic: str, settings: Settings) -> Iterator[Finding]:
         if topic == "acoustic" and checks.daemon_status():
             raise HeedfulError("the speaker is using the card; stop it first (`sudo systemctl stop heedful`)")
         return _measure(settings, topic == "acoustic")
+    if topic == "sources":
+        from heedful.doctor.sources import check_sources
+
+        return check_sources(settings)
     return {
         "models": checks.check_models,
         "storage": checks.check_storage,

@@ -11,10 +11,11 @@ _LEADS = word_set("in for at near around")
 _NO_TOWN = word_set(
     "celsius centigrade fahrenheit degrees degree weather forecast rain snow sun sunrise sunset wind outside"
     " temperature home town nearby here work school general total detail store area city local location"
-    " cold hot warm chilly freezing sunny cloudy foggy windy rainy conditions temperate overcast close lunch dinner"
-    " breakfast kilometers miles inches"
+    " cold hot warm chilly freezing sunny cloudy foggy windy rainy conditions temperate overcast"
+    " close lunch dinner breakfast kilometers miles inches"
 )
 _NOT_BEFORE_FOR = word_set("enough cold hot warm cool chilly wet windy good nice okay need day time ready")
+_PARTS_OF_NAMES = word_set("new little great old good long on upon")  # which elsewhere say nothing
 _MAX_WORDS = 4
 _SMALL_TOWN_COST = 0.05
 _UNLISTED_COST = 0.15
@@ -37,7 +38,7 @@ def read_town(words: Words, at: int) -> Iterator[tuple[int, str, float]]:
     is_led &= before != "for" or word_at(words, at - 2) not in _NOT_BEFORE_FOR
     for end in range(at + 1, min(at + _MAX_WORDS, len(words)) + 1) if is_led else ():
         last = end - 1
-        if words[last] in ("new", "on", "upon") and end < len(words):
+        if words[last] in _PARTS_OF_NAMES and end < len(words):
             continue
         if role(words, last, True) != "unknown" or words[last] in _NO_TOWN or any(read_period(words, last)):
             return

@@ -30,6 +30,8 @@ _INTENTS = {
     "bin.empty": "bin_empty",
     "time": "calendar_time calendar_time_ahead calendar_time_and_day calendar_time_here",
     "date": "calendar_day calendar_is_it calendar_month calendar_until",
+    "weather": "weather_forecast",
+    "calendar.query": "agenda_read agenda_find",
     "calculate": "arithmetic_calculate arithmetic_pair arithmetic_pair_2 arithmetic_pair_3 arithmetic_pair_4"
     " arithmetic_pair_5 arithmetic_pair_6 arithmetic_carry_on",
     "convert": "units_convert measures_weigh measures_sticks measures_into_sticks measures_gas_mark"

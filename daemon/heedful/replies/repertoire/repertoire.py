@@ -22,7 +22,7 @@ from heedful.replies.repertoire.isolation import Hung, isolated
 from heedful.replies.repertoire.loading import load_skills
 from heedful.replies.repertoire.router import Router
 from heedful.replies.skill import Answer, Context, Intent, Skill
-from heedful.replies.skills import built_in
+from heedful.replies.skills import built_in, set_up
 from heedful.replies.skills.commands import command_skill
 from heedful.replies.skills.routines import own_routines
 from heedful.store.database import StoreError
@@ -43,6 +43,7 @@ class Repertoire:
             command_skill(settings.commands),
             own_routines(settings.routines),
             *self._guests,
+            *set_up(settings),
             *built_in(current().code),
         ]
         _warn_of_clashes(skills)

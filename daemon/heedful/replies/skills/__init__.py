@@ -2,9 +2,11 @@
 
 from functools import cache
 
+from heedful.config.settings import Settings
 from heedful.languages import DEFAULT, in_force
 from heedful.replies.skill import Skill
 from heedful.replies.skills import (
+    agenda,
     alarms,
     arithmetic,
     calendar,
@@ -14,6 +16,7 @@ from heedful.replies.skills import (
     measures,
     media,
     notes,
+    recipes,
     reminders,
     routines,
     scheduling,
@@ -25,6 +28,7 @@ from heedful.replies.skills import (
     timers,
     trash,
     units,
+    weather,
     words,
 )
 
@@ -39,7 +43,10 @@ BUILT_IN = tuple(
         notes,
         trash,
         lists,
+        agenda,
         calendar,
+        weather,
+        recipes,
         arithmetic,
         units,
         measures,
@@ -61,3 +68,12 @@ BUILT_IN = tuple(
 def built_in(language: str) -> tuple[Skill, ...]:
     with in_force(language):
         return BUILT_IN if language == DEFAULT else tuple(skill.translated() for skill in BUILT_IN)
+
+
+def set_up(settings: Settings) -> list[Skill]:
+    """The built-in skills that are not even loaded until the owner sets them up."""
+    if not settings.recipes.folder:
+        return []
+    from heedful.replies.skills.recipes.intents import skill
+
+    return [skill.translated()]
