@@ -12,7 +12,7 @@ CONTROLLERS=/sys/fs/cgroup/cgroup.controllers
 NEEDED_MB=1500
 PACKAGES=(
     acl alsa-utils build-essential libatomic1 libspeexdsp1 libsystemd-dev libusb-1.0-0 pkg-config
-    portaudio19-dev procps python3-dev python3-venv tzdata
+    portaudio19-dev procps python3-dev python3-venv tzdata wordnet-base
 )
 
 usage() {
@@ -141,6 +141,26 @@ allow_power_if_wanted() {
     fi
 }
 
+# The service sees no home folder. Those of media.folders that lie in one are shown to it alone, read-only.
+share_music_folders() {
+    local folder shared=() drop_in=$UNIT.d/music.conf
+    while IFS= read -r folder; do
+        if [[ $folder != /home/?* ]]; then
+            continue
+        elif [[ $folder == *[\"\'\\:%]* ]]; then
+            remarks+=("Rename $folder: systemd cannot share a folder with a quote, backslash, colon or % in its name.")
+        else
+            shared+=("BindReadOnlyPaths=\"-$folder\"")
+        fi
+    done < <("$1" -c 'from heedful.config.settings import load_settings
+print(*load_settings().media.folders, sep="\n")' 2>/dev/null)
+    if ((${#shared[@]})); then
+        printf '%s\n' '[Service]' ProtectHome=tmpfs "${shared[@]}" | run install -D -m 644 /dev/stdin "$drop_in"
+    elif [[ -e $drop_in ]]; then
+        run rm "$drop_in"
+    fi
+}
+
 # Raspberry Pi OS boots with the kernel's memory accounting off, and systemd then ignores a limit.
 check_memory_limit() {
     [[ -f $BOOT/cmdline.txt ]] || return 0
@@ -179,6 +199,7 @@ install_heedful() {
     step "Board"
     configure_board
     allow_power_if_wanted
+    share_music_folders "$release/venv/bin/python"
     step "Service and self-test"
     switch_to_release
     check_memory_limit
@@ -192,7 +213,7 @@ install_heedful() {
 uninstall_heedful() {
     [[ ! -e $UNIT ]] || run quietly systemctl disable --now heedful
     [[ ! -e /etc/systemd/system/heedful-llm.service ]] || run "$SOURCE/scripts/install-llm" --uninstall
-    run rm -rf "$PREFIX" "$COMMAND" "$UNIT" "$UDEV_RULES" "$POWER_RULE" /etc/sysusers.d/heedful.conf
+    run rm -rf "$PREFIX" "$COMMAND" "$UNIT" "$UDEV_RULES" "$UNIT.d/music.conf" "$POWER_RULE" /etc/sysusers.d/heedful.conf
     [[ ! -d /run/systemd/system ]] || run systemctl daemon-reload
     if ((purge)); then
         run rm -rf "$STATE" "${CONFIG%/*}" "$UNIT.d"

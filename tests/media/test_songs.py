@@ -87,6 +87,16 @@ def test_repeat_next_and_shuffle(deck, music):
     assert len(titles) == 7
 
 
+def test_strange_tags_and_file_names_do_no_harm(deck, tmp_path):
+    write_song(tmp_path / "m/a.flac", title="9" * 400, artist="\x1b[2J{name}\n", album="...", track="x/y")
+    write_song(tmp_path / "m/b.flac", 500, 2, title="七里香").rename(tmp_path / "m/concat:\udcff.flac")
+    (tmp_path / "m/loop").symlink_to(tmp_path / "m")
+    deck = deck(folders=(tmp_path / "m",))
+    assert {song.artist for song in deck.jukebox.library.catalogue.songs} == {"[2J{name}", ""}
+    deck.jukebox.command("play", "七里香")
+    assert deck.pitch() == 500
+
+
 def test_a_damaged_file_is_skipped_with_a_word(deck, tmp_path):
     write_song(tmp_path / "m/Mix/2 good.flac", 500, 2)
     (tmp_path / "m/Mix/1 bad.mp3").write_bytes(np.random.default_rng(0).bytes(20_000))
@@ -121,7 +131,7 @@ def test_the_volume_and_the_index_outlast_a_restart_and_damage_to_them_does_no_h
 
 
 def test_a_duck_lowers_it_by_the_setting_and_the_speakers_own_volume_does_not(deck):
-    deck = deck(duck_db=20)
+    deck = deck(ducked_db=20)
     deck.jukebox.command("play", "white noise")
     deck.mixer.set_volume(0.1)
     full = deck.hear(1).std()

@@ -49,6 +49,18 @@ def test_hls_plays_from_segment_to_segment(deck, site):
     assert (pitch(audio[:RATE]), pitch(audio[-RATE:])) == (300, 600)
 
 
+def test_a_live_hls_list_is_read_again_as_it_grows(deck, site):
+    whole = write_song(site.folder / "a.m3u8", [300, 600], 4, {"hls_time": "1", "hls_list_size": "0"})
+    lines = whole.read_text().splitlines(keepends=True)[:-1]
+    whole.write_text("".join(lines[:10]))
+    deck = deck(stations={"One": f"{site.url}/a.m3u8"})
+    deck.jukebox.command("play", "radio")
+    assert deck.pitch() == 300
+    whole.write_text("".join(lines))
+    assert pitch(deck.hear(5)[-RATE // 2 :]) == 600
+    assert site.asked.count("/a0.ts") == 1
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -140,6 +152,10 @@ def test_the_latest_episode_plays_and_its_place_outlasts_a_restart(deck, site):
     assert not second.hear(2)[RATE // 10 :].any()
     assert second.jukebox.status().position_s == pytest.approx(place, abs=0.15)
     second.jukebox.surround(Surroundings())
+    second.jukebox.command("pause")
+    feed(site, ("Old", 1, f"{site.url}/old.m4a"), ("Newer", 12, f"{site.url}/none.mp3"))
+    second.jukebox.command("play")
+    assert (second.pitch(), second.jukebox.status().title) == (400, "New")
     second.jukebox.command("next")
     assert second.pitch() == 800
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -120,6 +121,17 @@ def test_a_kernel_that_would_ignore_the_memory_limit_is_pointed_out(
     (tmp_path / "cmdline.txt").write_text(f"console=tty1 rootwait {options}\n")
     code, said = bash("CONTROLLERS=controllers; check_memory_limit")
     assert (code, "cgroup_enable=memory" in said) == (0, told)
+
+
+def test_only_the_music_folders_of_a_home_are_shown_to_the_service(bash, tmp_path):
+    script = f"UNIT=$PWD/unit HEEDFUL_CONFIG=$CONFIG share_music_folders {sys.executable}"
+    config, drop_in = tmp_path / "heedful.toml", tmp_path / "unit.d/music.conf"
+    config.write_text('media.folders = ["/home/pi/My Music", "/media/stick", "/home/pi/a:b"]')
+    assert "Rename /home/pi/a:b" in bash(script)[1]
+    assert drop_in.read_text() == '[Service]\nProtectHome=tmpfs\nBindReadOnlyPaths="-/home/pi/My Music"\n'
+    config.write_text("")
+    assert bash(script)[0] == 0
+    assert not drop_in.exists()
 
 
 def test_a_slow_vosk_is_replaced_but_the_owners_choice_is_kept(bash, tmp_path):

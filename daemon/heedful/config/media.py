@@ -25,7 +25,7 @@ class MediaSettings:
     pipe: Path | None = None
     pipe_rate: Annotated[int, Between(8_000, 192_000)] = 48_000
     bare_commands: bool = True
-    duck_db: Annotated[float, Between(0, 60)] = 20.0
+    ducked_db: Annotated[float, Between(0, 60)] = 20.0
     stereo: bool = True
 
     def __post_init__(self) -> None:

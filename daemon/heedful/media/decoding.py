@@ -171,14 +171,15 @@ def _as_stereo(frames: Iterator["AudioFrame"]) -> Sound:
 
     def converted(frame: "AudioFrame | None") -> Sound:
         for each in converter.resample(frame) if converter else ():
-            rows = np.asarray(each.to_ndarray(), np.float32).reshape(-1, 2)
-            yield np.nan_to_num(rows).clip(-2, 2), each.sample_rate
+            rows = np.asarray(each.to_ndarray(), np.float32).reshape(each.samples, -1)
+            yield np.nan_to_num(rows).clip(-2, 2).repeat(2 // rows.shape[1], axis=1), each.sample_rate
 
     converter, shape = None, None
     for frame in frames:
         if shape != (shape := (frame.format.name, frame.layout.name, frame.sample_rate)):
             yield from converted(None)  # a station may change its format from one song to the next
-            converter = av.AudioResampler("flt", "stereo", frame.sample_rate, _FRAMES)
+            layout = "mono" if frame.layout.nb_channels == 1 else "stereo"  # FFmpeg would spread it 3 dB down
+            converter = av.AudioResampler("flt", layout, frame.sample_rate, _FRAMES)
         frame.pts = None
         yield from converted(frame)
     yield from converted(None)

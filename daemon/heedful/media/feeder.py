@@ -130,13 +130,13 @@ class Feeder:
             self._learn(find_station(track.album, settings))
         if track.kind != "podcast":
             return self.track.address
-        from heedful.media.podcasts import episodes
+        if isinstance(episode := track.episode, int):
+            from heedful.media.podcasts import episodes
 
-        listed = episodes(track.address, settings.ca_file)
-        if track.episode >= len(listed):
-            raise Unplayable("the feed has no older episode")
-        episode = listed[track.episode]
-        self._learn(replace(track, title=episode.title))
+            if episode >= len(listed := episodes(track.address, settings.ca_file)):
+                raise Unplayable("the feed has no older episode")
+            episode = listed[episode]
+            self._learn(replace(track, title=episode.title, episode=episode))
         here = Place(_digest(track.address), _digest(episode.id), 0.0)
         for place in self._sources.places() if self._from_place else ():
             if replace(place, position_s=0.0) == here:

@@ -131,6 +131,8 @@ class Jukebox:
 
     def play(self, choice: Choice, shuffled: bool = False) -> None:
         self._unheard = self._around.ducked
+        if not self.player.playing:
+            self._sleeps_at = None  # it was meant for what was stopped
         self._set_level()
         shuffled = choice.shuffled or (shuffled and choice.tracks[0].kind == "song")
         self.player.play(choice.tracks, shuffled, choice.at)
@@ -244,7 +246,7 @@ class Jukebox:
         with self._lock:
             around, feeder, left_s = self._around, self.player.feeder, self._sleep_left_s()
             level = volume_gain(max(self.volume, around.minimum_volume)) * around.gain
-            level *= gain(-self.settings.duck_db * around.ducked)
+            level *= gain(-self.settings.ducked_db * around.ducked)
             level *= 1 if left_s is None else min(1.0, left_s / SLEEP_FADE_S) ** 2
             # Talk waits, so that none of it is missed. So does the start of what has just been asked for.
             held = around.ducked and (

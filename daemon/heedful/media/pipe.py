@@ -23,6 +23,7 @@ OVER_AFTER_S = 3.0  # of silence
 _FRAME_BYTES = 4
 _READ_BYTES = 16_384
 _WAIT_S = 0.25
+_TAP_S = 0.05  # for the player to start listening
 
 
 class Pipe:
@@ -51,13 +52,14 @@ class Pipe:
 
     def sound(self, wanted: Callable[[], bool]) -> Sound:
         """Until the sender falls silent."""
-        tap = self._tap = self._tap or queue.Queue(1)
+        tap = self._tap = queue.Queue(1)
         try:
             while wanted() and time.monotonic() - self._sound_at < OVER_AFTER_S:
                 with suppress(queue.Empty):
                     yield tap.get(timeout=_WAIT_S), self._rate
         finally:
-            self._tap = None
+            if self._tap is tap:
+                self._tap = None
 
     def _read(self) -> None:
         data = b""
@@ -72,8 +74,8 @@ class Pipe:
             if frames.any():
                 before, self._sound_at = self._sound_at, time.monotonic()
                 if self._sound_at - before >= OVER_AFTER_S:
-                    self._tap = self._tap or queue.Queue(1)
                     self._on_sound()
+                    self._closing.wait(_TAP_S)
             if tap := self._tap:
                 with suppress(queue.Full):
                     tap.put((frames / 32768).astype(np.float32), timeout=_WAIT_S)

@@ -1,21 +1,13 @@
 """A feed's episodes."""
 
 import io
-from dataclasses import dataclass
 from pathlib import Path
 
 from heedful.config.media import is_web_address
-from heedful.media.track import Unplayable, one_line
+from heedful.media.track import Episode, Unplayable, one_line
 from heedful.media.web import fetch
 
 MAX_FEED_BYTES = 1_000_000  # feeds put the latest episodes first, so the rest of a longer one is left unread
-
-
-@dataclass(frozen=True)
-class Episode:
-    id: str
-    title: str
-    address: str
 
 
 def episodes(feed: str, ca_file: Path | None) -> list[Episode]:

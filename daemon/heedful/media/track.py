@@ -21,6 +21,13 @@ class Unreachable(Unplayable):
     """Another try may succeed."""
 
 
+@dataclass(frozen=True)
+class Episode:
+    id: str
+    title: str
+    address: str
+
+
 @dataclass(frozen=True, slots=True)
 class Track:
     kind: Kind
@@ -30,7 +37,7 @@ class Track:
     album: str = ""  # or the name of the station or podcast
     genre: str = ""
     length_s: float = 0.0  # 0 if it is endless or unknown
-    episode: int = 0  # of a podcast, counting back from the latest
+    episode: Episode | int = 0  # of a podcast; until the feed is read, a count back from the latest
 
     @property
     def seekable(self) -> bool:

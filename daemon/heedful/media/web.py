@@ -149,7 +149,7 @@ class Download(io.RawIOBase):
             self._until_title = self._title_every
             found = _TITLE.search(response.read(16 * int.from_bytes(response.read(1))))
             if found and self._on_title:
-                self._on_title(found[1].decode(errors="replace"))
+                self._on_title(found[1].decode(errors="ignore"))
         data = response.read1(min(limit, self._until_title))
         self._until_title -= len(data)
         return data

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 STATION_PATIENCE_S = 5.0
 _SURELY_STOP, _SURELY_NOISE = 0.9, 0.9
+_RIVALS_WITHIN = 2.0
 
 
 class Music:
@@ -45,7 +46,7 @@ class Music:
         self._spotted: list[str] = []  # by the recogniser's thread
         self._ducked = False
         self._alarm: Feeder | None = None  # the station that plays in place of a ring
-        self._alarm_heard_at = 0.0
+        self._alarm_heard_at = self._alarm_played_s = 0.0
 
     @property
     def sounding(self) -> bool:
@@ -83,7 +84,7 @@ class Music:
             self._jukebox.sleep_in(None)
             choice = self._jukebox.chooser.station(station)
             self._player.play(choice.tracks, at=choice.at)
-            self._alarm, self._alarm_heard_at = self._player.feeder, state.t
+            self._alarm, self._alarm_heard_at, self._alarm_played_s = self._player.feeder, state.t, 0.0
         self._jukebox.mixer.ring(on and self._alarm is None)
 
     def follow(self, event: Event, state: State, quiet_gain: float) -> None:
@@ -113,8 +114,8 @@ class Music:
 
     def _watch_alarm(self, station: Feeder, state: State) -> None:
         playing = station is self._player.feeder
-        if playing and station.position_s < station.audible_s and self._player.queue.queued_s > 1:
-            self._alarm_heard_at = state.t
+        if playing and self._alarm_played_s < (played_s := station.position_s) < station.audible_s:
+            self._alarm_heard_at, self._alarm_played_s = state.t, played_s
         elif not playing or state.t - self._alarm_heard_at > STATION_PATIENCE_S:
             log.warning("the alarm's station is silent, so the alarm rings")
             if playing or not self._player.playing:
@@ -153,8 +154,10 @@ class Music:
         if not audio.any() or (sound and sound.noise >= _SURELY_NOISE):
             return None
         text = recogniser.transcribe(key, audio, True)
-        if command := command_in(text):
+        if (command := command_in(text)) or len(words_of(text)) > 1:
             return command
-        if sound and sound.stop >= _SURELY_STOP and len(words_of(text)) <= 1:
+        if sound and sound.stop >= _SURELY_STOP:
             return "stop"
-        return None
+        # A word by itself has no context to spell it by: "louder" may come out as "laughter".
+        rivals = (command_in(rival) for rival, _ in recogniser.other_hearings(audio, _RIVALS_WITHIN))
+        return next(filter(None, rivals), None)

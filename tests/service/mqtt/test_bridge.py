@@ -1,14 +1,18 @@
 """What the bridge makes of messages. tests/servers has it on a real broker."""
 
+import json
+
 import pytest
 from paho.mqtt.client import MQTTMessage
 
 from heedful.config.integrations import MqttSettings
 from heedful.config.settings import Settings
+from heedful.media.jukebox import Jukebox
 from heedful.service.mqtt.attachment import attach_mqtt
 from heedful.service.mqtt.discovery import identify
 from tests.fakes.handle import RecordingHandle
 from tests.fakes.servers import closed_port
+from tests.media.deck import until
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +71,18 @@ def test_an_unreadable_password_leaves_the_speaker_running(tmp_path, caplog):
 def test_names_in_any_script_get_distinct_ids():
     ids = [identify(MqttSettings(name=name)).id for name in ("Living Room", "거실", "주방", "")]
     assert ids[0] == "living_room" and len(set(ids)) == 4
+
+
+def test_the_player_obeys_its_topics_and_publishes_its_state(tmp_path):
+    with closed_port() as port:
+        settings = Settings(mqtt=MqttSettings(f"mqtt://127.0.0.1:{port}", name="Den"))
+        jukebox = Jukebox(settings, tmp_path)
+        bridge = attach_mqtt(RecordingHandle(), settings, jukebox)
+        for leaf, payload in [("play", b"brown noise"), ("volume", b"30"), ("volume", b"loud")]:
+            message = MQTTMessage(topic=f"heedful/den/media/{leaf}".encode())
+            message.payload = payload
+            bridge._on_message(None, None, message)
+        until(lambda: json.loads(bridge._states["media"])["volume"] == 30)
+        assert bridge._states["media/title"] == "brown noise"
+        jukebox.close()
+        bridge.close()
