@@ -7,7 +7,10 @@ import homeassistant
 
 COMPONENTS = Path(homeassistant.__file__).parent / "components"
 
-for component in ("conversation", "http", "mqtt", "hassio", "file_upload"):
+wanted = ["conversation", "http", "mqtt", "hassio", "file_upload", "esphome", "zeroconf", "local_todo"]
+pins = set()
+for component in wanted:
     manifest = json.loads((COMPONENTS / component / "manifest.json").read_text())
-    for pin in manifest.get("requirements", ()):
-        print(pin)
+    pins.update(manifest.get("requirements", ()))
+    wanted += [name for name in manifest.get("dependencies", ()) if name not in wanted]
+print(*sorted(pins), sep="\n")
