@@ -65,10 +65,18 @@ class HomeAssistantSettings:
     safe: tuple[str, ...] = ()
     confirm: tuple[str, ...] = ()
     timeout_s: Annotated[float, Between(0.1, 120)] = 10.0
+    lists: Mapping[str, str] = field(default_factory=dict, hash=False)  # to-do entities, by list name
 
     def __post_init__(self) -> None:
-        if self.url or self.token_file:
+        if self.url or self.token_file or self.lists:
             self.address()
+        for name, entity in self.lists.items():
+            if not name.strip() or not re.fullmatch(r"todo\.[a-z0-9_]+", entity):
+                raise Invalid(f"lists.{name}", 'needs the id of a to-do list, such as "todo.shopping_list"')
+        lists = {name.strip().lower().removesuffix(" list"): entity for name, entity in self.lists.items()}
+        if len(set(lists.values())) < len(self.lists):
+            raise Invalid("lists", "names a list or a to-do list twice; pair each with one other")
+        object.__setattr__(self, "lists", lists)
 
     def address(self) -> Address:
         address = _address(self.url, "http://homeassistant.local:8123", ("http", "https", "ws", "wss"))

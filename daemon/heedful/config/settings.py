@@ -1,24 +1,32 @@
 """The whole configuration, and which file holds it."""
 
+import logging
 import os
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from heedful.config.audio import AudioSettings
 from heedful.config.calendars import Calendar
+from heedful.config.chosen import chosen_path, overlaid, read_chosen, save_chosen
 from heedful.config.echo import EchoSettings
 from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
 from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
 from heedful.config.media import MediaSettings
 from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
+from heedful.config.reach import SatelliteSettings, WebSettings
 from heedful.config.recipes import RecipeSettings
 from heedful.config.routines import Routine
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
-from heedful.config.tables import read_toml
+from heedful.config.tables import from_table, read_table
 from heedful.config.voice import ModelSettings, VoiceSettings
 from heedful.config.weather import WeatherSettings
+from heedful.errors import ConfigError
+
+log = logging.getLogger(__name__)
 
 SYSTEM_CONFIG = Path("/etc/heedful/heedful.toml")
 
@@ -48,6 +56,8 @@ class Settings:
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     wyoming: WyomingSettings = field(default_factory=WyomingSettings)
     media: MediaSettings = field(default_factory=MediaSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+    satellite: SatelliteSettings = field(default_factory=SatelliteSettings)
 
     def __post_init__(self) -> None:
         # "en-GB" and "EN_us" are English too.
@@ -63,5 +73,31 @@ def config_path(given: Path | None = None) -> Path | None:
 
 
 def load_settings(given: Path | None = None) -> Settings:
+    """The configuration, and over it the everyday settings that were chosen since."""
+    path, table = _read(given)
+    settings = from_table(table, Settings, path)
+    try:
+        return (
+            from_table(overlaid(table, chosen), Settings, path)
+            if (chosen := read_chosen(table))
+            else settings
+        )
+    except ConfigError:
+        log.warning("%s no longer fits the configuration, which alone applies", chosen_path())
+        return settings
+
+
+def propose_settings(given: Path | None, changes: Mapping[str, Any]) -> tuple[Settings, Callable[[], None]]:
+    """The settings as they would be with these everyday ones changed, and a function that makes it so."""
+    path, table = _read(given)
+    from_table(table, Settings, path)
+    chosen = {**read_chosen(table), **changes}
+    try:
+        return from_table(overlaid(table, chosen), Settings, path), lambda: save_chosen(table, chosen)
+    except ConfigError as error:
+        raise ConfigError(str(error).partition("\n")[2].strip()) from None  # it is not the file's fault
+
+
+def _read(given: Path | None) -> tuple[Path, dict[str, Any]]:
     path = config_path(given)
-    return read_toml(path, Settings) if path else Settings()
+    return (path, read_table(path)) if path else (Path("defaults"), {})

@@ -68,13 +68,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def read_toml(path: Path, kind: type[T], standing_for: Path | None = None) -> T:
     """With `standing_for`, it is read as if it were that file."""
+    return from_table(read_table(path, standing_for), kind, standing_for or path)
+
+
+def read_table(path: Path, standing_for: Path | None = None) -> dict[str, Any]:
     text = _QUOTED_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", read_text(path))
     path = standing_for or path
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise ConfigError(f"{path}: not valid TOML: {error}{_advice(text, str(error))}") from error
-    return from_table(table, kind, path)
 
 
 def _advice(text: str, complaint: str) -> str:

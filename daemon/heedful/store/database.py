@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -59,7 +59,8 @@ class Database:
         self.set_aside: Path | None = None
         self._resilient = resilient
         self._only_reading = only_reading
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()  # hold it for several reads that must agree
+        self.listeners: list[Callable[[], None]] = []  # told of each change; they must only hand that on
         self._stand_in = False
         self._inode = 0
         self._connection = self._open()
@@ -68,7 +69,7 @@ class Database:
         self, table: str, where: str = "1", *values: Any, whole: bool = False
     ) -> list[sqlite3.Row]:
         """Whole rows, each with a last column `seal`. A damaged one is left out, or with `whole` all."""
-        with self._lock:
+        with self.lock:
             rows = self.rows(f"{select_sealed(table)} WHERE {where}", *values)
             writing = self._connection.in_transaction  # its own rows are sealed as it ends
         sound = [row for row in rows if (writing and row[-1] is None) or is_sound(table, row[:-1], row[-1])]
@@ -78,7 +79,7 @@ class Database:
         return sound
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        with self._lock, self._translated():
+        with self.lock, self._translated():
             return self._connection.execute(sql, values).fetchall()
 
     def write(self, sql: str, *values: Any) -> sqlite3.Cursor:
@@ -92,7 +93,7 @@ class Database:
     def transaction(self, durable: bool = True) -> Iterator[None]:
         """All or nothing; an inner one joins the outer. One that is not `durable` survives a crash, but
         waits for no disk, so a power cut may take it back."""
-        with self._lock:
+        with self.lock:
             connection = self._connection
             if connection.in_transaction:
                 with self._translated():
@@ -115,25 +116,27 @@ class Database:
                     connection.rollback()
             if connection.total_changes > changes:
                 self.fault = None
+                for listener in self.listeners:
+                    listener()
 
     def scrub(self) -> bool:
         """Overwrite the old copies of deleted rows that the write-ahead log and the snapshots hold. False if
         a reader is in the way."""
-        with self._lock, self._translated():
+        with self.lock, self._translated():
             snapshots.erase_deleted(self.path, self._connection)
             return not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def snapshot_is_due(self, today: date) -> bool:
-        with self._lock, self._translated():
+        with self.lock, self._translated():
             return snapshots.is_due(self.path, self._connection, today)
 
     def take_snapshot(self, today: date) -> None:
-        with self._lock:
+        with self.lock:
             if not self.needs_mending and not self.fault:
                 snapshots.take(self.path, self._connection, today)
 
     def check_structure(self) -> None:
-        with self._lock:
+        with self.lock:
             self.rows("PRAGMA shrink_memory")  # so that it is the disk that is read, not the cache
             if self.rows("PRAGMA integrity_check(1)")[0][0] != "ok":
                 self.note_damage("its pages or indexes are damaged")
@@ -150,7 +153,7 @@ class Database:
         return self._stand_in or self.damaged or self._has_vanished()
 
     def mend(self) -> None:
-        with self._lock:
+        with self.lock:
             if self._has_vanished():
                 # The open connection is all that is left of it, so that stays until there is a new file.
                 self._rebuild(self._connection)
@@ -162,7 +165,7 @@ class Database:
                 stand_in.close()
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._connection.close()
 
     def _has_vanished(self) -> bool:

@@ -145,10 +145,10 @@ def stream_history_json(state_directory: Path, limit: int | None = None) -> Iter
         if not (state_directory / FILE_NAME).exists() and not snapshots(state_directory / FILE_NAME):
             return
     with closing(Database(state_directory, only_reading=True)) as database:
-        yield from map(_as_json, History(database).stream(limit))
+        yield from map(entry_as_json, History(database).stream(limit))
 
 
-def _as_json(entry: Entry) -> dict[str, Any]:
+def entry_as_json(entry: Entry) -> dict[str, Any]:
     at = datetime.fromtimestamp(entry.at).astimezone().isoformat(timespec="seconds")
     if entry.turn.role == "assistant":
         return {**asdict(entry.turn), "at": at}

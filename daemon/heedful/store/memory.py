@@ -31,11 +31,16 @@ class Memory:
     def put(self, key: str, value: Any) -> None:
         """None removes the key."""
         value = json.loads(json.dumps(value))
-        if value != self.get(key):
-            self._unsaved[key] = value
-            self.flush()
+        with self._database.lock:
+            if value != self.get(key):
+                self._unsaved[key] = value
+                self._flush()
 
     def flush(self) -> None:
+        with self._database.lock:
+            self._flush()
+
+    def _flush(self) -> None:
         if not self._unsaved:
             return
         durable = not all(key.startswith(CONVERSATION) for key in self._unsaved)

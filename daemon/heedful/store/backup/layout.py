@@ -21,7 +21,7 @@ def places(settings: Settings) -> dict[str, Path]:
     found = {f"words/{number}": path for number, path in enumerate(settings.conversation.words, 1)}
     for section in fields(settings):
         if is_dataclass(values := getattr(settings, section.name)):
-            for key in (*_SECRETS, "ca_file"):
+            for key in (*_SECRETS, "ca_file", "certificate_file"):
                 if path := getattr(values, key, None):
                     found[f"{'secrets' if key in _SECRETS else 'certificates'}/{section.name}.{key}"] = path
     for number, command in enumerate(settings.commands, 1):

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
+from heedful.config import chosen
 from heedful.config.settings import Settings
 from heedful.config.tables import read_toml
 from heedful.errors import ConfigError, HeedfulError
@@ -67,13 +68,13 @@ def _unpack(file: Path, work: Path, config: Path) -> dict[Path, Path]:
             path.chmod(member.external_attr >> 16 & 0o775 | 0o600)
             if member.filename not in (FILE_NAME, layout.MANIFEST):
                 unpacked[member.filename] = path
-    places = {}
+    places = {chosen.FILE_NAME: work.parent / chosen.FILE_NAME}
     if layout.CONFIG in unpacked:
         try:
             settings = read_toml(unpacked[layout.CONFIG], Settings, standing_for=config)
         except ConfigError as error:
             raise _refusal(file, f"holds a configuration that cannot be used ({error})") from error
-        places = {layout.CONFIG: config, **layout.places(settings)}
+        places |= {layout.CONFIG: config, **layout.places(settings)}
     files = {}
     for name, path in unpacked.items():
         parts = PurePosixPath(name).parts

@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from heedful import __version__
+from heedful.config import chosen
 from heedful.config.settings import Settings
 from heedful.config.tables import read_text, read_toml
 from heedful.errors import HeedfulError
@@ -25,6 +26,8 @@ def write_backup(file: Path, state: Path, config: Path | None, secrets: bool = F
     """Gives what the owner should know. An older `file` is replaced only by a whole new one."""
     _refuse_to_overwrite(file)
     files, remarks = _own_files(config, state, secrets, file) if config else ({}, [])
+    if (state / chosen.FILE_NAME).is_file():
+        files[chosen.FILE_NAME] = state / chosen.FILE_NAME
     with closing(Database(state, only_reading=True)) as database:
         undamaged = is_undamaged(database)
     if not undamaged:
