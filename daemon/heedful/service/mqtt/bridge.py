@@ -7,16 +7,14 @@ import threading
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
+from heedful.broker import make_client
 from heedful.config.integrations import MqttSettings
-from heedful.config.secrets import read_secret
 from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
 from heedful.media.jukebox import Jukebox
-from heedful.network import tls_context
 from heedful.service.handle import Handle
 from heedful.service.mqtt import music
 from heedful.service.mqtt.discovery import COMMANDS, EVENT_TYPES, discovery_message, identify
@@ -28,16 +26,6 @@ _MAX_RETRY_S = 30
 _CLOSE_S = 1.0
 _MAX_STATE_CHARS = 255  # Home Assistant shows anything longer as unknown
 _SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
-
-
-def make_client(settings: MqttSettings, client_id: str) -> Client:
-    """Raises `ConfigError` for an unusable password or certificate file."""
-    client = Client(CallbackAPIVersion.VERSION2, client_id)
-    if settings.username:
-        client.username_pw_set(settings.username, read_secret("mqtt.password_file", settings.password_file))
-    if settings.address().secure:
-        client.tls_set_context(tls_context(settings.ca_file))
-    return client
 
 
 class Bridge:
