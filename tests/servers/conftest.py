@@ -1,6 +1,6 @@
 import pytest
 
-from tests.servers.processes import INSTALLED, HomeAssistant, Llama, Mosquitto
+from tests.servers.processes import INSTALLED, HomeAssistant, Llama, Mosquitto, VoiceHomeAssistant
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,4 +24,10 @@ def broker(tmp_path_factory):
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, broker):
     with HomeAssistant(tmp_path_factory.mktemp("home"), broker) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def voice_home(tmp_path_factory):
+    with VoiceHomeAssistant(tmp_path_factory.mktemp("home")) as server:
         yield server

@@ -8,6 +8,7 @@ import homeassistant
 COMPONENTS = Path(homeassistant.__file__).parent / "components"
 
 wanted = ["conversation", "http", "mqtt", "hassio", "file_upload", "esphome", "zeroconf", "local_todo"]
+wanted += ["assist_satellite", "usb"]
 pins = set()
 for component in wanted:
     manifest = json.loads((COMPONENTS / component / "manifest.json").read_text())

@@ -138,6 +138,22 @@ class HomeAssistant(Server):
         return sorted(tuple(json.loads(line)) for line in lines)
 
 
+class VoiceHomeAssistant(HomeAssistant):
+    def __init__(self, folder):
+        super().__init__(folder, None)
+
+    def command(self):
+        self.token_file.unlink(missing_ok=True)
+        python = INSTALLED / "home_assistant/bin/python"
+        return [python, "-P", HERE / "home_assistant_voice.py", self.folder, self.port]
+
+    def act(self, service, **data):
+        self.api(f"services/{service.replace('.', '/')}", data)
+
+    def ask(self, service, **data):
+        return self.api(f"services/{service.replace('.', '/')}?return_response", data)["service_response"]
+
+
 class Whisper(Server):
     def command(self):
         return [

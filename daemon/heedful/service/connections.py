@@ -58,6 +58,8 @@ def _home_assistant(settings: Settings) -> str:
         with Link(settings.home_assistant.timeout_s) as link:
             session = Session(settings, link)
             session.dry_run(["hello"])
+            for entity in settings.home_assistant.lists.values():
+                session.open_todo_items(entity)
     except Unavailable as error:
         raise HeedfulError(str(error)) from None
     if session.ignores_device:
@@ -70,7 +72,7 @@ def _home_assistant(settings: Settings) -> str:
 
 def _mqtt(settings: Settings) -> str:
     require_home_extra("paho", "mqtt")
-    from heedful.service.mqtt.bridge import make_client
+    from heedful.broker import make_client
     from heedful.service.mqtt.discovery import identify
 
     device, address = identify(settings.mqtt), settings.mqtt.address()

@@ -4,7 +4,8 @@ import json
 import logging
 import re
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -156,6 +157,36 @@ class Session:
         self._command(
             "call_service", domain=domain, service=name, target={"entity_id": ids}, service_data=data
         )
+
+    def open_todo_items(self, entity: str) -> dict[str, str]:
+        """The texts of a to-do list's items that are not done, by their ids."""
+        # One that is unavailable may seem empty, which would read as everything ticked off.
+        if self.entities([entity])[0].state in ("unavailable", "unknown"):
+            raise Unavailable(f"{entity} is missing or unavailable; check home_assistant.lists")
+        items = dig(self._command("todo/item/list", entity_id=entity), "items")
+        if not isinstance(items, list):
+            raise Refused("unreadable to-do list")
+        texts = {
+            str(dig(item, "uid")): " ".join(str(dig(item, "summary") or "").split())
+            for item in items
+            if dig(item, "status") != "completed"
+        }
+        return {uid: text for uid, text in texts.items() if text}
+
+    def todo_changes(self, entities: Sequence[str], for_s: float) -> Iterator[str]:
+        """Each of these lists at once, and again whenever it changes. Ends by raising."""
+        subscribed = {}
+        for entity in entities:
+            with suppress(Refused):  # the others need not wait for one that is missing
+                self._command("todo/item/subscribe", entity_id=entity)
+                subscribed[self._last_id] = entity
+        if not subscribed:
+            raise Refused("no such to-do list")
+        yield from subscribed.values()
+        self._link.allow(for_s)
+        while True:
+            if changed := subscribed.get(self._receive().get("id", 0)):
+                yield changed
 
     def _open(self) -> str:
         address = self._settings.address()

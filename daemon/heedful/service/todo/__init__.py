@@ -1,0 +1,1 @@
+"""Keeps lists in step with Home Assistant's to-do lists."""
