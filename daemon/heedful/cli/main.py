@@ -33,6 +33,7 @@ COMMANDS = {
     "pending": "list the questions that wait for a yes or no",
     "confirm": "answer a waiting question with yes",
     "cancel": "answer a waiting question with no",
+    "pair": "pair a phone with the speaker's page, or list and remove phones",
     "models": "list, fetch and verify models",
     "connections": "try the configured LLM, Home Assistant, MQTT and Wyoming servers",
     "bench": "measure barge-in on a corpus of recordings, or this machine's speed",

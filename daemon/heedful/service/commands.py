@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, TypeVar
 
 from heedful import __version__
-from heedful.conversation.exchange import Decision, Request
+from heedful.conversation.exchange import Channel, Decision, Request
 from heedful.errors import HeedfulError
 from heedful.service.client import checked_text
 from heedful.service.diary import Diary
@@ -22,14 +23,16 @@ class Commands:
         diary: Diary,
         describe: Callable[[], dict[str, object]],
         servers: Callable[[], dict[str, str]] = dict,
+        config: Path | None = None,
     ) -> None:
+        self.config = config
         self._servers = servers
         self._live = live
         self._diary = diary
         self._describe = describe
         self._started = time.monotonic()
 
-    def answer(self, request: dict[str, Any]) -> Any:
+    def answer(self, request: dict[str, Any], channel: Channel = "text") -> Any:
         live = self._live
         match request.get("command"):
             case "status":
@@ -42,13 +45,12 @@ class Commands:
                     **({"servers": self._servers()} if request.get("servers") else {}),
                 }
             case "ask":
-                return {"reply": live.ask(Request(checked_text(_field(request, "text", str)), "text"))}
+                return {"reply": live.ask(Request(checked_text(field_of(request, "text", str)), channel))}
             case "decide":
-                return {
-                    "reply": live.ask(Decision(_field(request, "id", str), _field(request, "confirm", bool)))
-                }
+                decision = Decision(field_of(request, "id", str), field_of(request, "confirm", bool), channel)
+                return {"reply": live.ask(decision)}
             case "media" if live.jukebox:
-                if (action := _field(request, "action", str)) != "status":
+                if (action := field_of(request, "action", str)) != "status":
                     live.jukebox.command(action, request.get("value"))
                 return asdict(live.jukebox.status())
             case "notes":
@@ -56,13 +58,17 @@ class Commands:
             case "levels":
                 return live.speaker.levels()
             case "say":
-                live.say(_field(request, "text", str))
+                live.say(field_of(request, "text", str))
             case "stop":
                 live.stop()
             case "press":
                 live.press()
             case "mute":
-                live.set_muted(_field(request, "muted", bool))
+                live.set_muted(field_of(request, "muted", bool))
+            case "volume":
+                if not 0 <= (volume := field_of(request, "volume", int)) <= 100:
+                    raise HeedfulError("the volume is a whole number from 0 to 100")
+                live.set_volume(volume)
             case "forget":
                 self._diary.erase()
             case other:
@@ -70,8 +76,8 @@ class Commands:
         return asdict(live.status())
 
 
-def _field(request: dict[str, Any], name: str, kind: type[T]) -> T:
-    value = request.get(name)
-    if not isinstance(value, kind):
+def field_of(request: dict[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
+    value = request.get(name, default)
+    if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
         raise HeedfulError(f"the command needs {name!r}, a {kind.__name__}")
     return value

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from heedful import __version__
 from heedful.config.places import socket_path, spare_socket_path, state_directory
-from heedful.config.settings import Settings, config_path, load_settings
+from heedful.config.settings import Settings, config_path, load_settings, propose_settings
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
 from heedful.media.jukebox import Jukebox
@@ -22,10 +22,15 @@ from heedful.service.commands import Commands
 from heedful.service.control import ControlServer
 from heedful.service.diary import Diary
 from heedful.service.engines import Engines, load_engines, reload_engines
+from heedful.service.everyday import Change, Reconfigure
 from heedful.service.live import Live
 from heedful.service.preflight import check_settings
+from heedful.service.satellite.attachment import attach_satellite
+from heedful.service.satellite.taps import Taps
 from heedful.service.servers import server_states
 from heedful.service.sound import make_card
+from heedful.service.todo.attachment import attach_todo
+from heedful.service.web.attachment import attach_web
 from heedful.store.folder_lock import folder_lock
 from heedful.system_clock import SystemClock
 
@@ -36,13 +41,13 @@ STALLED_S = 60.0  # systemd's watchdog is quicker; this is for running without i
 
 def run(config: Path | None) -> None:
     with folder_lock(state_directory(), "heedful is running already; see `heedful status`"):
-        signals: queue.SimpleQueue[int] = queue.SimpleQueue()
+        signals: queue.SimpleQueue[int | Change] = queue.SimpleQueue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda received, frame: signals.put(received))
         settings, backlog = _read(config), Backlog(state_directory())
         loaded: tuple[Settings, Engines] | None = settings, load_engines(settings)
         while loaded:
-            with _serving(*loaded, config, backlog) as (live, tend):
+            with _serving(*loaded, config, backlog, signals.put) as (live, tend):
                 loaded = _watch(live, tend, signals, config, *loaded)
     log.info("stopped")
 
@@ -56,7 +61,7 @@ def _read(config: Path | None) -> Settings:
 
 @contextmanager
 def _serving(
-    settings: Settings, engines: Engines, config: Path | None, backlog: Backlog
+    settings: Settings, engines: Engines, config: Path | None, backlog: Backlog, reconfigure: Reconfigure
 ) -> Iterator[tuple[Live, Callable[[], None]]]:
     """Gives the running speaker, and the chores to be done for it each second."""
     described = {
@@ -75,6 +80,9 @@ def _serving(
     card = make_card(settings)
     jukebox = Jukebox(settings, state_directory())
     responder = open_responder(settings, state_directory(), SystemClock(), jukebox=jukebox)
+    taps = Taps()
+    if settings.satellite.listen:
+        engines, responder = taps.on_engines(engines), taps.on_responder(responder)
     live = Live(settings, engines, card, responder, jukebox)
     diary = Diary()
     live.subscribe(diary.add)
@@ -91,7 +99,16 @@ def _serving(
             diary,
             lambda: {**described, "card": card.describe()},
             lambda: server_states(settings, attachments),
+            config,
         )
+        # These use the store, so they close before `live` does.
+        for visitor in (
+            attach_web(live, commands, settings, reconfigure),
+            attach_satellite(live, taps, settings, reconfigure),
+            attach_todo(live.store, settings),
+        ):
+            if visitor:
+                stack.callback(visitor.close)
         control = ControlServer(socket_path(), commands.answer, spare_socket_path())
         stack.callback(control.close)
 
@@ -121,7 +138,7 @@ def _log_readiness(wake_word: str) -> Callable[[Note], None]:
 def _watch(
     live: Live,
     tend: Callable[[], None],
-    signals: "queue.SimpleQueue[int]",
+    signals: "queue.SimpleQueue[int | Change]",
     config: Path | None,
     settings: Settings,
     engines: Engines,
@@ -129,8 +146,7 @@ def _watch(
     """Waits until it is time to stop, or to start again with what it returns."""
     while True:
         try:
-            if signals.get(timeout=1.0) != signal.SIGHUP:
-                return None
+            asked = signals.get(timeout=1.0)
         except queue.Empty:
             if live.crashed() or live.stalled_s() > STALLED_S:
                 raise HeedfulError(
@@ -138,14 +154,34 @@ def _watch(
                 ) from None
             tend()
             continue
+        if asked in (signal.SIGTERM, signal.SIGINT):
+            return None
+        change = asked if isinstance(asked, Change) else None
         try:
             tls_context.cache_clear()  # a certificate file may have been renewed
-            fresh = _read(config)
-            loaded = fresh, reload_engines(engines, settings, fresh)
+            loaded = _load_anew(config, change, settings, engines)
         except HeedfulError as error:
             log.error("keeping the old configuration: %s", error)
+            if change:
+                change.done.set_exception(error)
             continue
+        if change:
+            change.done.set_result(None)
         log.info("reloading the configuration")
         for listener in live.speaker.listeners:
             listener(Note(live.speaker.state.t, "reloading"))
         return loaded
+
+
+def _load_anew(
+    config: Path | None, change: Change | None, settings: Settings, engines: Engines
+) -> tuple[Settings, Engines]:
+    """A change is saved only once its models have loaded, so it cannot keep the speaker from starting."""
+    if change is None:
+        fresh = _read(config)
+        return fresh, reload_engines(engines, settings, fresh)
+    fresh, save = propose_settings(config, change.values)
+    check_settings(fresh)
+    engines = reload_engines(engines, settings, fresh)
+    save()
+    return fresh, engines

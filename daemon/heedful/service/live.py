@@ -11,19 +11,21 @@ from collections.abc import Callable, Sequence
 
 from heedful.audio.card import CardError, SoundCard
 from heedful.config.settings import Settings
-from heedful.conversation.actions import Answer
+from heedful.conversation.actions import Answer, Write
 from heedful.conversation.announcing import MAX_WAITING
-from heedful.conversation.events import CardChanged, Event, Pressed, Set, Silence, Typed
-from heedful.conversation.exchange import Announcement, Decision, Request
+from heedful.conversation.events import CardChanged, Event, Pressed, Sentence, Set, Silence, Typed, Written
+from heedful.conversation.exchange import Announcement, Decision, Request, is_phone
 from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
 from heedful.media.jukebox import Jukebox
-from heedful.replies.contract import Responder
+from heedful.replies.contract import Cancellation, Responder
+from heedful.service import jobs
 from heedful.service.client import checked_text
 from heedful.service.engines import Engines
 from heedful.service.handle import Status
 from heedful.service.speaker import POLL_S, Speaker
 from heedful.service.threads import Threads
+from heedful.store.store import Store
 from heedful.thread_names import named
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,7 @@ INBOX_SIZE = 1024  # 16 s of frames or more; when it is full, frames are dropped
 REPLY_PATIENCE_S = 120.0
 _REOPEN_S = (0.2, 0.5, 1.0, 2.0)
 _CLOSE_S = 5.0
+_NO_REPLY = 0  # the core's ids start at 1
 
 
 class Live:
@@ -44,6 +47,8 @@ class Live:
         jukebox: Jukebox | None = None,
     ) -> None:
         self.jukebox = jukebox
+        self.claims_press: Callable[[], bool] = lambda: False  # asked first when the button is pressed
+        self._language = settings.language
         self._card = card
         self._responder = responder
         self._inbox: queue.Queue[Sequence[Event] | None] = queue.Queue(INBOX_SIZE)  # None ends the core
@@ -61,6 +66,10 @@ class Live:
         # A stored mute must be in force before the first block is captured.
         for event in responder.poll():
             self.speaker.handle(event)
+
+    @property
+    def store(self) -> Store:
+        return self._responder.store
 
     def start(self) -> None:
         self._core_at = self._capture_at = time.monotonic()
@@ -81,32 +90,50 @@ class Live:
             self._capture.join(_CLOSE_S)
 
     def say(self, text: str) -> None:
-        announcement = Announcement(checked_text(text))
+        self.announce(Announcement(checked_text(text)))
+
+    def announce(self, announcement: Announcement) -> None:
         with self._saying:
             if len(self._unqueued) + len(self.speaker.state.announcements) >= MAX_WAITING:
                 raise HeedfulError(f"{MAX_WAITING} announcements are waiting already; try again later")
             self._command(announcement)
             self._unqueued.append(announcement)
 
+    def is_waiting(self, announcement: Announcement) -> bool:
+        with self._saying:
+            return any(
+                other is announcement for other in (*self._unqueued, *self.speaker.state.announcements)
+            )
+
     def ask(self, prompt: Request | Decision) -> str:
-        """Waits for the whole text of the reply."""
+        """Waits for the whole text of the reply. A phone's is not spoken, and cuts nothing."""
         ticket = next(self._tickets)
         answer = self._waiting[ticket] = concurrent.futures.Future()
+        cancellation = Cancellation()
         try:
-            self._command(Typed(ticket, prompt))
+            if is_phone(prompt.channel):
+                self._workers.submit("reply", self._write_unspoken(prompt, ticket, cancellation))
+            else:
+                self._command(Typed(ticket, prompt))
             return answer.result(REPLY_PATIENCE_S)
         except TimeoutError as error:
             raise HeedfulError(
                 f"no reply came within {REPLY_PATIENCE_S:.0f} s; see the daemon's log"
             ) from error
         finally:
+            cancellation.cancel()
             del self._waiting[ticket]
+
+    def put(self, request: Request) -> None:
+        """As `ask` from the command line, but nobody waits for the reply."""
+        self._command(Typed(next(self._tickets), request))
 
     def stop(self) -> None:
         self._command(Silence())
 
     def press(self) -> None:
-        self._command(Pressed())
+        if not self.claims_press():
+            self._command(Pressed())
 
     def set_muted(self, muted: bool) -> None:
         self._command(Set(muted=muted))
@@ -145,6 +172,19 @@ class Live:
             self._inbox.put_nowait([event])
         except queue.Full as error:
             raise HeedfulError("the daemon is too busy; try again") from error
+
+    def _write_unspoken(
+        self, prompt: Request | Decision, ticket: int, cancellation: Cancellation
+    ) -> jobs.Job:
+        if cancellation.cancelled:
+            return
+        sentences = []
+        for event in jobs.write(self._responder, Write(_NO_REPLY, prompt), self._language, cancellation):
+            if isinstance(event, Sentence):
+                sentences.append(event.text)
+            elif not isinstance(event, Written):
+                yield event
+        self._answer(Answer(ticket, " ".join(sentences)))
 
     def _answer(self, answer: Answer) -> None:
         if waiting := self._waiting.get(answer.ticket):

@@ -21,6 +21,7 @@ _ONLY_TARGETS = {
     "microphone.unmute": "microphone",
     "note.add": "notes",
     "note.delete": "notes",
+    "phone.pair": "phone",
     "rate.set": "rate",
     "system.reboot": "speaker",
     "system.shutdown": "speaker",

@@ -1,0 +1,1 @@
+"""The speaker as an ESPHome voice satellite and media player, for Home Assistant."""

@@ -1,0 +1,57 @@
+import { $, acting, capital, fill, h, onEntry, toast } from "./dom.js";
+import { api, state, watch } from "./speaker.js";
+
+let chosen = "shopping";
+
+const items = () => state.lists.find((list) => list.name === chosen)?.items ?? [];
+
+function show() {
+  const names = [...new Set(["shopping", ...state.lists.map((list) => list.name), chosen])];
+  fill($("list-names"), [...names.map((name) => ({ name, pressed: name === chosen })), {}], chip);
+  $("list-title").textContent = chosen;
+  $("share").hidden = !items().length;
+  fill($("items"), items(), itemRow, "Nothing on this list.");
+}
+
+function chip({ name, pressed }) {
+  if (!name) return h("button", { onclick: () => $("list-dialog").showModal() }, "+ New list");
+  return h("button", { "aria-pressed": String(pressed), "data-offline": true, onclick: () => choose(name) }, name);
+}
+
+function choose(name) {
+  chosen = name;
+  show();
+}
+
+function itemRow({ id, text }) {
+  const onchange = acting(async () => {
+    const { batch } = await api("DELETE", `items/${id}`);
+    toast(`Ticked off ${text}.`, () => api("POST", `bin/${batch}/restore`, {}));
+  });
+  return h("li", {}, h("label", { class: "row" }, h("input", { type: "checkbox", onchange }), h("span", {}, text)));
+}
+
+watch(["lists"], show);
+onEntry($("add-item"), (text) => api("POST", "items", { list: chosen, text }));
+
+$("list-dialog").querySelector("form").onsubmit = acting(async (form) => {
+  choose((await api("POST", "items", Object.fromEntries(new FormData(form)))).list);
+  form.reset();
+  $("list-dialog").close();
+});
+
+// Browsers keep their share sheet and their newer clipboard for encrypted pages.
+$("share").onclick = () => {
+  const text = [capital(chosen), ...items().map((item) => `- ${item.text}`)].join("\n");
+  if (navigator.share) return navigator.share({ text }).catch(() => {});
+  $("share-text").value = text;
+  $("share-message").href = `sms:?&body=${encodeURIComponent(text)}`;
+  $("share-dialog").showModal();
+};
+
+$("share-copy").onclick = () => {
+  $("share-text").select();
+  if (!document.execCommand("copy")) return;
+  $("share-dialog").close();
+  toast("Copied.");
+};
