@@ -273,3 +273,15 @@ def test_an_alarm_stored_before_there_were_intervals_still_repeats(talk):
     with closing(Store(talk.folder, talk.clock)) as store:
         store.database.write("INSERT INTO schedule VALUES (1, 'alarm', '', ?)", timing)
     assert rings(talk, 2) == "26-03-12 07:00, 26-03-19 07:00"
+
+
+def test_a_repeat_keeps_to_its_window_and_goes_at_its_end(talk):
+    talk.say("remind me every three hours from nine to five until Thursday to stretch")
+    assert rings(talk, 4) == "26-03-11 15:00, 26-03-12 09:00, 26-03-12 12:00, 26-03-12 15:00"
+    assert talk.say("what are my reminders") == "You have no reminders."
+
+
+def test_one_day_of_a_series_is_moved_or_left_out(talk):
+    for said in ("alarm for 6:30 am on weekdays", "move Friday's alarm to 8", "no alarm on Monday", "yes"):
+        talk.say(said)
+    assert rings(talk, 3) == "26-03-12 06:30, 26-03-13 08:00, 26-03-17 06:30"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from heedful.config.settings import Settings
 from heedful.config.skills import SkillSettings
+from heedful.conversation.exchange import Request
 from tests.replies.talking import Talk
 
 WORDINGS = Path(__file__).parent / "wordings"
@@ -93,4 +94,6 @@ def unrelated_speech(corpus):
 
 
 def triggering(talk, texts):
-    return [text for text in texts if talk.say(text) not in ("", "I can't do that yet.", "Okay, I won't.")]
+    """Those that would change something, or ask whether to."""
+    readings = ((text, talk.responder.preview(Request(text))) for text in texts)
+    return [text for text, found in readings if any(r.plan and (r.plan.steps or r.plan.ask) for r in found)]

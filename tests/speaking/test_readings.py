@@ -117,3 +117,17 @@ def test_any_text_is_read_and_joins_back(text):
     readings = read_aloud(text, "en")
     assert "".join(reading.text + reading.space for reading in readings).split() == text.split()
     assert not set("[]0123456789") & set("".join(reading.spoken for reading in readings))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("World War II", "World War two"),
+        ("Henry VIII", "Henry the eighth"),
+        ("10 - 3 = 7", "ten minus three equals seven"),
+        ("CA 90210", "C-A nine zero two one zero"),
+        ("the 1908 games", "the nineteen oh eight games"),
+    ],
+)
+def test_numerals_that_are_no_plain_numbers(text, said):
+    assert " ".join(reading.spoken for reading in read_aloud(text, "en")) == said

@@ -19,7 +19,9 @@ from heedful.languages.words import Words, after, word_at, word_set
 
 _TEXT_WORD_COST = 0.06  # above a courtesy's cost and below a soft word's, so only the former is dropped
 _NAME_WORD_COST = 0.3
-_AROUND_A_TERM = word_set("what is are does do how word term mean means meaning definition spelled spelt out")
+_AROUND_A_TERM = word_set(
+    "what is are does do how word term mean means meaning definition spelled spelt tell me about"
+)
 _NOT_IN_NAMES = (
     (SOFT | ASKING | WEIGHTY | COURTESY)
     - word_set("morning evening night day week weekend daily back today tomorrow")
@@ -74,7 +76,7 @@ def _read_term(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
     for end in range(at + 1, min(at + 4, len(words)) + 1):
         edges = {words[at], words[end - 1]}
         alone = end == at + 1 == len(words) and word_at(words, at - 1) in ("spell", "define", "word")
-        if alone or edges.isdisjoint(SOFT | COURTESY | _AROUND_A_TERM):
+        if alone or (edges.isdisjoint(SOFT | COURTESY) and _AROUND_A_TERM.isdisjoint(words[at:end])):
             yield end, None, _TEXT_WORD_COST * (end - at)
 
 

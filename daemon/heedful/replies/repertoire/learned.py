@@ -56,7 +56,7 @@ def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candida
 
 def _is_idiom(candidate: Candidate) -> bool:
     """It changes nothing, and has no values that a stray word could spoil."""
-    return candidate.intent.skill.name == "talk" or candidate.intent.name == "chance_coin"
+    return candidate.intent.skill.name == "talk" or candidate.intent.name in ("chance_coin", "chance_joke")
 
 
 def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:

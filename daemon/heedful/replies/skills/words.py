@@ -38,7 +38,7 @@ def define(context: Context, word: str) -> Answer:
         return Plan(say=say("words.no_dictionary"), tentative=True)
     if meaning := wordnet.definition(word):
         return phrasing.sentence(say("words.means", word=word, meaning=meaning))
-    return Plan(say=say("words.unknown", word=word), tentative=True)
+    return Plan(say=phrasing.sentence(say("words.unknown", word=word)), tentative=True)
 
 
 def _bare(word: str) -> str:
