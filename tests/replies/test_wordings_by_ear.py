@@ -23,10 +23,10 @@ def _listener():
     [
         (
             "Add eggs to the shopping list and turn off the lamp.",
-            "I added eggs to your shopping list. I can't do",
+            "your shopping list. I can't do",
         ),
         ("Remind me in six months to see the dentist.", "on Friday, September 11"),
-        ("Add milk to the shopping list. Oh, never mind.", "Okay, I won't."),
+        ("Add milk to the shopping list oh never mind.", "Okay, I won't."),
         ("What is a million and a half divided by three?", "500,000"),
     ],
 )

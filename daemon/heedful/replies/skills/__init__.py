@@ -8,6 +8,7 @@ from heedful.replies.skill import Skill
 from heedful.replies.skills import (
     agenda,
     alarms,
+    announce,
     arithmetic,
     calendar,
     chance,
@@ -16,6 +17,7 @@ from heedful.replies.skills import (
     measures,
     media,
     notes,
+    phone,
     recipes,
     reminders,
     routines,
@@ -58,6 +60,8 @@ BUILT_IN = tuple(
         sound,
         media,
         system,
+        phone,
+        announce,
         talk,
     )
 )
