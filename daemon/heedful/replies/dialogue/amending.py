@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from heedful.languages import current, tokenise
-from heedful.languages.costs import UNKNOWN_COST
+from heedful.languages.costs import MISHEARD_COST, UNKNOWN_COST
 from heedful.languages.language import Correction
 from heedful.languages.tokens import Token, exactly
 from heedful.languages.values import AMENDMENT, SlotType
@@ -69,7 +69,9 @@ def continued(router: Router, first: str, more: str) -> str | None:
     language, whole = current(), f"{first.rstrip(' .!?')} {more}"
     tokens, added = tokenise(whole), tokenise(more)
     before, after = router.best(tokenise(first)), router.best(tokens)
-    if not (added and before and after and before.intent is after.intent) or router.best(added):
+    if not (added and before and after and before.intent is after.intent):
+        return None
+    if (alone := router.best(added)) and alone.match.cost < MISHEARD_COST:
         return None
     words = [token.word for token in tokens]
     new = range(len(tokens) - len(added), len(tokens))
