@@ -16,6 +16,7 @@ from heedful.config.settings import Settings
 from heedful.conversation.events import CardChanged, Event, Pressed, Recite, Set, Silence
 from heedful.conversation.exchange import Preferences
 from heedful.conversation.notes import Note
+from heedful.media.jukebox import Jukebox
 from heedful.replies.responder import open_responder
 from heedful.service.engines import Engines
 from heedful.service.scheduler import Costs, Scheduler
@@ -91,15 +92,22 @@ class Run:
     """One scene under way, with a fresh conversation and an empty store."""
 
     def __init__(
-        self, settings: Settings, engines: Engines, stage: Stage, card: RoomCard, costs: Costs, state: Path
+        self,
+        settings: Settings,
+        engines: Engines,
+        stage: Stage,
+        card: RoomCard,
+        costs: Costs,
+        state: Path,
+        jukebox: Jukebox | None = None,
     ) -> None:
         self.card = card
         self.notes: list[Note] = []
         self.scheduler = Scheduler(costs)
         self._stage = stage
         self._state = state
-        self._responder = open_responder(settings, state, SceneClock(card))
-        self.speaker = Speaker(settings, engines, card, self._responder, self.scheduler)
+        self._responder = open_responder(settings, state, SceneClock(card), jukebox=jukebox)
+        self.speaker = Speaker(settings, engines, card, self._responder, self.scheduler, jukebox)
         self.speaker.listeners.append(self.notes.append)
         # As on the panel, a push acts at once, and also turns the mute over if it lasts.
         long_s = settings.panel.long_press_s

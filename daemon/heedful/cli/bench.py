@@ -1,4 +1,4 @@
-"""`heedful bench`: the barge-in benchmark, or with `speed` or `understanding` one of the others."""
+"""`heedful bench`: the barge-in benchmark, or with `speed`, `understanding` or `music` one of the others."""
 
 import argparse
 import hashlib
@@ -20,6 +20,7 @@ from heedful.bench.barge_in.plan import Selection, plan, possible
 from heedful.bench.barge_in.report import tables
 from heedful.bench.barge_in.rig import Rig, Variant, harmless
 from heedful.bench.barge_in.runner import TRIALS, run_trials
+from heedful.bench.music.suite import measure_music
 from heedful.bench.speed.suite import measure_speed
 from heedful.bench.understanding import suite
 from heedful.bench.understanding.by_ear import Listener
@@ -40,14 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "corpus",
         nargs="?",
         help="a folder with manifest.csv (default: HEEDFUL_CORPUS); or the word `speed` for latency, CPU "
-        "and memory, which takes only --out and --quick; or `understanding`, with a FILE",
+        "and memory, which takes only --out and --quick; or `understanding` or `music`, with a FILE",
     )
     add(
         "file",
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="a CSV file of requests, with `text` and `intent` or `due`",
+        help="a CSV file of requests, with `text` and `intent` or `due`; for `music`, a folder of songs",
     )
     add("--spoken", type=_count, metavar="N", help="understanding: also speak so many supported requests")
     add("--out", type=Path, default=Path("out/bench"), metavar="DIR", help="default: out/bench")
@@ -93,9 +94,23 @@ def _factor(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if (arguments.corpus == "understanding") != bool(arguments.file):
-        raise HeedfulError("a FILE goes with `understanding`: heedful bench understanding FILE")
-    return {"speed": _speed, "understanding": _understanding}.get(arguments.corpus, _barge_in)(arguments)
+    if (arguments.corpus in ("understanding", "music")) != bool(arguments.file):
+        raise HeedfulError("a FILE goes with `understanding` or `music`: heedful bench understanding FILE")
+    others = {"speed": _speed, "understanding": _understanding, "music": _music}
+    return others.get(arguments.corpus, _barge_in)(arguments)
+
+
+def _music(arguments: argparse.Namespace) -> int:
+    settings, folder = _settings(arguments), os.environ.get("HEEDFUL_CORPUS")
+    if not folder:
+        raise HeedfulError("set HEEDFUL_CORPUS to a folder of speech; docs/benchmark.md describes one")
+    quick = arguments.quick
+    corpus = read_corpus(Path(folder), settings.language, arguments.half or ("tune" if quick else "report"))
+    limit = arguments.limit or (_QUICK_CLIPS if quick else None)
+    minutes = arguments.minutes or (_QUICK_MINUTES if quick else 60)
+    for line in measure_music(settings, corpus, arguments.file, limit, minutes, arguments.seed):
+        print(line, flush=True)
+    return 0
 
 
 def _understanding(arguments: argparse.Namespace) -> int:

@@ -1,0 +1,1 @@
+"""How well it hears, and how little else it obeys, while it plays music."""
