@@ -27,7 +27,7 @@ def music(tmp_path_factory):
         ("a/z.mp3", 300, "Yellow", "Coldplay", "Parachutes", "Rock", 1),
         ("a/b.flac", 400, "Trouble", "Coldplay", "Parachutes", "Rock", 2),
         ("b/1.m4a", 500, "Stand by Me", "Ben E. King", "Don't Play That Song", "Soul", 1),
-        ("c/1.opus", 600, "Halo (Live)", "Beyoncé", "4", "Pop", 1),
+        ("c/1.opus", 600, "Halo (Live)", "Beyoncé feat. AC/DC", "4", "Pop", 1),
         ("d/1.MP3", 700, "Kashmir", "Led Zeppelin", "Physical Graffiti", "Rock", 1),
         ("e/1.mp3", 800, "Yellow Submarine", "The Beatles", "Revolver", "Pop", 1),
     ]:

@@ -73,6 +73,8 @@ def test_with_nothing_playing_other_skills_keep_their_words(talk):
     assert talk.say("Next song.") == "Nothing is playing."
     assert "timer" in talk.say("Set a sleep timer for 20 minutes.").lower()
     assert "paused" in talk.say("Pause it.").lower()
+    talk.say("Shut up, no more music please.")
+    assert talk.jukebox.status().state == "idle"
     assert talk.say("play with the dog", addressed=False) is None
 
 

@@ -18,6 +18,8 @@ from tests.media.deck import RATE, pitch, until, write_song
         ("stand by me", 500),
         ("some beyonce", 600),
         ("halo", 600),
+        ("a c d c", 600),
+        ("king", 500),
         ("the album four", 600),
         ("led zeplin", 700),
         ("cashmere", 700),

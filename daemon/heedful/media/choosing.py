@@ -70,6 +70,13 @@ def sort_meant(said: str) -> Sort:
     )
 
 
+def name_ending(said: str, catalogue: Catalogue) -> str:
+    """For a name made of words that mean little, such as "Let It Be". Empty if it ends in none."""
+    words = words_of(said)[-_MAX_WORDS:]
+    endings = (" ".join(words[start:]) for start in range(len(words) - 1))
+    return next((each for each in endings if (match := catalogue.find(each)) and match.likeness == 1), "")
+
+
 def noise_in(said: str) -> str:
     """The word that names a sleep sound, with the one after it; empty if there is none."""
     words = words_of(said)
@@ -129,10 +136,8 @@ class Chooser:
         if sort == "podcast":
             return self.podcast(next(iter(podcasts))) if podcasts else None
         if sort == "music" and songs.songs:
-            # A name can be made of such words too: "Play That Song".
-            for start in range(len(words) - 1):
-                if (exact := songs.find(" ".join(words[start:]))) and exact.likeness == 1:
-                    return _of_songs(exact)
+            if exact := songs.find(name_ending(" ".join(words), songs)):
+                return _of_songs(exact)
             return Choice("music", "", songs.songs, shuffled=True)
         if stations:
             return self.station(last_station if last_station in stations else next(iter(stations)))

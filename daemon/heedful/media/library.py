@@ -13,7 +13,7 @@ from typing import Literal
 from heedful.config.media import is_web_address
 from heedful.languages import in_force
 from heedful.media import playlists, scanning
-from heedful.media.names import Names
+from heedful.media.names import Names, last_word, with_members
 from heedful.media.track import Track, one_line
 from heedful.thread_names import named
 
@@ -23,6 +23,7 @@ Field = Literal["playlist", "artist", "genre", "album", "title"]
 FIELDS: tuple[Field, ...] = ("playlist", "artist", "genre", "album", "title")
 """Of two that have the same name, the earlier is meant."""
 
+_SURNAME_LIKENESS = 0.95  # so that a song of that name comes first
 _LOOK_EVERY_S = 3.0
 _SCAN_EVERY_S = 6 * 3600.0
 _SCAN_AFTER_MISS_S = 60.0
@@ -41,19 +42,26 @@ class Catalogue:
 
     def __init__(self, songs: Sequence[Track], lists: dict[str, list[Track]]) -> None:
         self.songs, self._lists = songs, lists
-        self._names = {
-            field: Names(lists if field == "playlist" else (getattr(song, field) for song in songs))
-            for field in FIELDS
+        self._names: dict[Field, Names] = {
+            "playlist": Names(lists),
+            "artist": Names((song.artist for song in songs), with_members),
+            "genre": Names((song.genre for song in songs), lambda genre: [genre, *last_word(genre)]),
+            "album": Names(song.album for song in songs),
+            "title": Names(song.title for song in songs),
         }
+        self._surnames = Names((song.artist for song in songs), last_word)
 
     def find(self, said: str, fields: Sequence[Field] = FIELDS) -> Match | None:
-        found = ((*self._names[field].find(said), field) for field in fields)
+        found = [(*self._names[field].find(said), field) for field in fields]
+        if "artist" in fields and (surname := self._surnames.find(said))[0] == 1:
+            found.append((_SURNAME_LIKENESS, surname[1], "artist"))
         likeness, names, field = max(found, key=lambda each: each[0])
         if not names:
             return None
         if field == "playlist":
             return Match(likeness, field, names[0], self._lists[names[0]])
-        tracks = [song for song in self.songs if getattr(song, field) in names]
+        wanted = set(names)
+        tracks = [song for song in self.songs if getattr(song, field) in wanted]
         return Match(likeness, field, names[0], tracks)
 
     def find_by(self, said: str, artist: str, fields: Sequence[Field]) -> Match | None:

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from heedful.languages import current, words_of
 
 _ASIDE = re.compile(r"\s*[(\[].*?[)\]]")  # "(Live)", "[Remastered]"
+_JOINT = re.compile(r"[;,&]|\b(?:feat|ft|featuring)\b", re.IGNORECASE)
 _SHORTLIST = 12
 _SHORTLISTED_FROM = 50
 LIKE = 0.82
@@ -15,7 +16,7 @@ LIKE = 0.82
 
 def key(name: str) -> str:
     """Its letters and digits, with no accents or spaces, and with numbers in figures."""
-    plain = unicodedata.normalize("NFKD", _ASIDE.sub("", name) or name)
+    plain = unicodedata.normalize("NFKD", _ASIDE.sub("", name).replace("/", " ") or name)
     words = words_of("".join(each for each in plain if not unicodedata.combining(each)))
     language, parts = current(), []
     at = int(len(words) > 1 and language.requests.has_cue("article", words[:1]))
@@ -27,11 +28,24 @@ def key(name: str) -> str:
     return "".join(filter(str.isalnum, "".join(parts)))
 
 
+def with_members(artist: str) -> list[str]:
+    """ "Beyoncé feat. Jay-Z" is wanted by those who ask for either."""
+    return [artist, *_JOINT.split(artist)]
+
+
+def last_word(name: str) -> list[str]:
+    """ "Bach" for an artist, or "rock" for a genre."""
+    return name.split()[-1:]
+
+
 class Names:
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(
+        self, names: Iterable[str], forms: Callable[[str], Iterable[str]] = lambda name: [name]
+    ) -> None:
+        """`forms` gives the ways in which a name may be asked for."""
         self._spellings: dict[str, tuple[str, ...]] = {}
-        for name in dict.fromkeys(names):
-            if name and (letters := key(name)):
+        for name in sorted(filter(None, dict.fromkeys(names)), key=len):
+            for letters in filter(None, set(map(key, forms(name)))):
                 self._spellings[letters] = (*self._spellings.get(letters, ()), name)
 
     def find(self, said: str) -> tuple[float, tuple[str, ...]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from heedful.languages import current, say
 from heedful.languages.values import Duration
 from heedful.languages.when import When
-from heedful.media.choosing import Choice, Sort, name_in, noise_in, sort_meant, with_words_around
+from heedful.media.choosing import Choice, Sort, name_ending, name_in, noise_in, sort_meant, with_words_around
 from heedful.media.jukebox import MAX_SLEEP_S, Playing
 from heedful.replies.phrasing import joined
 from heedful.replies.skill import Answer, Context, Plan, Skill, Step
@@ -182,6 +182,8 @@ def wake_with(context: Context, what: str = "", when: When | None = None) -> Ans
 @skill.intent()
 def play(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
     """Play an artist, album, song, genre or playlist; or rain, waves, or white, pink or brown noise."""
+    if context.jukebox and not what:
+        what = name_ending(context.text, context.jukebox.library.catalogue)
     return _play(context, what or noise_in(context.text), sort_meant(what), duration)
 
 
@@ -198,6 +200,8 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
     jukebox = context.jukebox
     if duration and duration.seconds > MAX_SLEEP_S:
         return say("media.sleep_too_long")
+    if context.says("not_wanted") or (context.says("halting") and not context.says("halting", what)):
+        return None  # "no more music" names music, but asks for none
     said = with_words_around(what, context.text)
     if jukebox and not context.addressed and jukebox.player.playing and not context.says("about_music"):
         return None
