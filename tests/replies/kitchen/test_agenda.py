@@ -60,6 +60,8 @@ ANSWERS = {
     "what do I have on March 27th": "You have nothing on Friday, March 27.",
     "what do I have on April 3rd": "On Friday, April 3 you have one thing. At 2 PM, Call with Dan.",
     "what's on Monday": "On Monday you have one thing. Until March 16, Holiday.",
+    "what do I have on Tuesday and Friday": "On Friday you have one thing. At 1 PM, Call with Dan. You have"
+    " nothing on Tuesday.",
     "what's on Tuesday": "You have nothing on Tuesday.",
     "what's on my calendar today": "You have nothing today.",
     "what did I have this morning": "This morning you had one thing. At 8 AM, Breakfast.",

@@ -52,14 +52,21 @@ def whole_days(first: date, count: int, now: datetime) -> Stretch:
 
 def stretches_of(when: When, now: datetime) -> list[Stretch]:
     """One for each time that was named, or none if there is no such date."""
-    found = [_stretch(each, now) for each in when.each()]
-    return [each for each in found if each] if all(found) else []
+    found = [_stretch(day, now) for each in when.each() for day in _apart(each)]
+    return sorted(filter(None, found), key=lambda each: each.start) if all(found) else []
 
 
 def age(seconds: float) -> str:
     """To its largest unit."""
     unit = next(unit for unit in (86_400, 3600, 60) if seconds >= unit or unit == 60)
     return phrasing.length(max(1, round(seconds / unit)) * unit)
+
+
+def _apart(when: When) -> list[When]:
+    """ "Friday and Saturday" is read as a repeat, which to a question is just those days."""
+    if not when.weekdays or when.weekdays == (5, 6):
+        return [when]
+    return [replace(when, weekdays=None, weekday=day) for day in when.weekdays]
 
 
 def _stretch(when: When, now: datetime) -> Stretch | None:

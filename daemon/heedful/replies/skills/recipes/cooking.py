@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from heedful.languages import current, say
+from heedful.languages import current, say, words_of
 from heedful.replies import phrasing
 from heedful.replies.skill import Context, Plan, Result, Step
 from heedful.replies.skills.recipes import amounts
@@ -61,8 +61,14 @@ class Cooking:
     def named(self, said: str) -> list[Ingredient]:
         stems, same = current().dictation.stems, current().leeway.same_sound
         wanted, everything = stems(said), self.recipe.ingredients if stems(said) else ()
+        foods = current().requests.of_skill("recipe")["text"]["homophones"]
+        meant = stems(
+            " ".join(
+                foods.get(current().spelling.singular(word), foods.get(word, word)) for word in words_of(said)
+            )
+        )
         return (
-            [each for each in everything if wanted <= stems(each.name)]
+            [each for each in everything if wanted <= stems(each.name) or meant <= stems(each.name)]
             or [each for each in everything if wanted <= stems(each.text)]
             or [each for each in everything if all(any(same(w, s) for s in stems(each.name)) for w in wanted)]
         )

@@ -16,7 +16,7 @@ _COMPONENT = re.compile(
 def read(text: str, name: str) -> Recipe:
     about, body = split_front_matter(text)
     about |= {key.strip().lower(): value.strip() for key, value in re.findall(r"(?m)^>>([^:\n]+):(.*)", body)}
-    body = re.sub(r"(?s)\[-.{0,5000}?-\]", "", body)
+    body = re.sub(r"(?s)\[-.*?(-\]|\Z)", "", body)
     body = re.sub(r"(?m)^ *--.*\n?|--.*", "", body)
     body = re.sub(r"(?m)^ *[>=].*", "", body)  # notes, and the titles of sections
     ingredients: list[Ingredient] = []

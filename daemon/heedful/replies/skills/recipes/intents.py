@@ -9,7 +9,7 @@ from heedful.replies.skill import Answer, Ask, Context, Skill
 from heedful.replies.skills.list_words import SHOPPING, list_name
 from heedful.replies.skills.recipes import amounts, shelf
 from heedful.replies.skills.recipes.cooking import KEY, Cooking, changed, keep, turned
-from heedful.replies.skills.recipes.recipe import BadRecipe
+from heedful.replies.skills.recipes.recipe import SCALES, BadRecipe
 from heedful.replies.skills.scheduling import MAX_COUNTDOWN_S
 
 AT_HAND_S = 4 * 3600  # for so long, a bare "next" is about the recipe
@@ -191,7 +191,9 @@ def scale(context: Context, servings: float = 0, times: float = 0) -> Answer:
     scaled = replace(now, factor=factor)
     key = next((cue for cue, number in named if number == factor), "scaled")
     text = phrasing.joined(say(f"recipe.{key}", times=phrasing.amount(factor, 2)), scaled.said_servings())
-    return changed(scaled, say("recipe.scale"), text, False)
+    # What was being read has other amounts now, so it must not go on as it was.
+    afresh = scaled.said_step() if SCALES in now.text else "" if now.step else scaled.said_ingredients()
+    return changed(scaled, say("recipe.scale"), phrasing.joined(text, afresh), bool(afresh))
 
 
 @skill.intent(in_context=True)

@@ -13,6 +13,7 @@ from heedful.replies.skills.recipes.recipe import BadRecipe, Recipe
 
 _SCRIPT = re.compile(r"(?is)<script[^<>]{0,300}application/ld\+json[^<>]{0,300}>(.*?)(?:</script|\Z)")
 _BREAK = re.compile(r"(?i)</?(?:p|li|br|div)\b[^<>]*>")
+_MAX_UNCLOSED = 100  # tags that one end tag may close
 _VOID = {"meta", "link", "img", "br", "hr", "input", "source", "wbr"}
 
 
@@ -22,7 +23,8 @@ def read_page(text: str, name: str) -> Recipe:
             return read_json(script, name)
     microdata = _Microdata()
     if "schema.org/Recipe" in text:
-        microdata.feed(text)
+        with suppress(AssertionError):  # how some versions of the parser refuse a broken declaration
+            microdata.feed(text)
     if not microdata.found:
         raise BadRecipe(
             "the page holds no schema.org recipe; save it whole, or copy the recipe into Markdown"
@@ -95,7 +97,9 @@ class _Microdata(HTMLParser):
             )
 
     def handle_endtag(self, tag: str) -> None:
-        at = next((at for at in reversed(range(len(self._open))) if self._open[at][0] == tag), None)
+        at = next(
+            (at for at in reversed(range(len(self._open))[-_MAX_UNCLOSED:]) if self._open[at][0] == tag), None
+        )
         del self._open[len(self._open) if at is None else at :]
 
     def handle_data(self, data: str) -> None:
