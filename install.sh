@@ -22,6 +22,7 @@ Installs heedful as a service, or upgrades it and keeps its configuration and da
   --board NAME          the microphone board, if it is not found by itself (docs/boards.md)
   --models-from FOLDER  take the models from a folder instead of downloading them
   --with-llm            also install a local language model (docs/llm.md)
+  --web                 serve the page for phones on the home network, on port 8480
   --dry-run             show what would be done and change nothing
   --uninstall           remove heedful, but keep its configuration and data
   --purge               remove heedful with its configuration and data
@@ -46,7 +47,7 @@ run() {
 . "$SOURCE/scripts/installer/release.sh"
 
 read_options() {
-    dry_run=0 with_llm=0 uninstall=0 purge=0 chosen_board='' models_from=''
+    dry_run=0 with_llm=0 web=0 uninstall=0 purge=0 chosen_board='' models_from=''
     while (($#)); do
         case $1 in
             --board=* | --models-from=*) set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
@@ -56,6 +57,7 @@ read_options() {
                 shift
                 ;;
             --with-llm) with_llm=1 ;;
+            --web) web=1 ;;
             --dry-run) dry_run=1 ;;
             --uninstall) uninstall=1 ;;
             --purge) uninstall=1 purge=1 ;;
@@ -141,6 +143,18 @@ allow_power_if_wanted() {
     fi
 }
 
+# It opens a port, so only when asked. An owner's own [web] is left as it is.
+offer_the_page() {
+    if grep -qsiE '^\s*(\[web\]|web\.)' "$CONFIG"; then
+        ((web == 0)) || remarks+=("$CONFIG has [web] already. To let a phone in, run: heedful pair")
+    elif ((web)); then
+        printf '\n[web]\nlisten = "0.0.0.0:8480"\n' | run quietly tee -a "$CONFIG"
+        remarks+=("The page for phones is on. To let a phone in, run: heedful pair")
+    else
+        remarks+=("For a page that phones on your network can use, run: sudo ./install.sh --web")
+    fi
+}
+
 # The service sees no home folder. Those of media.folders that lie in one are shown to it alone, read-only.
 share_music_folders() {
     local folder shared=() drop_in=$UNIT.d/music.conf
@@ -199,6 +213,7 @@ install_heedful() {
     step "Board"
     configure_board
     allow_power_if_wanted
+    offer_the_page
     share_music_folders "$release/venv/bin/python"
     step "Service and self-test"
     switch_to_release

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from heedful.config.settings import load_settings
+
 ROOT = Path(__file__).parents[2]
 STOCK = "dtparam=audio=on\n#dtparam=spi=on\n[cm4]\notg_mode=1"
 
@@ -132,6 +134,14 @@ def test_only_the_music_folders_of_a_home_are_shown_to_the_service(bash, tmp_pat
     config.write_text("")
     assert bash(script)[0] == 0
     assert not drop_in.exists()
+
+
+def test_the_page_is_turned_on_only_when_asked_and_only_once(bash, tmp_path):
+    config = tmp_path / "heedful.toml"
+    assert "--web" in bash("offer_the_page")[1]
+    assert not load_settings(config).web.listen
+    assert "heedful pair" in bash("read_options --web; offer_the_page; offer_the_page")[1]
+    assert load_settings(config).web.listen == "0.0.0.0:8480"
 
 
 def test_a_slow_vosk_is_replaced_but_the_owners_choice_is_kept(bash, tmp_path):
