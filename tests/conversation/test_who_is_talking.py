@@ -85,3 +85,10 @@ def test_no_voiceprint_outlasts_the_conversation(world, ending):
     assert not done(world, a.ForgetVoice)
     world.send(ending) if ending else world.wait(6)
     assert len(done(world, a.ForgetVoice)) == 1
+
+
+def test_a_rival_is_remembered_for_as_long_as_the_talk_goes_on(world):
+    world.send(e.Recite(COUNTING * 5, -26, "rivalled"))
+    for _ in range(12):
+        world.say("and so it", seconds=0.5, voice=0.6, then=0.3)
+    assert (world.count("stopped"), world.state.has_rival) == (0, True)

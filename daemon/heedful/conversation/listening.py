@@ -64,6 +64,7 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
     if state.utterance and voiced:
         if state.utterance.overdue:
             state.utterance.overdue, state.utterance.revived, state.utterance.speech_s = False, frame.t, 0.0
+        voices.talk_goes_on(state)
         voices.follow_direction(state, state.utterance, elapsed)
         state.utterance.last_voiced = state.last_spoke = frame.t
         state.utterance.speech_s += elapsed * speech

@@ -48,6 +48,12 @@ def overheard(draft: Draft, utterance: Utterance, another: bool) -> None:
         draft.do(LearnRival(max(utterance.began, utterance.last_voiced - _PRINT_S), utterance.last_voiced))
 
 
+def talk_goes_on(state: State) -> None:
+    """A rival is not forgotten in the middle of talk, whoever has the floor."""
+    if state.has_rival and state.voice.rival_until < state.t + RIVAL_AFTER_CALL_S:
+        state.voice = replace(state.voice, rival_until=state.t + RIVAL_AFTER_CALL_S + 1)
+
+
 def follow_direction(state: State, utterance: Utterance, elapsed: float) -> None:
     if state.direction is not None and state.voice.direction is not None:
         if abs((state.direction - state.voice.direction + 180) % 360 - 180) <= _SAME_WAY_DEGREES:

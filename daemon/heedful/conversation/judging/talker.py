@@ -4,6 +4,7 @@ import math
 
 from heedful.conversation.judging.evidence import Ruling
 from heedful.conversation.state import State, Utterance
+from heedful.conversation.tokens import tokens
 
 CLOSE_SHARE = 0.25
 CLOSE_WORD_S = 0.08
@@ -14,13 +15,14 @@ TELLING_S = 0.8  # of speech, before its voice says much
 STRETCH_S = 1.4  # another's talk is judged in stretches, so that the user can be heard in the next
 
 # Natural logarithms: the odds beforehand that speech is the user's, and what evidence multiplies them by.
-_ALONE, _WITH_A_RIVAL = 2.5, -1.8
+_ALONE, _WITH_A_RIVAL = 2.5, -2.0
 _UNFINISHED = -1.7  # more of the voice is on its way, and the reply is ducked meanwhile
 _SAME_WAY, _ANOTHER_WAY = 0.7, -1.5
 _PLAIN_REQUEST = 2.0
 _SURELY_ANOTHER, _SURELY_THE_USER = -0.5, 2.5
 _UNLIKE = -1.4
 _EARLIER_WEIGHT = 0.25
+_PLAIN_WORDS = 4
 _SURE_VOICE = 0.999
 _ENOUGH_DIRECTION_S = 0.3
 
@@ -60,7 +62,12 @@ def user_odds(state: State, utterance: Utterance) -> float:
     odds = likeness + (_WITH_A_RIVAL if state.has_rival else _ALONE)
     if utterance.same_way_s + utterance.another_way_s >= _ENOUGH_DIRECTION_S:
         odds += _SAME_WAY if utterance.same_way_s >= utterance.another_way_s else _ANOTHER_WAY
-    return odds + _PLAIN_REQUEST * (transcript.fit == "complete" or transcript.amended is not None)
+    if not state.has_rival:
+        return odds + _PLAIN_REQUEST * (transcript.fit == "complete" or transcript.amended is not None)
+    # Running talk is judged so often that a few of its words will fit a command by chance.
+    plain = transcript.fit == "complete" and len(tokens(transcript.text)) >= _PLAIN_WORDS
+    like_earlier = max(0.0, _logit(transcript.earlier_voice or 0.5))
+    return odds + _PLAIN_REQUEST * plain - _EARLIER_WEIGHT * like_earlier
 
 
 def may_be_user(state: State, utterance: Utterance, duration_s: float = 0.0, ended: bool = False) -> bool:
