@@ -116,7 +116,13 @@ class When:
         if (new.window or new.until) and not (self.repeats or new.repeats):
             return False
         clash = (self.said().keys() & new.said().keys()) - {"period", "night"}
-        return not clash and not (self.names_day and new.names_day)
+        halves = {self.period, new.period} - {None, "am", "pm"}
+        return (
+            not clash
+            and len(halves) < 2
+            and {self.period, new.period} != {"am", "pm"}
+            and not (self.names_day and new.names_day)
+        )
 
     def each(self) -> list["When"]:
         """Its several times. A day, an hour or a half of the day that was said once goes for all."""

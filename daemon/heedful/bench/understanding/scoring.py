@@ -9,9 +9,9 @@ from heedful.bench.understanding.rows import Row
 from heedful.languages import current, words_of
 from heedful.replies.plan import Step
 from heedful.replies.reading import Reading
-from heedful.replies.repertoire.labels import ANSWERS, INTENTS, LABELS
+from heedful.replies.repertoire.labels import ALSO, ANSWERS, INTENTS, LABELS
 
-_ALSO_RIGHT = {"volume.mute": ("sound_mute", "talk_dismiss"), "cancel": ("talk_undo",)}
+_ALSO_RIGHT = {**ALSO, "volume.mute": ("sound_mute", "talk_dismiss"), "cancel": ("talk_undo",)}
 _VERDICTS = {"yes": ("yes",), "no": ("no", "no_but", "stop"), "unsure": ("unclear", "later", "other")}
 _TIMES = ("when", "new", "duration", "durations", "more", "less", "by", "first", "second", "lead")
 _OUR_SLOTS = {

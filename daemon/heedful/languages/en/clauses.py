@@ -25,7 +25,8 @@ _TO_THE_SPEAKER = phrase_list(
 _VERBS = OPENERS - _QUESTIONS - _AUXILIARIES - word_set("many much long") | word_set(
     "switch dim brighten lock unlock open close shut arm disarm activate raise lower increase decrease stop"
     " pause resume skip shuffle mute unmute snooze call text send order book find search look check create"
-    " list note write run calculate translate get bring restart reset vacuum preheat announce speak talk say"
+    " slow speed list note write run calculate translate get bring restart reset vacuum preheat announce"
+    " speak talk say"
 )
 _WANTS = phrase_list("i want, i need, i would like, we need, i wonder")
 _ONLY_TALK = re.compile(
@@ -96,6 +97,10 @@ def is_only_talk(words: Words) -> bool:
     """It speaks of an action, and does not ask for it: "should I cancel it?", "she set an alarm"."""
     at = _opening(words)
     return bool(_ONLY_TALK.match(" ".join(words[at:]) + " ")) or not HEARSAY.isdisjoint(words[at : at + 2])
+
+
+def is_hearsay(words: Words) -> bool:
+    return not HEARSAY.isdisjoint(words)
 
 
 def sets_terms(words: Words) -> bool:

@@ -15,21 +15,23 @@ _PHRASES = {
     " fine, yes go on, yeah go on, i am certain, i am positive, that is what i want, that is the"
     " one, get on with it, you bet, very well, you may, sure do, true, exactly right, exactly,"
     " agreed, i agree, that is it, that works, positive, accurate, you got it, you are right, you"
-    " are correct, sounds right, please proceed, i would like that",
+    " are correct, sounds right, please proceed, i would like that, yeap",
     "no": "no, nope, nah, negative, do not, never, no way, absolutely not, definitely not, certainly"
     " not, of course not, keep, leave, skip, rather not, better not, not that one, not that,"
     " wrong, not really, not at all, changed my mind, know, rather you did not, prefer not, no"
     " need, leave it be, false, incorrect, not true, not right, not correct, not accurate, untrue,"
-    " nay, not the case, do not think so, i do not, i do not think so, do not do, i disagree",
+    " nay, not the case, do not think so, i do not, i do not think so, do not do, i disagree, naw",
     "stop": "stop, cancel, abort, never mind, forget it, forget about it, quit, enough, nothing",
     "later": "later, not now, not right now, not yet, not today, not just now, not at the moment, maybe"
     " later, another time, some other time, postpone, tomorrow, in a bit, in a while, let me think",
     "doubt": "not sure, maybe, perhaps, do not know, dunno, no idea, why not, no problem, i guess, wait,"
-    " hold on, hang on, probably, possibly, think, what, huh, pardon, but",
+    " hold on, hang on, probably, possibly, think, what, huh, pardon, but, i do not know, i do not"
+    " mind, i do not care, either, not false",
     "filler": "i am, please, thanks, thank you, oh, well, it, that, them, this, the, my, i, i mean, i said,"
     " jarvis, hey, now, just, and, sorry, actually, ask me, ask, again, remind me, would, want,"
     " to, about, all, you can, then, alone, one, do, god, gosh, quite, totally, for me, as it is,"
-    " is, a, that would be, be, answer, response, i say, i vote, sir, very, most",
+    " is, a, that would be, be, answer, response, i say, i vote, sir, very, most, from me,"
+    " definite, that will be, much, to say, i have, as, statement, was",
 }
 _KINDS = {tuple(words_of(phrase)): kind for kind, text in _PHRASES.items() for phrase in text.split(",")}
 _SAME_VERB = re.compile(r"\b(get rid of|delete|remove|erase|wipe|clear)\b")
@@ -55,7 +57,7 @@ def read_answer(tokens: Sequence[Token], summary: str = "") -> Verdict:
         # "Is that right?" is made of the same words as "that is right".
         return (
             "unclear"
-            if words[0] in ("is", "would", "do") and _KINDS.get(tuple(words[:2])) != "yes"
+            if words[0] in ("is", "was", "would", "do") and _KINDS.get(tuple(words[:2])) != "yes"
             else "yes"
         )
     if "yes" in found:

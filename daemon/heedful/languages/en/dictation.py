@@ -6,7 +6,7 @@ from heedful.languages.en.numbers import read_ordinal
 from heedful.languages.en.times import looks_like_a_time
 from heedful.languages.en.tokens import singular, tokenise, words_of
 from heedful.languages.en.vocabulary import LEAD_INS, NEGATIONS, REPAIRS, SOFT, WEIGHTY
-from heedful.languages.words import Words, phrase_list, word_set
+from heedful.languages.words import Words, phrase_list, word_at, word_set
 
 _LIST_NAMES = {
     **dict.fromkeys(phrase_list("grocery, groceries, grocer, shop, chopping, grocery shopping"), "shopping"),
@@ -92,16 +92,17 @@ def reminder_label(what: str, request: str) -> str:
     words, said = words_of(what), words_of(request)
     if not words:
         return f"about {what}"
-    before = next(
-        (
-            said[at - 1]
-            for at in range(1, len(said))
-            if said[at : at + 2] == words[:2] or said[at : at + len(words)] == words
-        ),
-        "",
-    )
-    link = "about" if words[0] in ("the", "my", "a", "an", "our") or before in ("for", "called") else "to"
-    link = before if before in ("about", "that", "of") else "that" if words[0] in ("i", "we") else link
+    at = next((at for at in range(1, len(said)) if said[at : at + len(words[:2])] == words[:2]), 0)
+    before, is_a_thing = said[at - 1] if at else "", words[0] in ("the", "my", "a", "an", "our")
+    if before in ("about", "that", "of"):
+        link = before
+    elif before == "remind" and {"to", "about", "that"}.intersection(words[1:4]):
+        link = "to remind"  # "remind Sam to leave"
+    elif words[0] in ("i", "we"):
+        link = "that"
+    else:
+        is_a_name = before in ("for", "called") or word_at(said, at + len(words)) == "reminder"
+        link = "about" if is_a_thing or is_a_name else "to"
     yours = "".join(
         token.written.casefold().replace(token.word, _YOURS[token.word], 1)
         if token.word in _YOURS

@@ -48,6 +48,8 @@ def role(words: Words, at: int, asking: bool) -> Role:
         return "soft"
     if asking and word in ("if", "whether") and before in ("check", "see", "know", "me"):
         return "soft"
+    if word in ("should", "must") and before == "you":
+        return "soft"
     if word == before and not is_numeral(word):  # a stammer
         return "soft"
     if word in NEGATIONS:

@@ -22,6 +22,7 @@ _NAME_WORD_COST = 0.3
 _AROUND_A_TERM = word_set(
     "what is are does do how word term mean means meaning definition spelled spelt tell me about"
 )
+_ENDS_NO_TEXT = word_set("a an the my our your")
 _NOT_IN_NAMES = (
     (SOFT | ASKING | WEIGHTY | COURTESY)
     - word_set("morning evening night day week weekend daily back today tomorrow")
@@ -38,7 +39,7 @@ def _read_text(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
         # A template that can take "the shopping list" for what it is does better than dictation.
         cost += _NAME_WORD_COST * 2 if words[end - 1] == "list" else _TEXT_WORD_COST
         meaningful = meaningful or not (words[end - 1] in SOFT or words[end - 1] in COURTESY)
-        if meaningful:
+        if meaningful and (end == len(words) or words[end - 1] not in _ENDS_NO_TEXT):
             yield end, None, cost
 
 
@@ -57,6 +58,12 @@ def _read_name(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
         following = end + (word_at(words, end) in ("to", "on", "in", "of"))
         if word_at(words, following) not in ("the", "a", "an", "my", "our"):
             yield end, None, _NAME_WORD_COST * (end - at)
+
+
+def _read_to_do(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    """The one name that may follow "list" with no word between: "my list to do"."""
+    if end := after(words, at, "to do"):
+        yield end, None, 0.0
 
 
 def _read_number(words: Words, at: int) -> Iterator[tuple[int, float, float]]:
@@ -128,6 +135,7 @@ OWN_SLOT_TYPES = {
     },
     "alarm": _SCHEDULING,
     "reminder": _SCHEDULING,
+    "list": {"to_do": SlotType(_read_to_do, '"to do"', verbatim=True, name="name")},
     "calendar": {
         "place": SlotType(read_place, "a city or a country"),
         "known_place": SlotType(read_known_place, "a large city or a country"),

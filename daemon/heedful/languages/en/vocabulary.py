@@ -17,8 +17,8 @@ COURTESY = WAKE_NAMES | word_set("please thanks thank cheers kindly mate")
 """Never part of what is dictated."""
 
 LEAD_INS = COURTESY | word_set(
-    "computer hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now then"
-    " right all listen look anyway hmm mm huh excuse weight great good cool fine sure"
+    "ai computer hey hi hello okay oh so well wait sorry no nope yes yeah yep yup but and also actually now"
+    " then right all listen look anyway hmm mm huh excuse weight great good cool fine sure"
 )
 LEAD_IN_PHRASES = (
     "hold on", "hang on", "one moment", "one second", "one sec", "wait a minute", "wait a second",

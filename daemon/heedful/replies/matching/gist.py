@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from heedful.languages import current
 from heedful.languages.costs import MISHEARD_COST, NEVER, SOFT_COST
 from heedful.languages.tokens import Token
 from heedful.languages.values import SlotType
@@ -46,7 +47,13 @@ class Loose(Gist):
     def _skip_cost(self, at: int, asking: bool, unknown: bool) -> float:
         role = self._leeway.role(self.words, at, asking)
         if role == "negation":
-            return _WEIGHTY_COST if asking else NEVER
+            # Once the request has been made, a denial is about something else: "slow down, I can't follow".
+            denies_it = any(
+                word in self._own and role != "soft"
+                for word, role in zip(self.words[at + 1 : at + 3], self.roles[at + 1 :], strict=False)
+            )
+            comes_later = not denies_it and current().clauses.is_imperative(self.words[:at])
+            return _WEIGHTY_COST if asking or comes_later else NEVER
         if role in ("unknown", "weighty") and self.words[at] in self._own:
             return _OWN_COST
         return {"unknown": STRANGE_COST, "weighty": _WEIGHTY_COST, "binding": _WEIGHTY_COST}.get(

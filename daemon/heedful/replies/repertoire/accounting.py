@@ -24,14 +24,14 @@ def accounted(candidate: Candidate, tokens: Sequence[Token], own: Collection[str
     strange = {
         at for at, role in roles.items() if role in ("weighty", "unknown") and not _is_own(own, words, at)
     }
-    strange |= {at for at, role in roles.items() if role == "binding"}
+    strange |= {at for at, role in roles.items() if role == "binding" or (role == "negation" and not asking)}
     unused = {at for at in strange if roles[at] != "unknown" or not leeway.only_frames(words, at)}
     stretches = []
     for _, run in groupby(range(len(words)), lambda at: at in strange or roles.get(at) in ("soft", "plain")):
         if telling := unused.intersection(places := list(run)):
             start = max(places[0], leeway.phrase_start(words, min(telling)))
             stretches.append(written(tokens[start : max(strange.intersection(places)) + 1]))
-    risky = intent.manner == "careful" or any(roles[at] != "unknown" for at in unused)
+    risky = intent.manner == "careful" or candidate.dictated or any(roles[at] != "unknown" for at in unused)
     return replace(candidate, unused=tuple(stretches), unsure=candidate.unsure or bool(unused and risky))
 
 

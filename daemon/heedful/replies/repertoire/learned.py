@@ -16,6 +16,7 @@ from heedful.replies.skill import Intent
 
 # Chosen on a tenth of the training rows that the reader had not seen.
 LIKELY = 0.5
+_PROBABLE = 0.7  # enough for what does no harm
 SURE = 0.9
 _PLAUSIBLE = 0.3
 _UNHEARD_OF = 0.02
@@ -63,22 +64,21 @@ def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:
     if candidate.intent.manner != "question":
         if current().clauses.sets_terms(words) and "when" not in candidate.intent.slots:
             return False  # "in ten minutes, cancel the timer" is not about a ten-minute timer
-        return not any(current().clauses.is_only_talk(words_of(stretch)) for stretch in candidate.unused)
-    if candidate.match.words and candidate.missing and not candidate.match.matched:
-        return candidate.is_on_topic(words)  # an amount alone is no request to convert it
-    # Nothing asks whether an answer was wanted, so something besides the reader must bear it out.
-    return (
-        chance >= SURE
-        or candidate.is_on_topic(words)
-        or bool(candidate.match.words and not candidate.missing)
+        return not any(current().clauses.is_hearsay(words_of(stretch)) for stretch in candidate.unused)
+    if candidate.is_on_topic(words) or (candidate.match.words and not candidate.missing):
+        return True
+    # An amount alone is no request to convert it.
+    is_stray_value = (
+        candidate.match.words and not candidate.match.matched and not current().requests.has_cue("wh", words)
     )
+    return chance >= _PROBABLE and not is_stray_value
 
 
 def answer(tokens: Sequence[Token]) -> Verdict:
     """To a confirmation, for words that the lists lack. It is never a yes: that takes the very words."""
     label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
     verdicts: dict[str, Verdict] = {"no": "no", "cancel": "stop", "unsure": "unclear", "yes": "unclear"}
-    return verdicts.get(label, "other") if chance >= SURE else "other"
+    return verdicts.get(label, "other") if chance >= _PROBABLE else "other"
 
 
 def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:

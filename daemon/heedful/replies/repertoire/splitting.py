@@ -33,6 +33,10 @@ def split(tokens: Sequence[Token], router: _Templates) -> list[list[Token]]:
         for end, start in joints
         if not (whole and start > end and end in whole.match.matched and whole.match.cost < MISHEARD_COST)
     ]
+    if whole and whole.match.cost < MISHEARD_COST:  # a comma between its own parts: "on my list, add milk"
+        joints = [
+            (end, start) for end, start in joints if start > end or {end - 1, end} <= whole.match.filled
+        ]
     if not 0 < len(joints) <= MAX_JOINTS or is_one_request(whole):
         return [list(tokens)]
     clauses: list[list[Token]] = []

@@ -20,6 +20,8 @@ def set_reminder(context: Context, what: str, when: When, **rest: str) -> Answer
     openings = (words_of(part)[:1] for part in (what, *rest.values()))
     cut_short = any(first and current().clauses.ends_in_number(first) for first in openings)
     what = phrasing.joined(what, rest.get("more", ""))  # the time stood in the middle of it
+    if context.says("alarm_alone", what):  # "a reminder alarm for three"
+        return scheduling.set_step(context, "alarm.set", "alarm", "", when, "waking")
     if context.says("a_repeat", what):
         return say("reminder.unread_repeat")
     label = current().dictation.reminder_label(what, context.text)
@@ -34,6 +36,8 @@ def _hides_a_time(context: Context, what: str, when: When) -> bool:
     """In "at three about the dentist at four", the second time is the dentist's. Any other may be meant
     for the reminder."""
     language = current()
+    if when.after_s is None and not when.names_day and context.says("a_day", what):
+        return True  # "about Tuesday's meeting at ten"
     if not (times := language.dictation.times_in(what)):
         return False
     others = [other for _, other, _ in language.slot_types["when"].read(times[0].split(), 0)]
@@ -63,7 +67,9 @@ def set_before(
         when = When(
             year=due.year, month=due.month, day=due.day, hour=due.hour, minute=due.minute, full_hour=True
         )
-    label = current().dictation.reminder_label(what or event, context.text if what else "")
+    label = current().dictation.reminder_label(
+        what or event, context.text if what else say("reminder.about", event=event)
+    )
     when = replace(when, shift_s=-lead.seconds)
     answer = scheduling.set_step(context, "reminder.set", "reminder", label, when, "soonest")
     return scheduling.in_doubt(answer, bool(current().dictation.times_in(label)))
