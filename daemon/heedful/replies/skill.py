@@ -118,12 +118,12 @@ class Skill:
     rules: Mapping[str, str] = field(default_factory=dict)  # what <name> stands for in its templates
     slot_types: Mapping[str, SlotType] = field(default_factory=dict)
     subject: str = ""  # what "it" stands for just after one of its intents: "timer"
-    quotes: bool = False  # it reads out other people's text, which the LLM must not be shown
     intents: list[Intent] = field(default_factory=list, init=False)
     actions: dict[str, Callable[[Context, Step], Result | str | None]] = field(
         default_factory=dict, init=False
     )
 
+    quotes: bool = False  # it reads out other people's text, which the LLM must not be shown
     wordings: Mapping[str, Any] = field(default_factory=dict, init=False)  # a built-in one's, by intent
 
     def __post_init__(self) -> None:

@@ -74,6 +74,8 @@ class ClauseReader:
         router = self._router
         yield from router.gists(tokens)
         found = router.learned(tokens)
+        if current().clauses.has_remarks(tokens):
+            found = [each for each in found if not (each.unused and _destroys_unnamed(each))]
         if found and not (found[0].unused or found[0].unsure):
             yield found[0]
         yield from (guess for guess in router.guesses(tokens) if not (guess.unsure and found))
@@ -91,9 +93,7 @@ class ClauseReader:
             found = [*self._exact(clause, True), *router.gists(clause)]
             found += [each for each in router.learned(clause)[:1] if loosely and _is_firm(each, clause)]
             for candidate in found:
-                skill = candidate.intent.skill
-                # What destroys must name its object: "that film was long, shut down" does not.
-                vague = skill.name == "talk" or (candidate.intent.manner == "careful" and not skill.subject)
+                vague = candidate.intent.skill.name == "talk" or _destroys_unnamed(candidate)
                 if not vague and not candidate.dictated_over(router.subjects):
                     yield candidate
 
@@ -156,3 +156,8 @@ def _is_firm(candidate: Candidate, tokens: Sequence[Token]) -> bool:
     return (timed and candidate.intent.manner == "command") or (
         named and bool(candidate.intent.skill.subject)
     )
+
+
+def _destroys_unnamed(candidate: Candidate) -> bool:
+    """Among remarks, what destroys must name its object: "that film was long, shut down" does not."""
+    return candidate.intent.manner == "careful" and not candidate.intent.skill.subject

@@ -155,8 +155,6 @@ class Dialogue:
         verdict = current().read_answer(tokens, question.step.summary)
         if verdict == "other" and not self._repertoire.router.best(tokens):
             verdict = learned.answer(tokens)
-        elif verdict == "unclear" and learned.answer(tokens) == "no":
-            verdict = "no"
         # Only a typed no crosses from one channel to the other. A typed yes is told how to.
         crosses = (request.channel, question.channel) == ("text", "voice") and verdict in (
             "no",

@@ -21,6 +21,7 @@ SURE = 0.9
 _PLAUSIBLE = 0.3
 _UNHEARD_OF = 0.02
 _CLOSE_COST = 0.4
+_BEYOND_UNDOING = ("bin_empty", "system_forget", "system_shut_down", "system_reboot")
 MAX_WORDS = 40
 
 
@@ -61,6 +62,8 @@ def _is_idiom(candidate: Candidate) -> bool:
 
 
 def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:
+    if candidate.intent.name in _BEYOND_UNDOING and chance < SURE:
+        return False
     if candidate.intent.manner != "question":
         if current().clauses.sets_terms(words) and "when" not in candidate.intent.slots:
             return False  # "in ten minutes, cancel the timer" is not about a ten-minute timer
@@ -100,7 +103,7 @@ def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
     ):
         return True  # any word may be a name, so "use 24 hour time" bears out no misheard "timer"
     if candidate.intent.name == "list_add_unasked":  # its templates fit nearly any wish
-        return chances(tokens)[own] < _PLAUSIBLE
+        return label != own and chances(tokens)[own] < _PLAUSIBLE
     if chances(tokens)[own] > _UNHEARD_OF or chance < LIKELY or candidate.intent.name in ALSO.get(label, ()):
         return False
     if not on_topic:
