@@ -117,6 +117,10 @@ def check_sound(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "service", f"heedful {status['version']} is running")
         if status["muted"]:
             yield Finding("warning", "service", "the microphone is muted; `heedful mute off` undoes that")
+        for port in ("web", "satellite"):
+            if getattr(settings, port).listen and port not in status:
+                text = f"{port}.listen is set, but that port is shut; reload heedful, and its log says why"
+                yield Finding("warning", "service", text)
         if status["fault"]:
             raise HeedfulError(status["fault"])
         facts = status["card"]

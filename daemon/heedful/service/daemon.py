@@ -30,6 +30,7 @@ from heedful.service.satellite.taps import Taps
 from heedful.service.servers import server_states
 from heedful.service.sound import make_card
 from heedful.service.todo.attachment import attach_todo
+from heedful.service.web.address import page_url
 from heedful.service.web.attachment import attach_web
 from heedful.store.folder_lock import folder_lock
 from heedful.system_clock import SystemClock
@@ -101,14 +102,14 @@ def _serving(
             lambda: server_states(settings, attachments),
             config,
         )
-        # These use the store, so they close before `live` does.
-        for visitor in (
-            attach_web(live, commands, settings, reconfigure),
-            attach_satellite(live, taps, settings, reconfigure),
-            attach_todo(live.store, settings),
-        ):
-            if visitor:
-                stack.callback(visitor.close)
+        page = attach_web(live, commands, settings, reconfigure)
+        satellite = attach_satellite(live, taps, settings, reconfigure)
+        for visitor in filter(None, (page, satellite, attach_todo(live.store, settings))):
+            stack.callback(visitor.close)  # before `live`, whose store they use
+        if page:
+            described["web"] = page_url(settings.web)
+        if satellite:
+            described["satellite"] = str(settings.satellite.address())
         control = ControlServer(socket_path(), commands.answer, spare_socket_path())
         stack.callback(control.close)
 

@@ -57,6 +57,7 @@ class Live:
         self.speaker.on_answer = self._answer
         self._tickets = itertools.count(1)
         self._waiting: dict[int, concurrent.futures.Future[str]] = {}
+        self._unspoken: set[Cancellation] = set()  # of phones' requests
         self._saying = threading.Lock()
         self._unqueued: list[Announcement] = []  # accepted, and still on their way to the core
         self._closing = threading.Event()
@@ -84,6 +85,8 @@ class Live:
             self._inbox.put(None, timeout=_CLOSE_S)
             self._core.join(_CLOSE_S)
         self._closing.set()
+        for cancellation in self._unspoken.copy():
+            cancellation.cancel()
         if self._workers.close(_CLOSE_S):
             self._responder.close()
         if self._capture.is_alive():
@@ -112,6 +115,7 @@ class Live:
         cancellation = Cancellation()
         try:
             if is_phone(prompt.channel):
+                self._unspoken.add(cancellation)
                 self._workers.submit("reply", self._write_unspoken(prompt, ticket, cancellation))
             else:
                 self._command(Typed(ticket, prompt))
@@ -122,6 +126,7 @@ class Live:
             ) from error
         finally:
             cancellation.cancel()
+            self._unspoken.discard(cancellation)
             del self._waiting[ticket]
 
     def put(self, request: Request) -> None:
@@ -176,10 +181,9 @@ class Live:
     def _write_unspoken(
         self, prompt: Request | Decision, ticket: int, cancellation: Cancellation
     ) -> jobs.Job:
-        if cancellation.cancelled:
-            return
         sentences = []
-        for event in jobs.write(self._responder, Write(_NO_REPLY, prompt), self._language, cancellation):
+        writing = jobs.write(self._responder, Write(_NO_REPLY, prompt), self._language, cancellation)
+        for event in () if cancellation.cancelled else writing:
             if isinstance(event, Sentence):
                 sentences.append(event.text)
             elif not isinstance(event, Written):

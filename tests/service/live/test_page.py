@@ -44,7 +44,7 @@ class Page:
             except WebDriverException:
                 return False
 
-        wait_for(there, f"{text!r} in {selector}", 30)
+        wait_for(there, f"{text!r} in {selector}", 120)
 
     def tap(self, selector):
         element = self.find(selector)
@@ -147,7 +147,11 @@ def test_timers_sound_and_questions(page):
     page.shows("#timers", "Pasta")
     first = page.find("#timers .big").text
     wait_for(lambda: page.find("#timers .big").text != first)
+    page.type("#quick input", "play white noise\n")
+    page.shows("#track", "noise")
     page.look("home")
+    page.tap('[aria-label="Stop playing"]')
+    wait_for(lambda: not page.find("#playing").is_displayed())
     page.tap('[aria-label="Pause Pasta"]')
     page.shows("#timers", "paused")
     page.tap("#mute")

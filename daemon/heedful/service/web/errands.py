@@ -72,7 +72,7 @@ class Errands:
             self._busy = False
 
     async def _run(self, *words: str) -> bytes:
-        command = ("nice", "-n19", sys.executable, "-P", "-m", "heedful", *self._options, *words)
+        command = ("nice", "-n10", sys.executable, "-P", "-m", "heedful", *self._options, *words)
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(*command, stdout=pipe, stderr=pipe)
         try:
