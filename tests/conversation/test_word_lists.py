@@ -122,3 +122,14 @@ def test_an_owner_adds_steering_and_a_lead_in(tmp_path):
     words.write_text('[steering]\nback = ["?"]\n')
     with pytest.raises(ConfigError, match=r"steering\.back"):
         load_lexicon(Settings("de", conversation=ConversationSettings(words=(words,))))
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        (Evidence("Any one, the.", None, 0.6, True, "Anyone there?", answer_due=True), "ignore"),
+        (Evidence("Next step.", Sound(backchannel=0.98), 0.55, True), "take"),
+    ],
+)
+def test_a_split_echo_is_its_own_and_two_steering_words_outweigh_their_sound(evidence, expected):
+    assert judge(evidence, load_lexicon(Settings()), PRESETS["balanced"]).verdict == expected

@@ -113,8 +113,6 @@ class Utterance:
     over_ring: bool = False
     position: float = 0.0  # of that reply when it began, which is never after the duck
     began_over: bool = False
-    trails: bool = False  # it began just after other speech
-    cut_reply: bool = False
     ended_ring: bool = False
     woke_at: float | None = None
     called: bool = False  # the wake word or the button led it
@@ -132,6 +130,8 @@ class Utterance:
     transcript: Transcript | None = None
     consulted: str | None = None
     opinion: Opinion | None = None
+    trails: bool = False  # it began just after other speech
+    cut_reply: bool = False
     follows: Asked | None = None  # it began soon after this request, and may amend it
     before_name: float | None = None  # when the speech began that ran up to its wake word
     overdue: bool = False  # the reply is back at full volume, though the ruling has yet to come
@@ -192,10 +192,6 @@ class State:
     # What to go back to once nothing else needs the floor.
     places: Places = field(default_factory=Places)
     silenced_ring: Announcement | None = None
-    last_asked: Asked | None = None  # the latest request that was answered
-
-    voice: Voice = field(default_factory=Voice)
-    direction: float | None = None
 
     recognising_since: float | None = None
     lead_in: LeadIn | None = None
@@ -205,6 +201,10 @@ class State:
     acted_through: float = -math.inf  # speech until then has had its effect
     calm_until: float = 0.0  # no ducking before this
     turns: int = 0  # since the wake word
+    last_asked: Asked | None = None  # the latest request that was answered
+
+    voice: Voice = field(default_factory=Voice)
+    direction: float | None = None
 
     @property
     def suspended(self) -> bool:

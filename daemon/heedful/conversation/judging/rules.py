@@ -10,6 +10,7 @@ from heedful.conversation.policy import Temper
 from heedful.conversation.tokens import holds_any
 
 _ECHO_SHARE = 0.75
+_ECHO_LETTERS = 8
 _LIKELY, _MOSTLY, _SURE = 0.6, 0.85, 0.96  # shares of the sound
 _ONE_WORD_S = 0.7
 
@@ -74,6 +75,7 @@ def _listed(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | 
         return Ruling("take", "a stop phrase among other words")
     harmless = evidence.sound is not None and evidence.sound.backchannel >= _SURE
     harmless &= evidence.duration_s <= _ONE_WORD_S
+    harmless &= len(tokens(evidence.text)) < 2 or "backchannel" in reading.kinds
     if lexicon.phrasebook.moves(evidence.text) - {"go_on"} and not harmless:
         return Ruling("take", "it steers the reply")
     return None
@@ -122,5 +124,7 @@ def _sound_is_explained(evidence: Evidence, reading: Reading, lexicon: Lexicon) 
 def _is_echo(evidence: Evidence) -> bool:
     """In order, so that a question made of the reply's own words is not taken for its echo."""
     words = tokens(evidence.text)
+    if len(letters := "".join(words)) >= _ECHO_LETTERS and letters in "".join(tokens(evidence.played)):
+        return True  # however it was split: "any one the" for "anyone there"
     runs = SequenceMatcher(None, words, tokens(evidence.played), autojunk=False).get_matching_blocks()
     return bool(words) and sum(run.size for run in runs) >= _ECHO_SHARE * len(words)
