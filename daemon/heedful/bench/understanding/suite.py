@@ -5,7 +5,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,9 @@ def run_trials(settings: Settings, rows: Sequence[Row], hear: Callable[[str], st
             readings = household.read(text, row.now, row.intent in ANSWERS)
             cpu_s = time.process_time() - began
             with in_force(settings.language):
-                trials.append(Trial(row, text, readings, score(row, readings), cpu_s))
+                # Marked values are compared as written, and a recogniser writes them otherwise.
+                wanted = row if text == row.text else replace(row, slots={})
+                trials.append(Trial(row, text, readings, score(wanted, readings), cpu_s))
     return trials
 
 

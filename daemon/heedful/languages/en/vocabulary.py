@@ -97,31 +97,19 @@ OPENERS = word_set(
 """A sentence of these and soft words alone, which ends on one of these, has broken off."""
 
 _MIX_UPS = {
-    "timer": "time, time off, time for, time or, time a, time of, time are, time her, time our, tyler",
-    "list": "lest, lift, least, liszt, less",
+    "timer": "time",
     "to": "two, too, 2, into, onto",
-    "for": "four, 4, fore, far, four or, from",
-    "from": "for",
-    "are": "or, our",
-    "add": "ad, at, had, and",
-    "set": "sat, said, sit, send, sent",
-    "pause": "paws, pours, pose",
-    "cancel": "council, counsel",
-    "wake": "weight, wait, woke, week, make",
+    "for": "four, 4, fore",
+    "add": "ad, at",
+    "set": "sat, said",
+    "pause": "paws",
     "wait": "weight",
-    "bin": "been, ben, bean",
-    "note": "node",
     "read": "reed, red",
     "write": "right",
     "buy": "by, bye",
     "off": "of",
     "on": "in, onto",
     "mic": "mike",
-    "an": "and",
-    "what": "watt, was, watch, watched, wha",
-    "how": "our, hour, ow",
-    "alarm": "a larm, the larm, align, a lime, along",
-    "year": "here, ear",
 }
 _PARAPHRASES = {
     "read": "go through, run through, go over, run down, read through, walk me through, talk me through,"
@@ -145,4 +133,4 @@ MEANS = _by_phrase(_PARAPHRASES)
 """Other ways to say a word that many templates have."""
 
 MIGHT_MEAN = _by_phrase(_MIX_UPS)
-"""Mistakes so common that they are allowed for at once. `sounds` finds the rest when nothing matches."""
+"""Words that sound the same, or nearly. The learned reader and `sounds` see through other mishearings."""

@@ -162,7 +162,7 @@ class _Walk:
         earlier = [value for name, _, _, value in spans if name == slot.name]
         for end, value, more in sentence.values(kind, at):
             if not (
-                kind.joins(None, value) if not earlier else any(kind.joins(old, value) for old in earlier)
+                kind.joins(None, value) if not earlier else all(kind.joins(old, value) for old in earlier)
             ):
                 continue
             filled = (*spans, (slot.name, at, end, value))
