@@ -55,7 +55,12 @@ class ClauseReader:
     def _exact(self, tokens: Sequence[Token], addressed: bool) -> Iterator[Candidate]:
         words = [token.word for token in tokens]
         for_a_person = not addressed and current().clauses.is_for_a_person(words)
-        for candidate in self._router.candidates(tokens, addressed):
+        # Anything could be a song's name, so "play back my notes" goes to the notes first.
+        others = list(self._router.keywords)
+        found = self._router.candidates(tokens, addressed)
+        for candidate in sorted(
+            found, key=lambda each: each.intent.name == "media_play" and each.dictated_over(others)
+        ):
             if candidate.match.cost >= UNKNOWN_COST or (for_a_person and not candidate.is_on_topic(words)):
                 continue
             if not learned.overrules(candidate, tokens):
