@@ -36,7 +36,6 @@ class Board:
     rotates: bool = False  # the order of the channels changes from one start to the next
     reference: Literal["loopback", "software", "none"] = "software"
     flush: Literal["auto", "drop", "keep"] = "auto"
-    chip: Literal["none", "xvf3000", "xvf3800"] = "none"  # which can be asked where a voice comes from
     mixer: Mapping[str, int | bool | str] = field(default_factory=dict)
 
     button_pin: int | None = None
@@ -48,6 +47,8 @@ class Board:
     overlay: str = ""
     driver: str = ""  # a kernel module that Raspberry Pi OS lacks
     i2c_addresses: tuple[int, ...] = ()  # how the installer knows a HAT that has no overlay yet
+
+    chip: Literal["none", "xvf3000", "xvf3800"] = "none"  # which can be asked where a voice comes from
 
     def matches(self, card: Card) -> bool:
         identified = card.usb_id == self.usb_id if self.usb_id else card.id in self.card_ids
