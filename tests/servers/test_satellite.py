@@ -88,24 +88,13 @@ def test_an_announcement_is_spoken_and_can_be_interrupted(daemon, card, voice_ho
     assert "afternoon" in daemon.wait_for_note("stopped", mark)["text"]["unheard"]
 
 
-def test_a_recording_is_announced_and_can_be_interrupted(daemon, card, voice_home, sounds):
-    mark = daemon.mark()
-    media = {"media_content_id": f"{sounds}/tone.flac", "media_content_type": "music"}
-    voice_home.act("media_player.play_media", announce=True, **media, **PLAYER)
-    wait_for(lambda: tone_is_playing(card))
-    card.say(user_saying("Hey Jarvis, stop.")).wait()
-    assert daemon.wait_for_note("stopped", mark)["played_s"] < 30
-    daemon.wait_until("idle")
-    voice_home.act(
-        "assist_satellite.announce", media_id={**media, "media_content_id": f"{sounds}/none"}, **SATELLITE
-    )
-    assert "cannot be played" in daemon.log()
-
-
 def test_a_question_gets_the_answer_and_nothing_is_done_here(daemon, card, voice_home):
     with ThreadPoolExecutor() as pool:
         asking = pool.submit(
-            voice_home.ask, "assist_satellite.ask_question", question="What next?", **SATELLITE
+            voice_home.ask,
+            "assist_satellite.ask_question",
+            question="Dinner is in the oven now. What shall I do next?",
+            **SATELLITE,
         )
         daemon.wait_until("waiting")
         card.say(user_saying("Set a timer for ten minutes."))
@@ -121,10 +110,17 @@ def test_silence_or_a_command_ends_a_question_and_sends_no_sound(daemon, card, v
     answer.write_bytes(b"")
     token = (voice_home.folder / "admin-token").read_text().strip()
     path = "/api/services/assist_satellite/ask_question?return_response"
-    assert "service_response" not in voice_home.text(path, {"question": "Anyone there?", **SATELLITE}, token)
+    assert "service_response" not in voice_home.text(
+        path, {"question": "The kitchen light is still on. Is anyone there?", **SATELLITE}, token
+    )
     assert answer.read_bytes() == b""
     with ThreadPoolExecutor() as pool:
-        pool.submit(voice_home.text, path, {"question": "Anyone there?", **SATELLITE}, token)
+        pool.submit(
+            voice_home.text,
+            path,
+            {"question": "The kitchen light is still on. Is anyone there?", **SATELLITE},
+            token,
+        )
         daemon.wait_until("waiting")
         card.say(user_saying("Hey Jarvis, add milk to my shopping list."))
     wait_for(lambda: "milk" in daemon.run("lists"))
@@ -148,6 +144,20 @@ def test_its_timers_are_copied_and_ring(daemon, voice_home):
     daemon.call("stop")
     wait_for(lambda: timers() == [])
     assert len(daemon.notes("ring_started", mark)) == 1
+
+
+def test_a_recording_is_announced_and_can_be_interrupted(daemon, card, voice_home, sounds):
+    mark = daemon.mark()
+    media = {"media_content_id": f"{sounds}/tone.flac", "media_content_type": "music"}
+    voice_home.act("media_player.play_media", announce=True, **media, **PLAYER)
+    wait_for(lambda: tone_is_playing(card))
+    card.say(user_saying("Hey Jarvis, stop.")).wait()
+    assert daemon.wait_for_note("stopped", mark)["played_s"] < 30
+    daemon.wait_until("idle")
+    voice_home.act(
+        "assist_satellite.announce", media_id={**media, "media_content_id": f"{sounds}/none"}, **SATELLITE
+    )
+    assert "cannot be played" in daemon.log()
 
 
 def test_the_media_player(daemon, card, voice_home, sounds):

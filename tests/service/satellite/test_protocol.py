@@ -15,6 +15,7 @@ from heedful.config.reach import SatelliteSettings
 from heedful.config.settings import Settings
 from heedful.replies.responder import open_responder
 from heedful.service.live import Live
+from heedful.service.satellite.announcer import repeats
 from heedful.service.satellite.attachment import attach_satellite
 from heedful.service.satellite.identity import KEY_FILE, encryption_key
 from heedful.service.satellite.taps import Taps
@@ -103,3 +104,9 @@ def test_a_weak_key_leaves_the_port_shut(tmp_path, caplog):
     with closing(device.live):
         assert device.attach() is None
     assert "satellite.key_file" in caplog.text
+
+
+def test_an_echo_of_the_question_is_told_from_an_answer():
+    question = "Shall I close the garage door, or leave it open?"
+    assert all(repeats(echo, question) for echo in ("close the garage", "Shall I close the carriage", "or"))
+    assert not any(repeats(answer, question) for answer in ("Yes.", "no", "yes, close it please", "not now"))

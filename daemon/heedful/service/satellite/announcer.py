@@ -6,6 +6,8 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
@@ -30,9 +32,23 @@ _FETCH_S = 30.0
 _RUN_S = 60.0
 _POLL_S = 0.05
 _LEAD_S = 0.3
+_ECHO_SHARE = 0.7
 _CHUNK_BYTES = 2048
 
 Send = Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class _Answer:
+    audio: Samples
+    is_echo: bool  # it began over the question and has its words, so it may be the speaker's own voice
+
+
+def repeats(answer: str, question: str) -> bool:
+    """By letters, since an echo is heard badly: "any one, the" for "anyone there"."""
+    heard, asked = ("".join(filter(str.isalnum, text.casefold())) for text in (answer, question))
+    runs = SequenceMatcher(None, heard, asked, autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs if run.size >= min(3, len(heard))) >= _ECHO_SHARE * len(heard)
 
 
 class Announcer:
@@ -53,23 +69,40 @@ class Announcer:
 
     async def announce(self, text: str, address: str, asks: bool, send: Send) -> None:
         """Home Assistant waits for `AnnounceFinished`, and after a question for a run, whatever happens."""
-        while True:
-            answers: list[Samples] = []
-            question = Question(f"satellite.{next(self._numbers)}") if asks else None
-            if question:
-                self._taps.questions[question.id] = self._recorder(answers)
-            try:
-                said = await self.say(text, address, question)
-                send(pb.VoiceAssistantAnnounceFinished(success=said))
-                while question and said and not answers and self._is_listening():
-                    await asyncio.sleep(_POLL_S)
-            finally:
-                self._taps.questions.pop(question.id if question else "", None)
-            if not question:
-                return
-            text, asks = await self._send_answer(answers[0] if answers else None, send)
+        while asks:
+            answer = await self._ask(text, address)
+            if answer and answer.is_echo:
+                answer = await self._ask(text, address)
+            send(pb.VoiceAssistantAnnounceFinished(success=True))
+            text, asks = await self._send_answer(
+                answer.audio if answer and not answer.is_echo else None, send
+            )
             if not text:
                 return
+        send(pb.VoiceAssistantAnnounceFinished(success=await self.say(text, address)))
+
+    async def _ask(self, text: str, address: str) -> _Answer | None:
+        answers: list[_Answer] = []
+
+        def take(request: Request, is_command: bool) -> bool:
+            if is_command and self._called:
+                return False
+            audio = self._live.speaker.tape.read(self._began - _LEAD_S, self._ended)
+            is_echo = request.standing == "early" and repeats(request.text, text)
+            if not is_echo:
+                self._live.store.history.add(Turn("user", request.text), time.time())
+            answers.append(_Answer(audio, is_echo))
+            return True
+
+        question = Question(f"satellite.{next(self._numbers)}")
+        self._taps.questions[question.id] = take
+        try:
+            said = await self.say(text, address, question)
+            while said and not answers and self._is_listening():
+                await asyncio.sleep(_POLL_S)
+        finally:
+            self._taps.questions.pop(question.id, None)
+        return answers[0] if answers else None
 
     async def say(self, text: str, address: str, question: Question | None = None) -> bool:
         """Returns when it has ended or been cut. False if it could not be said now."""
@@ -99,23 +132,13 @@ class Announcer:
         return True
 
     def _is_listening(self) -> bool:
-        return self._live.status().phase in ("waiting", "listening", "thinking")
+        return self._live.status().phase in ("waiting", "listening", "thinking", "speaking")
 
     def _on_note(self, note: Note) -> None:
         if note.type in ("speech_started", "woke"):
             self._began, self._called = note.t, note.type == "woke"
         elif note.type == "request":
             self._ended = note.t
-
-    def _recorder(self, answers: list[Samples]) -> Callable[[Request, bool], bool]:
-        def record(request: Request, is_command: bool) -> bool:
-            if is_command and self._called:
-                return False
-            answers.append(self._live.speaker.tape.read(self._began - _LEAD_S, self._ended))
-            self._live.store.history.add(Turn("user", request.text), time.time())
-            return True
-
-        return record
 
     async def _send_answer(self, audio: Samples | None, send: Send) -> tuple[str, bool]:
         """As sound, since the API takes no text. Gives any reply, and whether that asks something."""
@@ -130,10 +153,12 @@ class Announcer:
                         if isinstance(message, pb.VoiceAssistantResponse):
                             if message.error:
                                 break
-                            _stream(audio, send)
                             continue
                         data = {pair.name: pair.value for pair in message.data}
-                        if message.event_type == pb.VOICE_ASSISTANT_INTENT_END:
+                        # No sooner: a run that is aborted before it has begun leaves the automation waiting.
+                        if message.event_type == pb.VOICE_ASSISTANT_STT_START:
+                            _stream(audio, send)
+                        elif message.event_type == pb.VOICE_ASSISTANT_INTENT_END:
                             asks = data.get("continue_conversation") == "1"
                         elif message.event_type == pb.VOICE_ASSISTANT_TTS_START:
                             reply = data.get("text", "")

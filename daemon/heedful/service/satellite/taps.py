@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
-from heedful.conversation.exchange import Output, Prompt, Request
+from heedful.conversation.exchange import Output, Prompt, Question, Request
 from heedful.replies.contract import Cancellation, Responder
 from heedful.service.engines import Engines
 from heedful.speaking.speech import Speech, Voice
@@ -46,7 +46,10 @@ class _Responder:
         return getattr(self._responder, name)
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
-        if not (
+        if isinstance(prompt, Request) and prompt.steers:  # "say that again": the question stays open
+            yield from map(Question, list(self._questions))
+            yield from self._responder.respond(prompt, cancellation)
+        elif not (
             isinstance(prompt, Request)
             and (asker := self._questions.pop(prompt.question or "", None))
             and asker(prompt, self._responder.fit(prompt.text) == "complete")
