@@ -46,7 +46,8 @@ class Responder(Protocol):
     """Owns the store. One thread at a time calls it, in order; but any may call `fit`, `strain`, `amended`
     and `poll`."""
 
-    store: Store
+    @property
+    def store(self) -> Store: ...
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""

@@ -99,7 +99,7 @@ class _Responder:
     ) -> None:
         self._settings = settings
         self._language = load(settings.language).code
-        self.store = store
+        self._store = store
         self._clock = clock
         self._fallbacks, self._prepare = integrations.fallbacks, integrations.prepare
         self._repertoire = repertoire = Repertoire(settings, store, clock, jukebox)
@@ -113,6 +113,10 @@ class _Responder:
         self._working = threading.Lock()
         self._polled = False
         self._preferences = self._current_preferences()  # as the core last knew them
+
+    @property
+    def store(self) -> Store:
+        return self._store
 
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         phone = prompt.channel if isinstance(prompt, Request | Decision) and is_phone(prompt.channel) else ""
@@ -137,7 +141,7 @@ class _Responder:
         dialogue.place.ended(turn)
         dialogue.briefing.ended(turn)
         if turn.text or turn.talked_over:
-            self.store.history.add(turn, self._clock.now().timestamp())
+            self._store.history.add(turn, self._clock.now().timestamp())
 
     def _respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         self._upkeep.run()
@@ -165,7 +169,7 @@ class _Responder:
                 if report.why == "dismissed" and report.id.startswith("alarm-"):
                     self._timetable.alarm_ended()
             case Preferences():
-                save_preferences(self.store.memory, report)
+                save_preferences(self._store.memory, report)
                 self._preferences = replace(report, quiet=self._preferences.quiet)
 
     @_in_its_language
@@ -240,7 +244,7 @@ class _Responder:
         self._timetable.wait()
         for fallback in self._fallbacks:
             fallback.close()
-        self.store.close()
+        self._store.close()
 
     def _run_routine(self, routine: Routine, cancellation: Cancellation) -> Announcement | None:
         with self._working:
@@ -257,7 +261,7 @@ class _Responder:
 
     def _current_preferences(self) -> Preferences:
         quiet = quiet_hours(self._repertoire.context).hold_at(self._clock.now().time())
-        return replace(load_preferences(self.store.memory), quiet=quiet)
+        return replace(load_preferences(self._store.memory), quiet=quiet)
 
     def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:
         known, self._preferences = self._preferences, self._current_preferences()
