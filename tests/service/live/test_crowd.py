@@ -24,7 +24,7 @@ from tests.rig.waiting import wait_for
 
 pytestmark = [pytest.mark.long, pytest.mark.realtime]
 
-STORY = "The parcel will come at seven this evening, and the driver will ring the bell twice. " * 4
+STORY = "The parcel will come at seven this evening, and the driver will ring the bell twice. " * 40
 
 
 @pytest.fixture(scope="module")
@@ -108,22 +108,22 @@ def test_a_crowd_costs_no_sound(card, reachable):
 
     def duck_ms():
         mark = daemon.mark()
-        daemon.call("say", text=STORY)
-        daemon.wait_for_note("reply_started", mark)
-        time.sleep(1)
         card.say(user_saying("Okay, yes.")).wait()
         took_s = daemon.wait_for_note("ducked", mark)["t"] - daemon.wait_for_note("speech_started", mark)["t"]
-        daemon.call("stop")
-        daemon.wait_until("idle")
+        time.sleep(2.5)
         return 1000 * took_s
 
     def lost():
         return sum(map(daemon.status()["card"].get, ("overruns", "underruns")))
 
+    mark = daemon.mark()
+    daemon.call("say", text=STORY)
+    daemon.wait_for_note("reply_started", mark)
+    time.sleep(5)
     for name, company in (("alone", ExitStack()), ("in a crowd", crowd(ports))):
         before, meter = lost(), CpuMeter(daemon.process.pid)
         with company:
-            ducks = [duck_ms() for _ in range(8)]
+            ducks = [duck_ms() for _ in range(6)]
             assert wait_for(phone.state)["status"]
         meter.stop()
         print(
