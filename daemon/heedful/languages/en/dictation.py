@@ -1,6 +1,7 @@
 """The user's own words in a request: the items of a list, a reminder's label, and which thing is meant."""
 
 import re
+from itertools import pairwise
 
 from heedful.languages.en.numbers import read_ordinal
 from heedful.languages.en.times import looks_like_a_time
@@ -51,7 +52,8 @@ def is_doubtful(text: str) -> bool:
     """Whether an item or a name seems to hold a time, a condition or part of the request."""
     words = words_of(text)
     clause = words[:1] in (["i"], ["we"], ["no"], ["not"], ["you"])
-    return clause or bool(times_in(text)) or not _NO_PART_OF_AN_ITEM.isdisjoint(words)
+    names_a_list = any(a in ("on", "to") and b in ("my", "our") for a, b in pairwise(words[-3:]))
+    return clause or names_a_list or bool(times_in(text)) or not _NO_PART_OF_AN_ITEM.isdisjoint(words)
 
 
 def times_in(text: str) -> list[str]:
@@ -98,7 +100,7 @@ def reminder_label(what: str, request: str) -> str:
         link = before
     elif before == "remind" and {"to", "about", "that"}.intersection(words[1:4]):
         link = "to remind"  # "remind Sam to leave"
-    elif words[0] in ("i", "we"):
+    elif words[0] in ("i", "we", "there"):
         link = "that"
     else:
         is_a_name = before in ("for", "called") or word_at(said, at + len(words)) == "reminder"

@@ -270,7 +270,7 @@ def _countdowns(words: Words, at: int) -> Readings:
 
 
 _LEADS_A_TIME = word_set("on at in by around before after until from every each next between within")
-_NEEDS_A_TIME = word_set("before after until every each next last between within instead")
+_NEEDS_A_TIME = word_set("before after until every each next last between within instead starting")
 _DAY_WORDS = word_set("today tomorrow tonight daily weekly monthly hourly yearly noon midnight oclock pm ago")
 _UNITS = word_set(
     "second seconds minute minutes hour hours day days week weeks month months year years weekend morning"
