@@ -26,6 +26,11 @@ def accounted(candidate: Candidate, tokens: Sequence[Token], own: Collection[str
     }
     strange |= {at for at, role in roles.items() if role == "binding" or (role == "negation" and not asking)}
     unused = {at for at in strange if roles[at] != "unknown" or not leeway.only_frames(words, at)}
+    # On the far side of an "and", even a bare verb may be another request.
+    read = candidate.match.filled | candidate.match.matched
+    for end, start in current().clauses.joints(tokens) if read else ():
+        if start > end:
+            unused |= {at for at in strange if at < end <= min(read) or max(read) < start <= at}
     stretches = []
     for _, run in groupby(range(len(words)), lambda at: at in strange or roles.get(at) in ("soft", "plain")):
         if telling := unused.intersection(places := list(run)):

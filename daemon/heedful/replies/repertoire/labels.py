@@ -72,3 +72,5 @@ ANSWERS = ("yes", "no", "unsure")
 
 NO_REQUEST = ("other", "chat", *ANSWERS)
 """Words with these labels may as well be a remark, or part of what is dictated."""
+
+FREELY_WORDED = ("weather", "music.play", "radio.play", "podcast.play", "joke", "calendar.query")

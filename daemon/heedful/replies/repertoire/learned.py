@@ -16,7 +16,7 @@ from heedful.replies.skill import Intent
 
 # Chosen on a tenth of the training rows that the reader had not seen.
 LIKELY = 0.5
-_PROBABLE = 0.7  # enough for what does no harm
+PROBABLE = 0.7  # enough for what does no harm
 SURE = 0.9
 _PLAUSIBLE = 0.3
 _UNHEARD_OF = 0.02
@@ -74,14 +74,14 @@ def _holds_up(candidate: Candidate, words: Words, chance: float) -> bool:
     is_stray_value = (
         candidate.match.words and not candidate.match.matched and not current().requests.has_cue("wh", words)
     )
-    return chance >= _PROBABLE and not is_stray_value
+    return chance >= PROBABLE and not is_stray_value
 
 
 def answer(tokens: Sequence[Token]) -> Verdict:
     """To a confirmation, for words that the lists lack. It is never a yes: that takes the very words."""
     label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
     verdicts: dict[str, Verdict] = {"no": "no", "cancel": "stop", "unsure": "unclear", "yes": "unclear"}
-    return verdicts.get(label, "other") if chance >= _PROBABLE else "other"
+    return verdicts.get(label, "other") if chance >= PROBABLE else "other"
 
 
 def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:

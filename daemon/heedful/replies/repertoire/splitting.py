@@ -8,7 +8,7 @@ from heedful.languages.costs import MISHEARD_COST
 from heedful.languages.tokens import Token
 from heedful.replies.repertoire import learned
 from heedful.replies.repertoire.candidate import Candidate
-from heedful.replies.repertoire.labels import INTENTS, NO_REQUEST
+from heedful.replies.repertoire.labels import FREELY_WORDED, INTENTS, NO_REQUEST
 
 MAX_JOINTS = 40
 _LOOK_AHEAD = 3  # joints that the next request may hold: "add eggs, milk and jam to the list"
@@ -81,12 +81,13 @@ def _next_request(
     grammar = current().clauses
     opens = grammar.opens_request(_words(rests[0]))
     on_topic = [rest for rest in rests if not router.keywords.isdisjoint(_words(rest))]
-    if not (opens or on_topic or len(rests[0]) < 4):
+    is_another = _is_surely_a_request(rests[0], bool(joint)) if len(rests[0]) > 1 and not opens else False
+    if not (opens or on_topic or is_another or len(rests[0]) < 4):
         return None
     known = router.best(first)
     if not known and grammar.sets_terms(_words(first)):
         return None
-    if not (known or grammar.opens_request(_words(first)) or _is_surely_a_request(first)):
+    if not (known or grammar.opens_request(_words(first)) or _is_surely_a_request(first, bool(joint))):
         return None
     if not joint and (
         (known and known.missing)
@@ -110,7 +111,7 @@ def _next_request(
     for rest in on_topic:
         if (whole := grammar.with_verb(first, rest)) and router.best(whole):
             return whole[: len(whole) - len(rest)]
-    return [] if known and len(rests[0]) > 1 and _is_surely_a_request(rests[0]) else None
+    return [] if is_another and (known or joint) else None
 
 
 def _verb_for(first: list[Token], rest: list[Token], router: _Templates) -> list[Token]:
@@ -124,14 +125,16 @@ def _is_request(tokens: Sequence[Token]) -> bool:
 
 
 def _is_for_another(tokens: Sequence[Token]) -> bool:
-    """It is a request of a kind that no skill here has."""
-    return _is_request(tokens) and learned.likeliest(tokens)[0] not in INTENTS
+    """It is a request of a kind that is worded freely, such as one for the house or the weather."""
+    label = learned.likeliest(tokens)[0]
+    return label not in NO_REQUEST and (label not in INTENTS or label in FREELY_WORDED)
 
 
-def _is_surely_a_request(tokens: Sequence[Token]) -> bool:
-    """For one that does not open as a request does: "lights off"."""
-    grammar = current().clauses
-    if len(tokens) > 5 or grammar.is_statement(_words(tokens)):
+def _is_surely_a_request(tokens: Sequence[Token], after_and: bool) -> bool:
+    """For one that does not open as a request does: "lights off". Beside a mere comma it may be a remark."""
+    if after_and and len(tokens) > 2:
+        return _is_for_another(tokens) and learned.likeliest(tokens)[1] >= learned.PROBABLE
+    if len(tokens) > 5 or current().clauses.is_statement(_words(tokens)):
         return False
     return _is_for_another(tokens) and learned.likeliest(tokens)[1] >= learned.SURE
 
