@@ -42,7 +42,7 @@ def sabotage_writes():
 
     @contextmanager
     def sabotaged(self, durable=True):
-        with self._lock:
+        with self.lock:
             if self._connection.in_transaction:
                 with transaction(self, durable):
                     yield
