@@ -13,7 +13,7 @@ import re
 import tomllib
 import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -51,15 +51,21 @@ class Invalid(ValueError):
         super().__init__(f"{key}: {problem}")
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """A text file as editors save it: UTF-8 with or without a BOM, or UTF-16 with one."""
+def read_bytes(path: Path, limit: int, refusal: Callable[[str], Exception]) -> bytes:
+    """`refusal` makes the error to raise from the cause, which does not name the file."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise ConfigError(f"{path}: cannot be read ({error.strerror})") from error
+        raise refusal(f"cannot be read ({error.strerror})") from error
     if len(data) > limit:
-        raise ConfigError(f"{path}: larger than the limit of {limit:,} bytes")
+        raise refusal(f"larger than the limit of {limit:,} bytes")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A text file as editors save it: UTF-8 with or without a BOM, or UTF-16 with one."""
+    data = read_bytes(path, limit, lambda cause: ConfigError(f"{path}: {cause}"))
     try:
         return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from heedful.config.tables import read_bytes
 from heedful.languages import current, words_of
 from heedful.replies.quoting import sayable
 from heedful.replies.skills.recipes.recipe import BadRecipe, Recipe
@@ -38,14 +39,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read(path: Path) -> Recipe:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadRecipe(f"cannot be read ({error.strerror})") from None
-    if len(data) > MAX_BYTES:
-        raise BadRecipe(f"larger than the limit of {MAX_BYTES:,} bytes")
-    recipe = _parsed(_decoded(data), path)
+    recipe = _parsed(_decoded(read_bytes(path, MAX_BYTES, BadRecipe)), path)
     if not recipe.steps:
         raise BadRecipe('it has no steps; in Markdown, number them or put them under "## Method"')
     if max(len(recipe.steps), len(recipe.ingredients)) > MAX_LINES:
