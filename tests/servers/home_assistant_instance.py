@@ -151,6 +151,16 @@ async def write_token(hass, path, group):
     path.with_suffix(".part").rename(path)
 
 
+async def serve(hass, folder):
+    await hass.async_start()
+    await write_token(hass, folder / "admin-token", "system-admin")
+    await write_token(hass, folder / "token", "system-users")
+    stopping = asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
+    await stopping.wait()
+    await hass.async_stop()
+
+
 async def main(folder, port, mqtt_port):
     (folder / "configuration.yaml").touch()
     (folder / "custom_sentences/en").mkdir(parents=True, exist_ok=True)
@@ -171,13 +181,7 @@ async def main(folder, port, mqtt_port):
         await join_broker(hass, mqtt_port)
     furnish(hass, folder / "calls.jsonl")
     place_speaker(hass, folder / "device")
-    await hass.async_start()
-    await write_token(hass, folder / "admin-token", "system-admin")
-    await write_token(hass, folder / "token", "system-users")
-    stopping = asyncio.Event()
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
-    await stopping.wait()
-    await hass.async_stop()
+    await serve(hass, folder)
 
 
 if __name__ == "__main__":

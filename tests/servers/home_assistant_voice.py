@@ -6,7 +6,6 @@ recogniser writes what it is sent to FOLDER/answer.pcm.
 
 import asyncio
 import runpy
-import signal
 import sys
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from homeassistant import bootstrap, config_entries, core, core_config, loader
 from homeassistant.helpers import device_registry, intent
 from homeassistant.setup import async_setup_component
 
-write_token = runpy.run_path(str(Path(__file__).with_name("home_assistant_instance.py")))["write_token"]
+serve = runpy.run_path(str(Path(__file__).with_name("home_assistant_instance.py")))["serve"]
 
 
 async def add_speech_engines(hass, folder):
@@ -109,13 +108,7 @@ async def main(folder, port):
         await hass.config_entries.flow.async_init(
             "local_todo", context={"source": "user"}, data={"todo_list_name": "Shop"}
         )
-    await hass.async_start()
-    await write_token(hass, folder / "admin-token", "system-admin")
-    await write_token(hass, folder / "token", "system-users")
-    stopping = asyncio.Event()
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
-    await stopping.wait()
-    await hass.async_stop()
+    await serve(hass, folder)
 
 
 if __name__ == "__main__":
