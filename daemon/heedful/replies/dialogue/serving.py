@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
-from itertools import groupby
 
 from heedful.conversation.exchange import Request, Resume
 from heedful.languages import current, say, tokenise
@@ -50,8 +49,7 @@ class Server:
         plan = as_one_plan(ours)
         progress = (yield from self.carry_out(plan, exchange)) if plan else None
         declined = []
-        for _, run in groupby(others, lambda reading: current().house.is_for_the_house(reading.text)):
-            group = list(run)
+        for group in _errands(others):
             if fallbacks_may and progress and progress.text:
                 yield exchange.stream(progress.text, starts=True)
                 progress.text = ""
@@ -165,6 +163,29 @@ class Server:
             steps, joined(*(plan.say for plan in plans)), ask, plans[0].call if len(plans) == 1 else None
         )
         return (yield from self.carry_out(whole, exchange))
+
+
+def _errands(readings: Sequence[Reading]) -> list[list[Reading]]:
+    groups: list[list[Reading]] = []
+    for reading in readings:
+        if groups and _goes_with(groups[-1], reading):
+            groups[-1].append(reading)
+        else:
+            groups.append([reading])
+    return groups
+
+
+def _goes_with(group: Sequence[Reading], reading: Reading) -> bool:
+    """The house's requests go apart from the rest, but never from the verb or the "don't" that rules them:
+    Home Assistant takes a bare "the kitchen light" as an order to turn it on."""
+    house, clauses = current().house, current().clauses
+    for_the_house = house.is_for_the_house(group[0].text)
+    if for_the_house == house.is_for_the_house(reading.text):
+        return True
+    before, words = ([token.word for token in tokenise(each.text)] for each in (group[-1], reading))
+    if any(clauses.forbids(before[at:]) for at in range(len(before))):
+        return True
+    return for_the_house and not clauses.opens_request(words)
 
 
 def _followed(first: Progress | None, second: Progress | None) -> Progress | None:
