@@ -1,0 +1,1 @@
+"""What languages share that are read a syllable at a time, because their spaces cannot be trusted."""
