@@ -20,6 +20,9 @@ class Requests:
             cue: text for file in self._files.values() for cue, text in file.get("cues", {}).items()
         }
 
+    def has_skill(self, name: str) -> bool:
+        return name in self._files
+
     def of_skill(self, name: str) -> Mapping[str, Any]:
         return self._files[name]
 

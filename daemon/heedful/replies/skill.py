@@ -149,6 +149,11 @@ class Skill:
     def built_in(self) -> bool:
         return bool(self.wordings)
 
+    @property
+    def is_translated(self) -> bool:
+        """Whether it can be asked for in the language in force. An owner's skill always can."""
+        return not self.built_in or current().requests.has_skill(self.name)
+
     def translated(self) -> "Skill":
         """The same built-in skill in the language in force."""
         if not self.built_in:

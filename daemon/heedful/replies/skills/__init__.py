@@ -1,5 +1,6 @@
 """The built-in skills. Their wordings and sentences are in `languages/*/requests` and `replies`."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from heedful.config.settings import Settings
@@ -70,14 +71,20 @@ BUILT_IN = tuple(
 
 @cache
 def built_in(language: str) -> tuple[Skill, ...]:
+    """Without those that the language has no requests for."""
     with in_force(language):
-        return BUILT_IN if language == DEFAULT else tuple(skill.translated() for skill in BUILT_IN)
+        return BUILT_IN if language == DEFAULT else tuple(_translated(BUILT_IN))
 
 
 def set_up(settings: Settings) -> list[Skill]:
     """The built-in skills that are not even loaded until the owner sets them up."""
     if not settings.recipes.folder:
         return []
-    from heedful.replies.skills.recipes.intents import skill
+    with in_force(DEFAULT):
+        from heedful.replies.skills.recipes.intents import skill
 
-    return [skill.translated()]
+    return _translated([skill])
+
+
+def _translated(skills: Iterable[Skill]) -> list[Skill]:
+    return [skill.translated() for skill in skills if skill.is_translated]
