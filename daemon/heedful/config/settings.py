@@ -2,9 +2,8 @@
 
 import logging
 import os
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,9 @@ from heedful.config.audio import AudioSettings
 from heedful.config.calendars import Calendar
 from heedful.config.chosen import chosen_path, overlaid, read_chosen, save_chosen
 from heedful.config.echo import EchoSettings
-from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings
+from heedful.config.hearing import ConversationSettings, HearingSettings, WakeSettings, language_code
 from heedful.config.integrations import HomeAssistantSettings, LlmSettings, MqttSettings, WyomingSettings
+from heedful.config.languages import LanguageSettings
 from heedful.config.media import MediaSettings
 from heedful.config.panel import PanelSettings
 from heedful.config.places import xdg_home
@@ -21,10 +21,10 @@ from heedful.config.reach import SatelliteSettings, WebSettings
 from heedful.config.recipes import RecipeSettings
 from heedful.config.routines import Routine
 from heedful.config.skills import AlarmSettings, Command, HistorySettings, QuietHours, SkillSettings
-from heedful.config.tables import from_table, read_table
+from heedful.config.tables import Invalid, from_table, read_table
 from heedful.config.voice import ModelSettings, VoiceSettings
 from heedful.config.weather import WeatherSettings
-from heedful.errors import ConfigError
+from heedful.errors import ConfigError, HeedfulError
 
 log = logging.getLogger(__name__)
 
@@ -58,10 +58,63 @@ class Settings:
     media: MediaSettings = field(default_factory=MediaSettings)
     web: WebSettings = field(default_factory=WebSettings)
     satellite: SatelliteSettings = field(default_factory=SatelliteSettings)
+    languages: Mapping[str, LanguageSettings] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        # "en-GB" and "EN_us" are English too.
-        object.__setattr__(self, "language", re.split("[-_]", self.language.strip().lower())[0])
+        object.__setattr__(self, "language", language_code(self.language))
+        by_code = {language_code(written): own for written, own in self.languages.items()}
+        if len(by_code) < len(self.languages):
+            raise Invalid("languages", "has two tables for one language; merge them")
+        object.__setattr__(self, "languages", by_code)
+        for code in by_code:
+            if code == self.language:
+                raise Invalid(f"languages.{code}", "is the main language, which uses [voice] and [hearing]")
+            if code not in self.spoken:
+                fix = f'add a line such as "computer" = "{code}" under [wake.languages]'
+                raise Invalid(f"languages.{code}", f"no wake word opens this language; {fix}")
+
+    @property
+    def spoken(self) -> tuple[str, ...]:
+        """Every language of the house, the main one first."""
+        return tuple(dict.fromkeys([self.language, *map(language_code, self.wake.languages.values())]))
+
+    def language_of(self, wake_word: str) -> str:
+        return self.wake.language_of(wake_word) or self.language
+
+    def spoken_or_main(self, code: str) -> str:
+        return code if code in self.spoken else self.language
+
+    def checked_language(self, written: str) -> str:
+        """The code of a language that a command asks for; the main one's if it names none."""
+        if (code := language_code(written) or self.language) not in self.spoken:
+            raise HeedfulError(
+                f"{written[:40]!r} is not a language of this speaker, which has {', '.join(self.spoken)}; "
+                "give it a wake word under [wake.languages]"
+            )
+        return code
+
+    def in_language(self, code: str) -> "Settings":
+        """The settings for one language: its voice, its recogniser and its word lists, with its own wake word
+        first. Every wake word keeps its language."""
+        if code == self.language:
+            return self
+        own, wake = self.languages.get(code, LanguageSettings()), self.wake
+        if code in self.spoken:
+            languages = {word: self.language_of(word) for word in wake.words}
+            first = next(word for word, language in languages.items() if language == code)
+            wake = replace(wake, word=first, languages=languages)
+        return replace(
+            self,
+            language=code,
+            languages={},
+            wake=wake,
+            voice=replace(own.voice, threads=max(own.voice.threads, self.voice.threads)),
+            hearing=replace(own.hearing, tell_voices_apart=self.hearing.tell_voices_apart),
+            conversation=replace(self.conversation, words=own.words),
+        )
+
+    def each_language(self) -> list["Settings"]:
+        return [self.in_language(code) for code in self.spoken]
 
 
 def config_path(given: Path | None = None) -> Path | None:

@@ -112,7 +112,8 @@ def dotted_keys(kind: Any, prefix: str = "") -> list[str]:
     keys = []
     for name, hint in typing.get_type_hints(kind).items():
         keys.append(prefix + name)
-        for inner in (hint, *typing.get_args(hint)):
+        # The tables of a mapping have names of the owner's choice, so their keys have no one spelling.
+        for inner in () if typing.get_origin(hint) is Mapping else (hint, *typing.get_args(hint)):
             if dataclasses.is_dataclass(inner):
                 keys += dotted_keys(inner, f"{prefix}{name}.")
     return keys

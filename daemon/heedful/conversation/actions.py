@@ -17,6 +17,7 @@ class Recognise:
     woke_at: float | None = None  # the audio opens with the wake word, which was noticed then
     expects_request: bool = False  # it was called for or invited, and answers no question
     follows: str = ""  # the request that it began just after, and may continue
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Write:
 
     reply: int
     source: Prompt | str
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Prepare:
 
     text: str
     rate: float
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Synthesise:
     text: str
     rate: float
     urgent: bool = False  # the loudspeaker is waiting for it
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ class Cut:
     announcement: bool
     audible: bool  # it had not yet played to its end
     remember: bool
+    language: str = ""
 
     def turn(self, played_until: float) -> Turn:
         heard, talked_over, unheard = split_reply(self.words, self.unspoken, self.heard_until, played_until)
@@ -120,6 +125,7 @@ class Ring:
 @dataclass(frozen=True)
 class Tell:
     report: Report
+    language: str = ""  # of the reply that it tells of
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from heedful.conversation import places, replying
+from heedful.conversation import places, replying, switching
 from heedful.conversation.actions import Ring, Tell
 from heedful.conversation.draft import Draft
 from heedful.conversation.exchange import Announcement, RingEnded
@@ -32,6 +32,7 @@ def advance(draft: Draft) -> None:
             end_ring(draft, "gave_up")
         elif state.t >= ring.says_again_at and not (state.reply or state.utterance):
             state.ring = replace(ring, says_again_at=state.t + SAY_AGAIN_S)
+            switching.speak(state, ring.announcement.language)
             replying.begin(draft, ring.announcement.text, "reminder")
     elif (index := _next(state)) is not None and _has_floor(state):
         _announce(draft, _take(state, index))
@@ -86,6 +87,7 @@ def _announce(draft: Draft, announcement: Announcement) -> None:
     if state.window and state.window.question:
         places.owe_question(state)
     replying.cut(draft, "announcement", returns=True)
+    switching.speak(state, announcement.language)
     state.announcement_waits_since = state.t
     if announcement.ring_s:
         _start_ring(draft, announcement, says_at=state.t + SAY_AGAIN_S)

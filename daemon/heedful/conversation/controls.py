@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from heedful.conversation import announcing, listening, places, replying, voices
+from heedful.conversation import announcing, listening, places, replying, switching, voices
 from heedful.conversation.actions import Chime
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Typed
@@ -66,6 +66,11 @@ def wake(draft: Draft, speech: tuple[float, float] | None, word: str = "") -> No
         utterance.question_heard = window.kind == "question" and began >= window.opened
     elif earlier and not utterance.question:
         utterance.question = earlier.question
+    if (language := switching.opened_by(state, word)) != state.policy.language:
+        if utterance.question:  # it cannot be answered in another language
+            places.owe_question(state)
+        utterance.question, utterance.question_heard = None, False
+        switching.speak(state, language)
     _listen(draft, utterance.question)
 
 
@@ -80,6 +85,7 @@ def press(draft: Draft) -> None:
     following_up = state.window and state.window.kind in ("follow_up", "invitation") and not state.utterance
     if state.phase == "idle" or following_up:
         draft.note("woke", by="button")
+        switching.speak(state, "")
         voices.called(draft)
         state.loudness = replace(state.loudness, user_db=None, talk_s=0.0)  # whoever speaks next is the user
         _listen(draft, None)
@@ -113,6 +119,7 @@ def typed(draft: Draft, event: Typed) -> None:
     _drop_everything(draft, "typed")
     _keep_only(draft, question)
     announcing.end_ring(draft, "dismissed")
+    switching.speak(state, event.prompt.language)
     replying.begin(draft, event.prompt, "typed").ticket = event.ticket
 
 

@@ -60,6 +60,7 @@ class Announcement:
     ring_s: float = 0.0  # above zero: ring, repeating the text, and give up after this long
     minimum_volume: int = 0
     question: Question | None = None
+    language: str = ""  # in which it is said, answered and dismissed; empty for the main one
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ class Request:
     steers: Resume | None = None
     # It may be somebody else's voice. Decline all but a plain request for a skill.
     plain_only: bool = False
+    # Of typed words. Empty for the main language, or for the one that is being spoken.
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,7 @@ class Decision:
     id: str
     confirm: bool
     channel: Channel = "text"
+    language: str = ""  # in which the question was asked
 
 
 Prompt = Request | Resume | QuestionClosed | Decision

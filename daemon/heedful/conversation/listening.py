@@ -196,4 +196,5 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         woke_at, follows = utterance.woke_at, utterance.follows.text if utterance.follows else ""
         if utterance.before_name is not None and name_is_last(utterance):
             start, woke_at = utterance.before_name - PRE_ROLL_S, None
-        draft.do(Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows))
+        job = Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows)
+        draft.do(replace(job, language=state.policy.language))

@@ -20,7 +20,7 @@ def of_reply(reply: Reply, heard: str) -> Place:
     if (resumed := reply.resumes) is None:
         at = past_letters(reply.text, 0, letters(heard))
         place = Place(reply.id, reply.text, at, 0, not reply.written, reply.question, reply.asked)
-        return replace(place, is_page=reply.bearing == "page")
+        return replace(place, is_page=reply.bearing == "page", language=reply.language)
     text, start, lead_in = resumed.text, resumed.began, letters(reply.lead_in)
     writing = resumed.writing and (start < len(text) or not reply.written)
     if resumed.writing:
@@ -56,13 +56,13 @@ def clear(state: State) -> None:
 
 def owe_question(state: State) -> None:
     """A question was open, and is to be asked afresh."""
-    state.places = replace(state.places, question_owed=True)
+    state.places = replace(state.places, question_owed=True, owed_in=state.policy.language)
 
 
 def take_up(state: State, place: Place | None) -> None:
     """It is being spoken again, which also puts any open question."""
     stack = tuple(kept for kept in state.places.stack if place is None or kept.id != place.id)
-    state.places = Places(stack)
+    state.places = _with_other_question(state, Places(stack))
 
 
 def drop_answer_to(state: State, asked: Asked | None) -> None:
@@ -89,11 +89,29 @@ def answered(state: State, reply: Reply) -> None:
         or reply.bearing == "page"
         or not (corrects or brief or asked.marker or asked.answers_question)
     ):
-        clear(state)
+        state.places = _with_other_question(state, Places())
     elif corrects:
         # After an aside, it is the aside that is corrected and not the reply that has since resumed.
         drop_answer_to(state, state.last_asked)
     # The responder itself puts a question of consent again, after any answer.
     kept = (place for place in state.places.stack if not (place.question and place.question.consent))
-    state.places = Places(tuple(replace(place, set_aside=True) for place in kept))
+    stack = tuple(replace(place, set_aside=True) for place in kept)
+    state.places = _with_other_question(state, Places(stack))
     state.last_asked = asked
+
+
+def in_language(state: State) -> Places:
+    """What the words now spoken can steer: the replies in their own language."""
+    found, language = state.places, state.policy.language
+    stack = tuple(place for place in found.stack if place.language == language)
+    return replace(
+        found, stack=stack, last=found.last if found.last and found.last.language == language else None
+    )
+
+
+def _with_other_question(state: State, places: Places) -> Places:
+    """A reply puts the open question of its own language again, but never another's."""
+    before = state.places
+    if before.question_owed and before.owed_in != state.policy.language:
+        return replace(places, question_owed=True, owed_in=before.owed_in)
+    return places

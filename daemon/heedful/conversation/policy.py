@@ -65,3 +65,5 @@ class Policy:
     chime: bool = True
     streaming: bool = False  # the recogniser wants a request's audio as it comes
     model_judge: bool = False
+    language: str = ""  # of the lexicon; it goes with all work that is asked for
+    wake_words: tuple[str, ...] = ()  # that open a conversation in it

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from heedful.conversation import pacing, places, steering
+from heedful.conversation import pacing, places, steering, switching
 from heedful.conversation.actions import Answer, Cut, Play, Synthesise, Tell, Write
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Frame, Synthesised, Written
@@ -22,8 +22,8 @@ def begin(draft: Draft, source: Prompt | str, origin: Origin) -> Reply:
     state = draft.state
     assert state.reply is None
     state.window = None
-    state.reply = Reply(draft.new_id(), origin, progress_at=state.t)
-    draft.do(Write(state.reply.id, source))
+    state.reply = Reply(draft.new_id(), origin, progress_at=state.t, language=state.policy.language)
+    draft.do(Write(state.reply.id, source, state.reply.language))
     return state.reply
 
 
@@ -39,9 +39,11 @@ def go_back(draft: Draft) -> None:
     """To the reply or the question that is waiting, now that nothing else needs the floor."""
     state = draft.state
     if place := state.places.next:
+        switching.speak(state, place.language)
         lead_in = steering.lead_in(place, state.policy.lexicon.phrasebook) if place.set_aside else ""
         resume(draft, steering.Steer(place, places.bookmark(place).at, lead_in))
     else:
+        switching.speak(state, state.places.owed_in)
         places.take_up(state, None)
         begin(draft, Resume(), "resume")
 
@@ -120,9 +122,8 @@ def advance(draft: Draft, reply: Reply) -> None:
     if reply.unspoken and not reply.synthesising and reply.duration - reply.position < LOOK_AHEAD_S:
         reply.synthesising = Synthesis(state.t, reply.unspoken[0])
         urgent = reply.duration - reply.position < state.synthesis_pace * pacing.length(reply.unspoken[0])
-        draft.do(
-            Synthesise(reply.id, reply.unspoken[0], state.preferences.rate, urgent or not reply.duration)
-        )
+        urgent = urgent or not reply.duration
+        draft.do(Synthesise(reply.id, reply.unspoken[0], state.preferences.rate, urgent, reply.language))
 
     last_word = min(reply.words[-1].end, reply.duration) if reply.words else 0.0
     if reply.written and not reply.unspoken and reply.position >= last_word:
@@ -161,6 +162,7 @@ def cut(draft: Draft, reason: str, remember: bool = True, returns: bool = False)
             announcement=reply.origin == "announcement",
             audible=reply.ended_at is None,
             remember=remember and reply.origin != "reminder",
+            language=reply.language,
         )
     )
     _release(draft, reply)
@@ -171,7 +173,7 @@ def finish_unspoken(draft: Draft, reply: Reply) -> None:
     was_read = reply.origin == "typed" and reply.written
     cut(draft, "typed" if was_read else "fault", remember=not was_read)
     if was_read and reply.text:
-        draft.do(Tell(Turn("assistant", reply.text)))
+        draft.do(Tell(Turn("assistant", reply.text), reply.language))
 
 
 def close_question(draft: Draft, closed: QuestionClosed) -> None:
@@ -183,7 +185,7 @@ def close_question(draft: Draft, closed: QuestionClosed) -> None:
 def _leave(draft: Draft, reply: Reply, heard: str, returns: bool) -> None:
     place = places.of_reply(reply, heard)
     if reply.origin != "announcement":
-        draft.do(Tell(places.bookmark(place)))
+        draft.do(Tell(places.bookmark(place), reply.language))
     (places.push if returns else places.ended)(draft.state, place)
 
 
@@ -193,7 +195,8 @@ def _finish(draft: Draft, reply: Reply) -> None:
     more = reply.resumes is not None and places.of_reply(reply, reply.text).writing and not reply.question
     if reply.words and reply.origin != "reminder":
         _leave(draft, reply, reply.text, returns=more)
-        draft.do(Tell(Turn("assistant", written(reply.words), announcement=reply.origin == "announcement")))
+        turn = Turn("assistant", written(reply.words), announcement=reply.origin == "announcement")
+        draft.do(Tell(turn, reply.language))
     _release(draft, reply)
     if state.ring and reply.question and reply.origin != "typed":
         places.owe_question(state)

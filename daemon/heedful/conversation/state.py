@@ -1,6 +1,7 @@
 """All that the core knows. `step` changes a copy, so a state that it was given or gave back never changes."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -43,6 +44,7 @@ class Place:
     set_aside: bool = False  # something else has been said since, so it returns with a lead-in
     returns: int = 0  # with a lead-in, so far
     is_page: bool = False
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Places:
     last: Place | None = None  # a reply that has ended since
     held: bool = False  # the user said "stop" or "wait"
     question_owed: bool = False
+    owed_in: str = ""  # the language of that question
 
     @property
     def next(self) -> Place | None:
@@ -99,6 +102,7 @@ class Reply:
     resumes: Place | None = None
     lead_in: str = ""  # said before that
     bearing: Literal["aside", "replaces", "page"] | None = None
+    language: str = ""
 
 
 @dataclass
@@ -205,6 +209,8 @@ class State:
 
     voice: Voice = field(default_factory=Voice)
     direction: float | None = None
+    # By language and the main one first, if there are several. `policy` is then the one in force.
+    policies: Mapping[str, Policy] = field(default_factory=dict)
 
     @property
     def suspended(self) -> bool:

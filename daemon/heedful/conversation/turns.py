@@ -50,7 +50,7 @@ def review(draft: Draft, utterance: Utterance, overlong: bool) -> None:
             _end(draft, utterance, turn, settled=not overlong)
         elif turn.meaning == "request" and not turn.steer and utterance.prepared != turn.text:
             utterance.prepared = turn.text
-            draft.do(Prepare(turn.text, state.preferences.rate))
+            draft.do(Prepare(turn.text, state.preferences.rate, state.policy.language))
     elif (transcript and not transcript.whole and _is_lecturing(state, utterance, transcript)) or (
         max(silent_s, state.t - utterance.began - state.policy.max_utterance_s)
         > listening.RECOGNISER_PATIENCE_S
@@ -75,7 +75,7 @@ def _read(state: State, utterance: Utterance, transcript: Transcript) -> _Turn:
     reading = lexicon.read(transcript.text)
     meaning = _meaning(state, utterance, transcript, reading)
     answering = _may_answer(utterance, transcript)
-    steer = steering.read(transcript, state.places, lexicon.phrasebook) if not answering else None
+    steer = None if answering else steering.read(transcript, places.in_language(state), lexicon.phrasebook)
     if steer and meaning in ("stop", "hold") and not reading.leads:
         meaning = "request"  # "start over" had only sounded like a stop word
     if meaning == "request" and before_name is None and talker.is_another(state, utterance):

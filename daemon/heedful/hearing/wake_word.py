@@ -52,8 +52,9 @@ def _find(wanted: str, offered: list[str]) -> str | None:
 def _same_word(wanted: str, offered: list[str], engine: str, settings: WakeSettings) -> str:
     if name := _find(wanted, offered):
         return name
+    key = "word" if wanted == settings.word else "also" if wanted in settings.also else "languages"
     raise _UnknownWord(
-        f"wake.{'word' if wanted == settings.word else 'also'}: {engine} does not know {wanted!r}; "
+        f"wake.{key}: {engine} does not know {wanted!r}; "
         f"it knows {', '.join(sorted(offered))}. Any other needs a model of its own under [wake.models]"
     )
 
