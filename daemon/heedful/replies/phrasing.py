@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time
 
-from heedful.languages import current
+from heedful.languages import current, say
 from heedful.languages.en.phrasing import count
 from heedful.store.schedule import Appointment
 
@@ -16,6 +16,25 @@ def joined(*texts: str) -> str:
 
 def listing(items: Sequence[str], last: str = "and") -> str:
     return current().phrasing.listing(items, last)
+
+
+def which(options: Sequence[str]) -> str:
+    """The question that asks for one of them."""
+    return say("talk.which", options=current().phrasing.choices(options))
+
+
+def steps(summaries: Sequence[str], last: str = "and") -> str:
+    return current().phrasing.steps(summaries, last)
+
+
+def list_name(stored: str) -> str:
+    """The usual lists have one stored name, whichever language made them."""
+    key = f"list.name_{stored}"
+    return say(key) if key in current().replies.sentences else stored
+
+
+def list_title(stored: str) -> str:
+    return say("list.title", name=list_name(stored))
 
 
 def sentence(text: str) -> str:

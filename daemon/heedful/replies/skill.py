@@ -61,7 +61,7 @@ class Context:
 
     def add_to_list(self, name: str, items: Sequence[str]) -> Step:
         """A step for the intent to return. The list is made if there is none."""
-        title = say("list.title", name=name)
+        title = phrasing.list_title(name)
         return Step(
             "list.add",
             say("list.add", items=phrasing.listing(items), list=title),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time
 
 from heedful.languages.en.days import MONTHS, WEEKDAYS
+from heedful.languages.figures import decimal, scientific
 from heedful.store.schedule import Appointment
 
 _REPEATS = {tuple(range(7)): "every day", (0, 1, 2, 3, 4): "every weekday", (5, 6): "every weekend"}
@@ -13,6 +14,14 @@ _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "last"}
 
 def listing(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def choices(options: Sequence[str]) -> str:
+    return listing(options, "or")
+
+
+def steps(summaries: Sequence[str], last: str = "and") -> str:
+    return listing(summaries, last)
 
 
 def count(number: int, noun: str) -> str:
@@ -40,14 +49,10 @@ def length_before_noun(seconds: float) -> str:
 
 def amount(value: float, digits: int = 10) -> str:
     """To so many significant digits, but never rounding a whole part."""
-    size = abs(value)
-    if size and not 1e-6 <= size < 1e15:
-        mantissa, exponent = f"{size:.3e}".split("e")
-        text = f"{amount(float(mantissa))} times 10 to the power of {amount(int(exponent))}"
+    if parts := scientific(abs(value)):
+        text = f"{amount(parts[0])} times 10 to the power of {amount(parts[1])}"
     else:
-        places = max(0, digits - 1 - int(f"{size:e}".split("e")[1]))
-        text = f"{size:,.{places}f}"
-        text = text.rstrip("0").rstrip(".") if places else text
+        text = decimal(abs(value), digits)
     return f"minus {text}" if value < 0 else text
 
 

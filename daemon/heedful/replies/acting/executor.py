@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 
 from heedful.conversation.exchange import Channel
 from heedful.languages import say
+from heedful.replies import faults, phrasing
 from heedful.replies.contract import Cancellation
-from heedful.replies.phrasing import joined, listing
+from heedful.replies.phrasing import joined
 from heedful.replies.plan import Action, ActionFailed, ActionInDoubt, Ask, Call, Plan, Step
 from heedful.store.database import StoreError
 from heedful.store.journal import Journal, NewStep, StoredStep
@@ -127,7 +128,9 @@ class Executor:
                 stored for stored in self._journal.unfinished(plan) if self._journal.move(stored, "skipped")
             ]
         return (
-            say("steps.did_not", step=listing([stored.step.summary for stored in left], "or")) if left else ""
+            say("steps.did_not", step=phrasing.steps([stored.step.summary for stored in left], "or"))
+            if left
+            else ""
         )
 
     def _new_steps(self, plan: Plan) -> list[NewStep]:
@@ -166,7 +169,7 @@ class Executor:
                     begun = not stored.step.is_quiet
                     self._perform(stored, progress)
         except StoreError as error:
-            progress.say(say("steps.had_to_stop", cause=error.cause))
+            progress.say(say("steps.had_to_stop", cause=faults.cause(error.cause)))
         return progress
 
     def _expand(self, stored: StoredStep, progress: Progress) -> None:
@@ -190,7 +193,7 @@ class Executor:
                 str(error) or say("steps.failed", step=step.summary),
             )
         except StoreError as error:
-            why = say("steps.failed_because", step=step.summary, cause=error.cause)
+            why = say("steps.failed_because", step=step.summary, cause=faults.cause(error.cause))
         except Exception:
             log.exception("the action %s failed", step.action)
             why = say("steps.went_wrong", step=step.summary)

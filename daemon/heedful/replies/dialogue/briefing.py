@@ -6,6 +6,7 @@ from contextlib import suppress
 from heedful.clock import Clock
 from heedful.conversation.exchange import Turn
 from heedful.languages import say, words_of
+from heedful.replies import faults
 from heedful.store.database import StoreError
 from heedful.store.store import Store
 
@@ -35,8 +36,8 @@ class Briefing:
         fault, told = self._store.database.fault, self._told_fault
         self._told_fault = fault
         return [
-            *self._offered,
-            *([say("talk.cannot_save", cause=fault)] if fault and fault != told else []),
+            *map(faults.notice, self._offered),
+            *([say("talk.cannot_save", cause=faults.cause(fault))] if fault and fault != told else []),
         ]
 
     def told(self, fault: str) -> None:
@@ -47,11 +48,13 @@ class Briefing:
         if turn.announcement:
             with suppress(StoreError):
                 for text in self._store.notices.all():
-                    if " ".join(words_of(text)) in heard:
+                    if " ".join(words_of(faults.notice(text))) in heard:
                         self._announced[text] = self._clock.monotonic()
             return
         for text in self._offered:
-            self._tries[text] += _MAX_TRIES if " ".join(words_of(text)) in heard else bool(heard)
+            self._tries[text] += (
+                _MAX_TRIES if " ".join(words_of(faults.notice(text))) in heard else bool(heard)
+            )
         self._offered = []
         self._drop_spent()
 

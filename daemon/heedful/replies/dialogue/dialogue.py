@@ -19,6 +19,7 @@ from heedful.conversation.exchange import (
 from heedful.languages import current, say, tokenise
 from heedful.languages.language import Verdict
 from heedful.languages.tokens import Token
+from heedful.replies import faults
 from heedful.replies.acting.executor import Executor, Progress
 from heedful.replies.acting.questions import FRESH_S, Questions, waiting_notice
 from heedful.replies.contract import Cancellation
@@ -71,7 +72,7 @@ class Dialogue:
         try:
             progress = yield from self._handle(prompt, exchange)
         except StoreError as error:
-            progress = Progress(say("talk.cannot_now", cause=error.cause))
+            progress = Progress(say("talk.cannot_now", cause=faults.cause(error.cause)))
             self.briefing.told(error.cause)
         finally:
             exchange.store_readings()

@@ -33,8 +33,10 @@ def named(entities: Sequence[Entity]) -> str:
     return listing(names)
 
 
-def stating(entities: Sequence[Entity], state: str) -> str:
-    return sentence(say("home.state", devices=named(entities), state=state, count=len(entities)))
+def stating(entities: Sequence[Entity], state: str, still: bool = False) -> str:
+    key = f"home.{'still' if still else 'state'}_{state}"
+    words = say(key) if key in current().replies.sentences else state
+    return sentence(say("home.state", devices=named(entities), state=words, count=len(entities)))
 
 
 def fingerprint(reading: Reading) -> str:
@@ -98,5 +100,5 @@ def _service_step(effect: Effect, entities: Sequence[Entity], ask: bool) -> Step
         ",".join(ids),
         {"service": effect.service, "entities": ids, "data": dict(effect.data), "reaches": effect.reaches},
         question=sentence(say("confirm.these", steps=summary)) if ask else "",
-        unchanged=stating(entities, say("home.still", state=state)) if unchanged else "",
+        unchanged=stating(entities, state, still=True) if unchanged else "",
     )

@@ -165,7 +165,7 @@ def _owning_up(plan: Plan, call: Call) -> Plan:
         plan = replace(plan, say=joined(say("talk.unused", words=words), plan.say))
     if (call.unsure or plan.unsure) and plan.steps and plan.call:
         first, *others = plan.steps
-        steps = listing([step.summary for step in plan.steps])
+        steps = current().phrasing.steps([step.summary for step in plan.steps])
         first = replace(first, question=first.question or sentence(say("confirm.these", steps=steps)))
         plan = replace(plan, steps=(first, *others), call=replace(plan.call, unsure=True))
     return plan

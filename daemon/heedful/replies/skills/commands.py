@@ -52,7 +52,7 @@ def _add_intent(skill: Skill, command: Command) -> None:
     def run(context: Context, /, **values: Any) -> Answer:
         texts = dict.fromkeys(slots, "") | {slot: _as_argument(value) for slot, value in values.items()}
         summary = _fill(command.name, texts) or say(
-            "command.run", words=context.text.strip(" .?!") or command.run[0]
+            "command.run", words=context.text.strip(" .?!。？！") or command.run[0]
         )
         question = (
             _fill(command.confirm, texts)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from heedful.languages import current, say, words_of
+from heedful.replies.phrasing import list_title
 from heedful.replies.skill import Context
 from heedful.store.lists import NOTES, Item
 
@@ -27,7 +28,7 @@ def list_name(context: Context, said: str) -> str:
 
 
 def called(name: str) -> str:
-    return say("note.title") if name == NOTES else say("list.title", name=name)
+    return say("note.title") if name == NOTES else list_title(name)
 
 
 def find_items(items: Sequence[Item], said: str) -> list[Item]:

@@ -109,7 +109,7 @@ def read(context: Context, name: str = "") -> Answer:
 
 @skill.intent(in_context=True)
 def add_after_name(context: Context, name: str, items: str) -> Answer:
-    paused = context.text.partition(items)[0].rstrip()[-1:] in (",", ":")
+    paused = context.text.partition(items)[0].rstrip()[-1:] in (",", ":", "，", "：")
     return add_unasked(context, items, name) if paused else None
 
 
@@ -146,7 +146,7 @@ def names(context: Context) -> Answer:
     found = [name for name in context.store.lists.names() if name != NOTES]
     if not found:
         return say("list.none")
-    return say("list.names", count=len(found), names=phrasing.listing(found))
+    return say("list.names", count=len(found), names=phrasing.listing([*map(phrasing.list_name, found)]))
 
 
 @skill.intent(manner="careful")
@@ -168,7 +168,7 @@ def remove(context: Context, items: str = "", name: str = "", which: str = "") -
     if not found:
         return say("list.cannot_find_on", items=lacking, list=title)
     if len(found) > len(split_items(which or items)) and not which:
-        return Ask(say("talk.which", options=phrasing.listing([item.text for item in found], "or")), "which")
+        return Ask(phrasing.which([item.text for item in found]), "which")
     what = phrasing.listing([item.text for item in found])
     text = phrasing.joined(
         say("list.took_off", items=what, list=title),

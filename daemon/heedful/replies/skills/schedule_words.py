@@ -100,13 +100,12 @@ def ask_which(context: Context, entries: Sequence[Scheduled]) -> Ask:
     if len(set(names)) < len(names):
         names = [_with_time(context, entry) for entry in entries]
     if len(set(names)) < len(names):
-        places = say("schedule.places").split(", ")
+        places = say("schedule.places").split("|")
         names[: len(places)] = [
             say("schedule.placed", place=place, title=title(entry))
             for place, entry in zip(places, entries, strict=False)
         ]
-    options = phrasing.listing([say("schedule.the", title=name) for name in names], "or")
-    return Ask(say("talk.which", options=options), "which")
+    return Ask(phrasing.which([say("schedule.the", title=name) for name in names]), "which")
 
 
 def shares_words(said: str, label: str) -> bool:

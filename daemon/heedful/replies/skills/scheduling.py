@@ -104,9 +104,12 @@ def _timing(context: Context, when: When, lean: Lean) -> Countdown | Appointment
     days = when.days(today)
     if when.swappable and days and (other := replace(when, month=when.day, day=when.month).days(today)):
         options = tuple(
-            phrasing.month_and_day(day) + (f" {day.year}" if when.year else "") for day in (days[0], other[0])
+            say("schedule.date_in_year", date=phrasing.month_and_day(day), year=day.year)
+            if when.year
+            else phrasing.month_and_day(day)
+            for day in (days[0], other[0])
         )
-        return Ask(say("talk.which", options=phrasing.listing(options, "or")), "when", options)
+        return Ask(phrasing.which(options), "when", options)
     if not days and when.weekday is not None and (dated := replace(when, weekday=None).days(today)):
         text = say(
             "schedule.other_weekday",

@@ -31,7 +31,7 @@ def undo(context: Context) -> Answer:
         return say("talk.nothing_to_undo")
     undos = tuple(stored.undo for stored in reversed(done) if stored.undo)
     lasting = [stored.step.summary for stored in done if not stored.undo]
-    return Plan(undos, say("talk.cannot_undo", steps=phrasing.listing(lasting, "or")) if lasting else "")
+    return Plan(undos, say("talk.cannot_undo", steps=phrasing.steps(lasting, "or")) if lasting else "")
 
 
 @skill.intent(manner="question")

@@ -55,8 +55,9 @@ def start_either(context: Context, first: Duration, second: Duration, name: str 
     if first.unit_s and context.says("adding"):
         return None  # "add an hour to 5 minute timer"
     options = tuple(phrasing.length(each.seconds) for each in (second.amended(first), second))
-    text = say("talk.which", options=phrasing.listing(options, "or"))
-    return Ask(text, "duration", options, Call("timer_start", {"name": name} if name else {}))
+    return Ask(
+        phrasing.which(options), "duration", options, Call("timer_start", {"name": name} if name else {})
+    )
 
 
 @skill.action("timer.start")

@@ -57,7 +57,7 @@ def start(context: Context, dish: str = "", which: str = "", servings: float = 0
             return None  # "make it for six people" had been taken for a change of dish
         return _none(context) and say("recipe.not_found", dish=which or dish)
     if len(titles := tuple(dict.fromkeys(found.values()))[:_MAX_OFFERED]) > 1:
-        return Ask(say("talk.which", options=phrasing.listing(titles, "or")), "which", titles)
+        return Ask(phrasing.which(titles), "which", titles)
     try:
         recipe = shelf.read(next(iter(found)))
     except BadRecipe:
@@ -209,7 +209,7 @@ def timer(context: Context, which: str = "") -> Answer:
     if not times:
         return None  # the timers' own skill asks for a length
     if len(times) > 1 and which not in times:
-        return Ask(say("talk.which", options=phrasing.listing([*times], "or")), "which", tuple(times))
+        return Ask(phrasing.which([*times]), "which", tuple(times))
     return context.start_timer(times.get(which) or next(iter(times.values())), "")
 
 

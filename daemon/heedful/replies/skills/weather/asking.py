@@ -4,7 +4,7 @@ import logging
 from datetime import UTC, datetime, timedelta
 
 from heedful.config.settings import Settings
-from heedful.languages import say
+from heedful.languages import current, say
 from heedful.languages.when import When
 from heedful.network import Link
 from heedful.replies import phrasing
@@ -101,7 +101,7 @@ def _fetched(context: Context, town: str) -> Outlook | None:
 def _from_open_meteo(context: Context, town: str) -> Outlook:
     from heedful.replies.skills.weather.open_meteo import Spot, forecast, locate
 
-    settings, language = context.settings.weather, context.settings.language
+    settings, language = context.settings.weather, current().code
     with Link(settings.timeout_s) as link:
         place, known = context.recall(_SPOT, (None, None))
         if settings.latitude is not None and settings.longitude is not None:

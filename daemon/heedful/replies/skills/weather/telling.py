@@ -135,8 +135,9 @@ class Teller:
             return say("weather.unknown")
         low, high, sky = self._degrees(min(known)), self._degrees(max(known)), _main_sky(spells)
         key = "steady" if low == high else "range" if brief or len(spells) > 1 else "high_and_low"
-        parts = [_sky(sky)] * bool(sky) + [say(f"weather.{key}", low=low, high=high)]
-        text = phrasing.sentence(say("weather.summary_of", when=where, weather=", ".join(parts)))
+        warmth = say(f"weather.{key}", low=low, high=high)
+        weather = say("weather.sky_and_warmth", sky=_sky(sky), warmth=warmth) if sky else warmth
+        text = phrasing.sentence(say("weather.summary_of", when=where, weather=weather))
         chance, wind = max(each.chance or 0 for each in spells), max(each.wind or 0 for each in spells)
         if chance >= _POSSIBLE and not brief:
             what = say("weather.snow" if sky in _SNOWY else "weather.rain")
@@ -193,7 +194,8 @@ class Teller:
         return say("weather.in_town", town=self.outlook.town) if self.outlook.town else ""
 
     def _degrees(self, celsius: float) -> str:
-        return phrasing.amount(round(celsius * 1.8 + 32 if self.units == "us" else celsius))
+        degrees = round(celsius * 1.8 + 32 if self.units == "us" else celsius)
+        return say("weather.below_zero", degrees=-degrees) if degrees < 0 else str(degrees)
 
     def _speed(self, km_an_hour: float) -> str:
         if self.units == "metric":
