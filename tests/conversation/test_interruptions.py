@@ -169,6 +169,7 @@ def test_adjusting_talks_on(world, words, volume):
 )
 def test_one_word_takes_the_turn_when_the_menu_expects_it(world, question, stops):
     world.hear_reply(question=question)
+    world.fit = lambda text: "none"
     world.say("Refund.", then=1)
     assert world.count("stopped") == stops
     assert [(request.text, request.question) for request in world.requests] == [("Refund.", "menu")] * stops

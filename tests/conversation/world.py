@@ -1,5 +1,6 @@
 """Stand-in workers and a loudspeaker around the real core, so that a test can tell a story in a few lines."""
 
+import re
 from dataclasses import dataclass, replace
 
 from heedful.config.settings import Settings
@@ -12,6 +13,7 @@ from heedful.conversation.notes import Note
 from heedful.conversation.policy import Policy
 from heedful.conversation.state import State
 from heedful.conversation.step import step
+from heedful.conversation.tokens import joined
 
 TICK = 0.016
 WORD_S = 0.3
@@ -130,7 +132,8 @@ class World:
                 self._write(reply, source)
             case a.Synthesise(reply, text):
                 words = tuple(
-                    Word(w, n * WORD_S, (n + 1) * WORD_S - 0.02) for n, w in enumerate(text.split())
+                    Word(word, n * WORD_S, (n + 1) * WORD_S - 0.02, space=space)
+                    for n, (word, space) in enumerate(re.findall(r"([一-鿿][，。？]?|\S+)( ?)", f"{text} "))
                 )
                 self._later(
                     "synthesis", e.Synthesised(reply, len(words) * WORD_S, len(words) * WORD_S, words)
@@ -159,7 +162,7 @@ class World:
             self._later("reply", e.Bears(reply, Bearing(said.bearing)))
         if said.question:
             self._later("reply", e.Asks(reply, said.question))
-        for sentence in filter(None, said.text.replace(". ", ".|").split("|")):
+        for sentence in filter(None, re.split(r"(?<=\.) |(?<=。)", said.text)):
             self._later("reply", e.Sentence(reply, sentence))
         if said.written:
             self._later("reply", e.Written(reply, said.declined))
@@ -167,7 +170,7 @@ class World:
     def _resumed(self, prompt):
         resume = prompt.steers if isinstance(prompt, Request) else prompt
         if isinstance(resume, Resume) and resume.bookmark:
-            text = f"{resume.lead_in} {resume.bookmark.text[resume.bookmark.at :]}".strip()
+            text = joined(resume.lead_in, resume.bookmark.text[resume.bookmark.at :])
             return Said(text) if text else None
         return None
 

@@ -1,16 +1,18 @@
 """Loads a language's word lists: the shipped ones, then the owner's."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from heedful import conversation
 from heedful.config.settings import Settings
 from heedful.config.tables import Invalid, read_toml
 from heedful.conversation.lexicon import Kind, Lexicon, Weights, tokens
 from heedful.conversation.phrasebook import Asides, Phrasebook, Recall, Steering
+from heedful.conversation.tokens import Script, is_syllable
 from heedful.errors import ConfigError
 
 SHIPPED = Path(conversation.__file__).parent / "words"
@@ -31,6 +33,9 @@ class WordLists:
     over_talk: tuple[str, ...] = ()
     dismiss: tuple[str, ...] = ()
     misheard: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # a wake word's name, then how this language writes it
+    fold: Literal["", "t2s"] = ""  # OpenCC's name for a conversion
     steering: Steering = field(default_factory=Steering)
     asides: Asides = field(default_factory=Asides)
     recall: Recall = field(default_factory=Recall)
@@ -59,6 +64,10 @@ def load_lexicon(settings: Settings) -> Lexicon:
         )
     lists = [read_toml(path, WordLists) for path in files]
     entries = [(entry, kind) for file in lists for kind in get_args(Kind) for entry in getattr(file, kind)]
+    called = tokens(" ".join(settings.wake.words))
+    names = [entry.split() for file in lists for entry in file.names]
+    spellings = [spelt for name, *rest in names if name.casefold() in called for spelt in rest]
+    fold = next((_folding(file.fold) for file in lists if file.fold), str)
     harmless = [entry for entry, kind in entries if kind in ("filler", "backchannel", "hold")]
     phrasebook = Phrasebook(
         [
@@ -69,12 +78,29 @@ def load_lexicon(settings: Settings) -> Lexicon:
         [file.recall for file in lists],
         [entry for file in lists for entry in file.dismiss],
         [entry for file in lists for entry in file.misheard],
-        [*harmless, *tokens(" ".join(settings.wake.words))],
+        [*harmless, *" ".join(settings.wake.words).split(), *spellings],
         [entry for file in lists for entry in file.remark],
         [entry for file in lists for entry in file.over_talk],
+        Script(fold, tuple(entry for file in lists for entry in file.endings)),
     )
     return Lexicon(
-        entries, settings.wake.word, settings.wake.words[1:], phrasebook, _weights(settings.language)
+        entries,
+        settings.wake.word,
+        settings.wake.words[1:],
+        phrasebook,
+        _weights(settings.language),
+        spellings,
+    )
+
+
+@cache
+def _folding(conversion: str) -> Callable[[str], str]:
+    """Character by character, so that an entry folds alike wherever it stands."""
+    import opencc
+
+    convert = cache(opencc.OpenCC(conversion).convert)
+    return lambda text: "".join(
+        convert(character) if is_syllable(character) else character for character in text
     )
 
 

@@ -1,8 +1,11 @@
 """What part of a reply the user heard."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+
+from heedful.conversation.tokens import joined
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,12 @@ def later(words: Sequence[Word], seconds: float) -> tuple[Word, ...]:
 
 
 def written(words: Sequence[Word]) -> str:
-    return "".join(word.text + word.space for word in words).strip()
+    text = "".join(word.text + word.space for word in words).strip()
+    return re.sub("(?<=[。！？，；：、]) ", "", text)  # where one piece of speech ends and the next begins
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip(" \"'”’)").endswith(tuple(".!?…。！？"))
+    return text.rstrip(" \"'”’)」』）").endswith(tuple(".!?…。！？"))
 
 
 def split_reply(
@@ -37,10 +41,12 @@ def split_reply(
     """The heard, talked-over and unheard parts. A word counts only once it has ended."""
     played = sum(1 for _ in takewhile(lambda word: word.end <= played_until, words))
     heard = sum(1 for _ in takewhile(lambda word: word.end <= heard_until, words[:played]))
-    unheard = " ".join([written(words[played:]), *unspoken]).strip()
+    unheard = joined(written(words[played:]), *unspoken)
     return written(words[:heard]), written(words[heard:played]), unheard
 
 
 def sounding(words: Sequence[Word], start: float, end: float) -> str:
     """Both the written and the spoken form of every word that overlaps a stretch of the reply."""
-    return " ".join(f"{word.text} {word.spoken}" for word in words if word.end >= start and word.start <= end)
+    within = [word for word in words if word.end >= start and word.start <= end]
+    aloud = [word.spoken or word.text for word in within] if any(word.spoken for word in within) else []
+    return " ".join([*(word.text for word in within), *aloud])

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from heedful.conversation.phrasebook import Phrasebook
-from heedful.conversation.tokens import SYLLABLE, Tokens, tokens
+from heedful.conversation.phrases import Phrases
+from heedful.conversation.tokens import SYLLABLE, Tokens, is_syllable, tokens, word_count
 
 __all__ = ["Kind", "Lexicon", "Reading", "Tokens", "Weights", "tokens"]
 
@@ -15,6 +16,7 @@ Kind = Literal["filler", "backchannel", "resume", "stop", "hold", "louder", "qui
 
 _SHORTEST_STEM = 6
 _LIKE_THE_NAME = 0.6
+_WRITTEN = re.compile(rf"{SYLLABLE}\W*|(?:(?!{SYLLABLE})\S)+\s*")  # a word or syllable, and what trails it
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,8 @@ class Reading:
 
     @property
     def other_words(self) -> float:
-        """A repeated word counts once, and a syllable as half a word."""
-        return sum(0.5 if re.match(SYLLABLE, token) else 1 for token in set(self.others))
+        """A repeated word counts once."""
+        return word_count(set(self.others))
 
     def only(self, *kinds: Kind) -> bool:
         return not self.others and all(kind in kinds for kind in self.kinds)
@@ -50,16 +52,26 @@ class Lexicon:
         also: Iterable[str] = (),
         phrasebook: Phrasebook | None = None,
         weights: Weights | None = None,
+        spellings: Iterable[str] = (),
     ) -> None:
-        """An entry that is listed twice has its last meaning. `also`: further wake words."""
+        """An entry that is listed twice has its last meaning. `also`: further wake words.
+        `spellings`: their names as this language writes them."""
         self.phrasebook = phrasebook or Phrasebook()
         self.weights = weights
-        calls = [tokens(phrase) for phrase in (wake_word, *also)]
+        self.script = self.phrasebook.script
+        self._tokens = self.script.tokens
+        phrases = [wake_word, *also]
+        calls = [tokens(phrase) for phrase in phrases]
         self.wake_words = tuple(call[-1] for call in calls)
         self.wake_word = self.wake_words[0]
-        self._call = {word for call in calls for word in call}
-        self._entries: dict[Tokens, Kind] = {(name,): "filler" for name in self.wake_words}
-        self._entries |= {tokens(entry): kind for entry, kind in entries}
+        self._call = {word for call in calls for word in call if not is_syllable(word)}
+        self._names = [
+            self._tokens(phrase) if is_syllable(call[-1]) else call[-1:]
+            for phrase, call in zip(phrases, calls, strict=True)
+        ]
+        self._names += map(self._tokens, spellings)
+        self._entries: dict[Tokens, Kind] = dict.fromkeys(self._names, "filler")
+        self._entries |= {self._tokens(entry): kind for entry, kind in entries}
         # A long backchannel is judged before its end, when it reads "definite" or "absolute".
         stems: dict[Tokens, Kind] = {
             (entry[0][:length],): kind
@@ -68,7 +80,7 @@ class Lexicon:
             for length in range(_SHORTEST_STEM, len(entry[0]))
         }
         self._entries = {**stems, **self._entries}
-        self._longest = max(map(len, self._entries))
+        self._cover = Phrases(self._entries, self.script).cover
         self._backchannel_openings = self._openings_of("backchannel", "resume")
         self._openings = self._backchannel_openings | self._openings_of("louder", "quieter")
 
@@ -77,7 +89,7 @@ class Lexicon:
         return {entry[:length] for entry in entries for length in range(1, len(entry))}
 
     def read(self, text: str) -> Reading:
-        words = tokens(text)
+        words = self._tokens(text)
         kinds: list[Kind] = []
         others: list[str] = []
         leads: Kind | None = None
@@ -89,8 +101,10 @@ class Lexicon:
             )
             opens = words[start:] in self._openings or meant in self._openings
             unfinished |= opens and not others and "take" not in kinds
-            if kind is None:
-                others.append(words[start])
+            # After an unlisted syllable, a filler or one listed syllable is likely part of a longer word.
+            in_a_word = others and is_syllable(words[start]) and (kind == "filler" or end - start == 1)
+            if kind is None or (in_a_word and kind != "take"):
+                others += words[start:end]
                 continue
             kinds.append(kind)
             phrased_stop |= kind == "stop" and end - start > 1
@@ -102,7 +116,7 @@ class Lexicon:
 
     def is_remark(self, text: str, ended: bool = True) -> bool:
         """A listed remark, perhaps between fillers and backchannels."""
-        words = tokens(text)
+        words = self._tokens(text)
         cover = self._cover(words)
         meant = [(start, end) for start, end, kind in cover if kind not in ("filler", "backchannel")]
         if not meant:
@@ -117,35 +131,25 @@ class Lexicon:
 
     def before_name(self, text: str, heard: bool) -> str | None:
         """The words before a closing wake word. One that the wake engine has `heard` may be misspelt."""
-        words = text.split()
-        last = "".join(tokens(words[-1])) if words else ""
-        likeness = max(SequenceMatcher(None, last, name).ratio() for name in self.wake_words)
+        words = _WRITTEN.findall(text)
+        likeness, length = max(
+            (
+                SequenceMatcher(
+                    None, "".join(self._tokens("".join(words[-len(name) :]))), "".join(name)
+                ).ratio(),
+                len(name),
+            )
+            for name in self._names
+        )
         if likeness < (_LIKE_THE_NAME if heard else 1):
             return None
-        words.pop()
-        while words and set(tokens(words[-1])) <= self._call:
+        del words[-length:]
+        while words and set(self._tokens(words[-1])) <= self._call:
             words.pop()
-        return " ".join(words).rstrip(",") or None
+        return "".join(words).strip().rstrip(",，") or None
 
     def may_become_backchannel(self, text: str, said: int) -> bool:
         """For speech that is cut off after at most `said` words, so that the last and any more are guesses:
         "keep the" for "keep going"."""
-        opening = tokens(text)[:-1][:said]
+        opening = self._tokens(text)[:-1][:said]
         return opening in self._backchannel_openings and opening != ("i",)  # too many requests begin so
-
-    def _cover(self, words: Tokens) -> list[tuple[int, int, Kind | None]]:
-        """The split into entries that leaves the fewest words over, and then has the fewest entries:
-        "don't stop" is one backchannel, not a word and a stop."""
-        best: list[tuple[int, int, int, Kind | None]] = [(0, 0, 0, None)] * (len(words) + 1)
-        for start in reversed(range(len(words))):
-            left, pieces = best[start + 1][:2]
-            best[start] = (left + 1, pieces + 1, start + 1, None)
-            for end in range(start + 1, min(len(words), start + self._longest) + 1):
-                kind = self._entries.get(words[start:end])
-                if kind and (best[end][0], best[end][1] + 1) < best[start][:2]:
-                    best[start] = (best[end][0], best[end][1] + 1, end, kind)
-        cover, start = [], 0
-        while start < len(words):
-            cover.append((start, *best[start][2:]))
-            start = best[start][2]
-        return cover

@@ -8,8 +8,9 @@ pops the reply that it corrects, and empties the stack if it changes the subject
 from dataclasses import replace
 
 from heedful.conversation.exchange import Bookmark
-from heedful.conversation.passages import clause_start, letters, past_letters
+from heedful.conversation.passages import clause_start, letters, past_letters, spoken_letters
 from heedful.conversation.state import Asked, Place, Places, Reply, State
+from heedful.conversation.tokens import joined
 
 MAX_DEPTH = 4
 SHORT_ANSWER_LETTERS = 130
@@ -26,7 +27,7 @@ def of_reply(reply: Reply, heard: str) -> Place:
     if resumed.writing:
         rest = reply.text[past_letters(reply.text, 0, lead_in) :].strip()
         if letters(rest) > letters(text[start:]):
-            text, writing = f"{text[:start].rstrip()} {rest}".lstrip(), not reply.written
+            text, writing = joined(text[:start], rest), not reply.written
     at = past_letters(text, start, letters(heard) - lead_in)
     return replace(resumed, text=text, heard=at, writing=writing, question=reply.question)
 
@@ -82,7 +83,7 @@ def answered(state: State, reply: Reply) -> None:
     """Settles what a request, now that it has an answer, means for the replies that it cut."""
     asked = reply.asked
     assert asked is not None
-    brief = reply.bearing == "aside" and letters(reply.text) <= SHORT_ANSWER_LETTERS
+    brief = reply.bearing == "aside" and spoken_letters(reply.text) <= SHORT_ANSWER_LETTERS
     corrects = asked.marker == "correction" or reply.bearing == "replaces"
     if (
         asked.marker == "new_subject"

@@ -9,6 +9,7 @@ from heedful.conversation.events import Frame, Synthesised, Written
 from heedful.conversation.exchange import Prompt, QuestionClosed, Request, Resume, Turn
 from heedful.conversation.heard import ends_sentence, later, split_reply, written
 from heedful.conversation.state import Origin, Reply, Synthesis, Window
+from heedful.conversation.tokens import joined
 
 LOOK_AHEAD_S = 8.0
 SIDE_TALK_S = 2.0
@@ -50,7 +51,7 @@ def go_back(draft: Draft) -> None:
 
 def add_sentence(draft: Draft, reply: Reply, text: str) -> None:
     if len(reply.text) < MAX_REPLY_CHARS and not reply.written:
-        reply.text = f"{reply.text} {text}".lstrip()
+        reply.text = joined(reply.text, text)
         reply.unspoken += (text,)
         reply.progress_at = draft.state.t
 

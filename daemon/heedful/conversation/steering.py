@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from heedful.conversation.events import Transcript
 from heedful.conversation.passages import (
+    as_sentence,
     clause_start,
     clause_starts,
     last_before,
@@ -13,7 +14,7 @@ from heedful.conversation.passages import (
 )
 from heedful.conversation.phrasebook import Phrasebook, Query
 from heedful.conversation.state import Place, Places
-from heedful.conversation.tokens import tokens
+from heedful.conversation.tokens import joined, tokens, word_count
 
 _HARDLY_BEGUN_WORDS = 2
 
@@ -65,7 +66,7 @@ def _move(moves: set[str], place: Place, book: Phrasebook) -> Steer | None:
         at = current if over else previous
     elif "last_part" in moves or "repeat" in moves:
         # By the time that somebody asks, the next sentence has often begun.
-        begun = len(tokens(text[current : place.heard])) > _HARDLY_BEGUN_WORDS
+        begun = word_count(tokens(text[current : place.heard])) > _HARDLY_BEGUN_WORDS
         in_list = current not in sentence_starts(text)
         at = current if begun or in_list or over or current == place.began else previous
         at = 0 if over and "last_part" not in moves else at
@@ -89,10 +90,9 @@ def _recall(query: Query, place: Place, book: Phrasebook) -> Steer | None:
             if start < place.heard and query.is_answered_by(text[start:end]):
                 if end >= goes_on and goes_on < len(text):
                     return Steer(place, start)  # it runs on into the rest by itself
-                answer = text[start:end].rstrip(" ,;:，；：、")
-                answer += "." * answer[-1].isalnum()
+                answer = as_sentence(text[start:end])
                 return Steer(
-                    place, goes_on, answer if goes_on == len(text) else f"{answer} {lead_in(place, book)}"
+                    place, goes_on, answer if goes_on == len(text) else joined(answer, lead_in(place, book))
                 )
     return None
 

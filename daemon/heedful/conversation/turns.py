@@ -12,7 +12,7 @@ from heedful.conversation.judging import talker
 from heedful.conversation.lexicon import Kind, Reading
 from heedful.conversation.phrasebook import Marker
 from heedful.conversation.state import Asked, LeadIn, State, Utterance, Window
-from heedful.conversation.tokens import holds_any
+from heedful.conversation.tokens import joined
 
 # The silence that ends a turn: short once the words are a whole command, long when they break off.
 SILENCE_S: dict[Fit, float] = {"complete": 0.2, "open": 0.75, "none": 0.75, "unfinished": 1.3}
@@ -74,7 +74,7 @@ def _read(state: State, utterance: Utterance, transcript: Transcript) -> _Turn:
     transcript = replace(transcript, text=before_name or transcript.text)
     reading = lexicon.read(transcript.text)
     meaning = _meaning(state, utterance, transcript, reading)
-    answering = _may_answer(utterance, transcript)
+    answering = _may_answer(state, utterance, transcript)
     steer = None if answering else steering.read(transcript, places.in_language(state), lexicon.phrasebook)
     if steer and meaning in ("stop", "hold") and not reading.leads:
         meaning = "request"  # "start over" had only sounded like a stop word
@@ -84,13 +84,15 @@ def _read(state: State, utterance: Utterance, transcript: Transcript) -> _Turn:
     return _Turn(transcript.text, meaning, reading, transcript.fit, before_name is not None, steer, amended)
 
 
-def _may_answer(utterance: Utterance, transcript: Transcript) -> bool:
+def _may_answer(state: State, utterance: Utterance, transcript: Transcript) -> bool:
     """Then "next" or "go ahead" is not steering."""
     question = utterance.question
     if question is None:
         return False
     understood = question.consent or transcript.fit != "none"
-    return holds_any(transcript.text, question.answers) or (utterance.question_heard and understood)
+    return state.policy.lexicon.script.holds_any(transcript.text, question.answers) or (
+        utterance.question_heard and understood
+    )
 
 
 def _unspoken_meaning(utterance: Utterance) -> Meaning:
@@ -229,11 +231,13 @@ def _request(draft: Draft, utterance: Utterance, turn: _Turn, settled: bool) -> 
     text, marker = turn.text, _marker(state, utterance, turn)
     first_half = utterance.follows if turn.amended else utterance.continues
     if first_half:
-        text = turn.amended or f"{first_half.text} {text}"
+        text = turn.amended or joined(first_half.text, text)
         addressed, marker = addressed or first_half.addressed, first_half.marker
         places.drop_answer_to(state, first_half)
     question = utterance.question.id if utterance.question and not first_half else None
-    if utterance.question and (not turn.reading.leads or holds_any(text, utterance.question.answers)):
+    if utterance.question and (
+        not turn.reading.leads or state.policy.lexicon.script.holds_any(text, utterance.question.answers)
+    ):
         places.drop_question(state)
     request = Request(
         text,

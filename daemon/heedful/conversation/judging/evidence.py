@@ -21,6 +21,7 @@ class Evidence:
     continues: bool = False  # the words go on with the last request
     trails: bool = False  # it began just after other speech
     room_talks: bool = False  # so any sound picks up other people's words
+    is_command: bool = False  # a skill takes the words as they stand
 
     @property
     def waiting(self) -> Verdict:

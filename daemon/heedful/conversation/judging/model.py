@@ -87,7 +87,7 @@ def counted(evidence: Evidence, reading: Reading, temper: Temper) -> set[Verdict
     sound = evidence.sound
     if sound and sound.stop + sound.hold >= temper.stop_share:
         return {"stop" if sound.stop > sound.hold else "hold"}
-    words = min(reading.other_words + reading.kinds.count("take"), evidence.duration_s / WORD_S)
+    words = min(round(reading.other_words) + reading.kinds.count("take"), evidence.duration_s / WORD_S)
     needed_s = temper.take_after_s + WORD_S * ("backchannel" in reading.kinds)
     long_enough = evidence.duration_s >= needed_s or (evidence.ended and temper.short_requests)
     like_request = sound is None or sound.request >= temper.request_share

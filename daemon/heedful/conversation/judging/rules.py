@@ -7,7 +7,7 @@ from heedful.conversation.judging import model
 from heedful.conversation.judging.evidence import Evidence, Ruling
 from heedful.conversation.lexicon import Lexicon, Reading, tokens
 from heedful.conversation.policy import Temper
-from heedful.conversation.tokens import holds_any
+from heedful.conversation.tokens import Script, is_syllable
 
 _ECHO_SHARE = 0.75
 _ECHO_LETTERS = 8
@@ -22,13 +22,13 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
 
 def certain(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | None:
     words, sound = tokens(evidence.text), evidence.sound or Sound()
-    if _is_echo(evidence):
+    if _is_echo(evidence, lexicon.script):
         return Ruling(evidence.waiting, "its own words", accounted=True)
     # Words invented from a noise are hardly ever exactly a command of several words.
     spelt_out = evidence.ended and reading.leads and not reading.others and len(set(words)) > 1
     if sound.noise >= (_SURE if spelt_out else _LIKELY):
         return Ruling(evidence.waiting, "not speech", accounted=True)
-    if holds_any(evidence.text, evidence.answers):
+    if lexicon.script.holds_any(evidence.text, evidence.answers):
         return Ruling("take", "an expected answer")
     if evidence.continues and reading.others:
         return Ruling("take", "it goes on with the request")
@@ -102,8 +102,10 @@ def _by_odds(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
         return Ruling(evidence.waiting, "too few words")
     if not reading.others or (evidence.ended and lexicon.phrasebook.moves(evidence.text) == {"go_on"}):
         return Ruling(evidence.waiting, "a backchannel", accounted=True)
+    if evidence.ended and evidence.is_command and evidence.sound is None and not evidence.room_talks:
+        return Ruling("take", "a whole command", debatable=True)  # two syllables may be one
     # Words are easily invented from a cough or a murmur, and a cut-off phrase is given a guessed end.
-    enough = reading.other_words + reading.kinds.count("take") >= min(2, temper.take_words)
+    enough = round(reading.other_words) + reading.kinds.count("take") >= min(2, temper.take_words)
     enough &= evidence.sound is None or evidence.sound.backchannel + evidence.sound.noise < _MOSTLY
     enough &= evidence.ended or evidence.duration_s >= temper.take_after_s
     said = int(evidence.duration_s / model.WORD_S)
@@ -121,10 +123,12 @@ def _sound_is_explained(evidence: Evidence, reading: Reading, lexicon: Lexicon) 
     )
 
 
-def _is_echo(evidence: Evidence) -> bool:
+def _is_echo(evidence: Evidence, script: Script) -> bool:
     """In order, so that a question made of the reply's own words is not taken for its echo."""
-    words = tokens(evidence.text)
-    if len(letters := "".join(words)) >= _ECHO_LETTERS and letters in "".join(tokens(evidence.played)):
+    words, played = script.tokens(evidence.text), script.tokens(evidence.played)
+    if len(letters := "".join(words)) >= _ECHO_LETTERS and letters in "".join(played):
         return True  # however it was split: "any one the" for "anyone there"
-    runs = SequenceMatcher(None, words, tokens(evidence.played), autojunk=False).get_matching_blocks()
-    return bool(words) and sum(run.size for run in runs) >= _ECHO_SHARE * len(words)
+    runs = SequenceMatcher(None, words, played, autojunk=False).get_matching_blocks()
+    # Any sentence has some of another's syllables, so one counts only beside its neighbour.
+    shortest = min(2, len(words)) if any(map(is_syllable, words)) else 1
+    return bool(words) and sum(run.size for run in runs if run.size >= shortest) >= _ECHO_SHARE * len(words)

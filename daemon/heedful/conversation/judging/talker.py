@@ -4,7 +4,7 @@ import math
 
 from heedful.conversation.judging.evidence import Ruling
 from heedful.conversation.state import State, Utterance
-from heedful.conversation.tokens import tokens
+from heedful.conversation.tokens import tokens, word_count
 
 CLOSE_SHARE = 0.25
 CLOSE_WORD_S = 0.08
@@ -65,7 +65,7 @@ def user_odds(state: State, utterance: Utterance) -> float:
     if not state.has_rival:
         return odds + _PLAIN_REQUEST * (transcript.fit == "complete" or transcript.amended is not None)
     # Running talk is judged so often that a few of its words will fit a command by chance.
-    plain = transcript.fit == "complete" and len(tokens(transcript.text)) >= _PLAIN_WORDS
+    plain = transcript.fit == "complete" and word_count(tokens(transcript.text)) >= _PLAIN_WORDS
     like_earlier = max(0.0, _logit(transcript.earlier_voice or 0.5))
     return odds + _PLAIN_REQUEST * plain - _EARLIER_WEIGHT * like_earlier
 

@@ -85,6 +85,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         continues=transcript.amended is not None,
         trails=utterance.trails,
         room_talks=state.loudness.room_talks,
+        is_command=transcript.fit == "complete",
     )
 
 
