@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from heedful.conversation.tokens import SYLLABLE
 from heedful.languages import say
 from heedful.store.memory import CONVERSATION, Memory
 from heedful.store.records import Entry
@@ -57,4 +58,4 @@ def without_quoted(history: Sequence[Entry], memory: Memory) -> list[Entry]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(rf"{SYLLABLE}|(?:(?!{SYLLABLE})\w)+", text.casefold())

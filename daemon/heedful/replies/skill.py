@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
@@ -127,6 +127,8 @@ class Skill:
     wordings: Mapping[str, Any] = field(default_factory=dict, init=False)  # a built-in one's, by intent
 
     def __post_init__(self) -> None:
+        self._language = current()
+        self._declared: list[Callable[[Skill], object]] = []  # each adds one of its intents to a skill
         self.slot_types = {**current().slot_types, **self.slot_types}
 
     @staticmethod
@@ -155,13 +157,19 @@ class Skill:
         return not self.built_in or current().requests.has_skill(self.name)
 
     def translated(self) -> "Skill":
-        """The same built-in skill in the language in force."""
-        if not self.built_in:
+        """The same skill in the language in force. An owner's keeps its sentences, but its numbers and times
+        are read in that language."""
+        if self.built_in:
+            skill = Skill.from_language(self.name)
+        elif self._language is current():
             return self
-        skill = Skill.from_language(self.name)
+        else:
+            given = self._language.slot_types
+            own = {name: kind for name, kind in self.slot_types.items() if kind is not given.get(name)}
+            skill = replace(self, slot_types=own)
         skill.actions, skill.quotes = self.actions, self.quotes
-        for each in self.intents:
-            skill.intent(needs=list(each.asks), manner=each.manner, in_context=each.in_context)(each.handler)
+        for declare in self._declared:
+            declare(skill)
         return skill
 
     def intent(
@@ -182,6 +190,11 @@ class Skill:
         """
 
         def register(handler: Handler) -> Handler:
+            self._declared.append(
+                lambda skill: skill.intent(
+                    *sentences, asks=asks, manner=manner, in_context=in_context, gists=gists, needs=needs
+                )(handler)
+            )
             name = f"{self.name}_{handler.__name__}"
             if any(intent.name == name for intent in self.intents):
                 name += f"_{len(self.intents)}"

@@ -33,7 +33,7 @@ class TablePhrasing:
         marks: dict[str, str] = self._words["sentence"]
         if text.endswith((".", "?", "!")) and not text.endswith(".."):
             return text[:-1] + marks[text[-1]]
-        ended = not text or text.rstrip(_CLOSERS).endswith((*".?!…", *marks.values()))
+        ended = not text or text.rstrip(_CLOSERS).endswith(tuple(".?!…。？！"))
         return text if ended else text + marks["."]
 
     def length(self, seconds: float) -> str:

@@ -9,9 +9,10 @@ from unicode_rbnf import RbnfEngine
 from heedful.languages.syllabic.aloud import Aloud
 
 _MEASURE = re.compile(
-    r" ?(?!年级|次方|分之)(?:[个点天周年岁次遍分秒件条项只本首张台位名人份杯瓶盒包袋罐碗盘片块元毛角"
+    r"(?:[到至\0]\d+)? ?(?!年级|次方|分之)"  # both ends of a range count the same thing
+    r"(?:[个点天周年岁次遍分秒件条项只本首张台位名人份杯瓶盒包袋罐碗盘片块元毛角"
     r"斤克米升度倍种双对辆把根支颗粒勺家间部集句步场趟百千万亿]"
-    r"|小时|星期|公[里斤]|[厘毫][米升克]|英[里镑]|[美欧韩港日]元|[摄华]氏度|到\d)"
+    r"|小时|星期|公[里斤]|[厘毫][米升克]|英[里镑]|[美欧韩港日]元|[摄华]氏度)"
 )
 _YEARS = range(1100, 2200)
 

@@ -31,6 +31,7 @@ _WITH_TOOLS = (
 _WITHOUT_TOOLS = "You cannot operate anything, so never say that you have."
 _STATES = {"done": "done", "failed": "failed", "in_doubt": "result unknown", "started": "result unknown"}
 _MAX_NOTED_ACTIONS = 8
+_CUT_WORD = re.compile(r"^\S{,30} ")  # a longer run is in a script that has no spaces
 # What a server would read as a change of speaker, such as <|im_start|>, <start_of_turn> or </s>.
 _TEMPLATE_MARK = re.compile(r"<(?=[|｜/<]|\w+[>|])")
 
@@ -118,7 +119,7 @@ class PromptWriter:
     def _latest_part(self, text: str) -> str:
         """A reply so long that it would crowd out its own question keeps its end, where any cut was."""
         limit = self._settings.prompt_chars // 3
-        return text if len(text) <= limit else "… " + text[-limit:].partition(" ")[2]
+        return text if len(text) <= limit else "… " + _CUT_WORD.sub("", text[-limit:])
 
 
 def may_be_side_talk(query: Query, policy: str) -> bool:

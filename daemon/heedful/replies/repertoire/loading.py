@@ -28,7 +28,7 @@ def load_skills(folders: Sequence[Path]) -> list[Skill]:
         except OSError as error:
             raise ConfigError(f"skills.folders: cannot read {folder} ({error.strerror})") from error
         found += [skill for path, changed in files for skill in _from_file(path, changed)]
-    return list(dict.fromkeys([*found, *_from_entry_points()]))
+    return list(dict.fromkeys([*found, *(skill.translated() for skill in _from_entry_points())]))
 
 
 def _is_skill_file(path: Path) -> bool:

@@ -19,8 +19,12 @@ _MEANT_AS_SLOT = re.compile(r"(?<![$%])\{([^\W\d]\w*)\}")  # not a shell's ${HOM
 _SLOT_KINDS = ("text", "name", "number", "duration")
 
 
-@lru_cache(maxsize=4)
 def command_skill(commands: tuple[Command, ...]) -> Skill:
+    return _checked(commands).translated()
+
+
+@lru_cache(maxsize=4)
+def _checked(commands: tuple[Command, ...]) -> Skill:
     skill = Skill("command")
     for number, command in enumerate(commands, 1):
         try:
