@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time
 
+from heedful.conversation import tokens
 from heedful.languages import current, say
 from heedful.languages.en.phrasing import count
 from heedful.store.schedule import Appointment
@@ -11,7 +12,7 @@ __all__ = ["count"]  # for owners' skills in English; the catalogue has plural f
 
 
 def joined(*texts: str) -> str:
-    return " ".join(text for text in texts if text)
+    return tokens.joined(*texts)
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from heedful.conversation.exchange import Bearing, Channel, Output, Request, Say, Turn
+from heedful.conversation.tokens import is_unspaced
 from heedful.replies.acting.executor import Progress
 from heedful.replies.contract import Cancellation
 from heedful.replies.dialogue.retraction import LAST_REQUEST
+from heedful.replies.phrasing import sentence
 from heedful.replies.reading import Reading
 from heedful.replies.skill import Context
 from heedful.store.journal import StoredStep
@@ -34,7 +36,9 @@ class Exchange:
     def stream(self, text: str, starts: bool) -> Say:
         """`starts`: it begins a new sentence, and is no piece of the one under way."""
         if starts and self.streamed:
-            text = "." * self.streamed.rstrip()[-1:].isalnum() + " " + text
+            last = self.streamed.rstrip()[-1:]
+            stop = sentence(last)[-1] if last.isalnum() else ""
+            text = stop + " " * (not is_unspaced(stop or last)) + text
         self.streamed += text
         return Say(text)
 

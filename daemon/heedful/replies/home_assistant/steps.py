@@ -79,7 +79,7 @@ def _is_unknown_or_listed(
 
 
 def _sentence_step(text: str, reading: Reading, entities: Sequence[Entity], ask: bool) -> Step:
-    words = text.strip(" .!?")
+    words = text.strip(" .!?。！？")
     return Step(
         SEND_SENTENCE,
         say("home.tell", words=words),

@@ -19,7 +19,8 @@ def send(context: Context, message: str) -> Answer:
     if not context.addressed and context.says("telling_people"):
         return None  # more likely said to a person
     mqtt, group = context.settings.mqtt, ""
-    if said := re.search(current().requests.of_skill("announce")["verbatim"], " ".join(context.text.split())):
+    verbatim = current().requests.of_skill("announce").get("verbatim")
+    if said := verbatim and re.search(verbatim, " ".join(context.text.split())):
         message, group = said["message"], said["group"] or ""
     if not mqtt.url:
         return phrasing.joined(say("announce.alone"), phrasing.sentence(message))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from math import ceil
 
+from heedful.conversation.tokens import word_count
 from heedful.languages import current, say, words_of
 from heedful.languages.repeats import occurrences_on
 from heedful.languages.values import Duration
@@ -77,7 +78,7 @@ def select(
     if (place := language.dictation.place_named(words, len(chosen))) is not None:
         return [_as_listed(chosen)[place]]
     for cue, end in (("first_in_order", 0), ("last_in_order", -1)):
-        if context.says(cue, which) and len(words) < _FEW_WORDS:
+        if context.says(cue, which) and word_count(words) < _FEW_WORDS:
             return [chosen[end]] if chosen else []
     core = language.dictation.plain_choice(which)
     length, time = language.slot_types["duration"].value(core), language.slot_types["when"].value(core)

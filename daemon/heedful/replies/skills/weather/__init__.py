@@ -24,7 +24,8 @@ def forecast(context: Context, when: When | None = None, town: str = "") -> Answ
 
 def _is_borne_out(context: Context) -> bool:
     """The learned reader leans to the weather for much that is not: "any night sweats?"."""
-    words, own = words_of(context.text), skill.intents[0].words
+    in_its_language = next(each for each in context.skills if each.built_in and each.name == skill.name)
+    words, own = words_of(context.text), in_its_language.intents[0].words
     return current().reader.chances(tuple(words))["weather"] >= _CERTAIN or any(
         word in own and current().leeway.role(words, at, True) == "unknown" for at, word in enumerate(words)
     )

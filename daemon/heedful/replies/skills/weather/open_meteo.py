@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from heedful.config.weather import WeatherSettings
+from heedful.languages import say
 from heedful.network import Link
 from heedful.replies.skills.fetching import FetchFailed, fetch
 from heedful.replies.skills.weather.outlook import NoForecast, NoSuchTown, Outlook, Spell, spell
@@ -72,8 +73,13 @@ def locate(link: Link, settings: WeatherSettings, place: str, language: str, hom
         # The region shows which namesake was taken. A server's words must look like a name to be said.
         where = str(best.get("admin1" if country == home_country or region else "country", ""))
         is_needed = len(found) > 1 or region or _plain(best["name"]) != _plain(name)
-        if is_needed and _is_a_name(where) and _is_a_name(best["name"]) and where != best["name"]:
-            name = f"{best['name']}, {where}"
+        if (
+            is_needed
+            and _is_a_name(where)
+            and _is_a_name(best["name"])
+            and not where.startswith(best["name"])
+        ):
+            name = say("weather.town_and_region", town=best["name"], region=where)
         return Spot(latitude, longitude, country, name)
     except _NONSENSE:
         raise NoForecast("the geocoder's answer makes no sense") from None
