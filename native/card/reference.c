@@ -28,16 +28,26 @@ bool reference_resting(const Reference *self) {
     return self->pause_s >= PAUSE_S && self->written <= self->taken;
 }
 
+static int64_t next_position(const Reference *self) {
+    return llrint((self->origin - LEAD_S) * RATE) + self->converter->next;
+}
+
+/* Sound cannot have been heard before it was rendered. If its place has been read already, playback has
+   slipped with no report of an underrun, and the timestamps that said so were right. */
+static void keep_ahead_of_reader(Reference *self, double stamped_origin) {
+    int64_t late = self->taken - next_position(self);
+    if (late > 0) self->origin = fmax(self->origin + (double)late / RATE, stamped_origin);
+}
+
 static void write_converted(Reference *self) {
-    int64_t position = llrint((self->origin - LEAD_S) * RATE) + self->converter->next, count;
+    int64_t position = next_position(self), count;
     while ((count = converter_ready(self->converter))) {
         float part[BLOCK];
         if (count > BLOCK) count = BLOCK;
         converter_take(self->converter, count, part);
-        for (int64_t i = later(self->taken - position, 0); i < count; i++)
-            *place_of(self, position + i) = part[i];
+        for (int64_t i = 0; i < count; i++) *place_of(self, position + i) = part[i];
         position += count;
-        if (position > self->taken) self->written = later(self->written, position);
+        self->written = later(self->written, position);
     }
 }
 
@@ -57,12 +67,17 @@ bool reference_add(Reference *self, int64_t frame, double heard_at, const float 
         self->followed_at = 0;
     }
     bool was_paused = self->pause_s >= PAUSE_S;
-    double elapsed = (double)frame / self->rate;
-    follow(self, heard_at - elapsed, elapsed, was_paused);
+    double elapsed = (double)frame / self->rate, stamped_origin = heard_at - elapsed;
+    follow(self, stamped_origin, elapsed, was_paused);
     self->pause_s = energy(audio, count) > 0 ? 0 : self->pause_s + (double)count / self->rate;
     if (self->pause_s >= PAUSE_S) return true;
     if (was_paused) converter_restart(self->converter, frame);
-    self->moved |= !isnan(self->used_origin) && self->used_origin != self->origin;
+    keep_ahead_of_reader(self, stamped_origin);
+    /* Timestamps that are not followed may yet be right, so the canceller is told to look. */
+    if (self->used_origin != self->origin || fabs(stamped_origin - self->told_origin) > LEAD_S) {
+        self->moved |= !isnan(self->used_origin);
+        self->told_origin = stamped_origin;
+    }
     self->used_origin = self->origin;
     if (!converter_add(self->converter, audio, (int64_t)count, 1)) return false;
     write_converted(self);

@@ -15,6 +15,7 @@ typedef struct {
     int64_t taken, written; /* positions count samples of the capture clock */
     double origin;          /* when playback's frame 0 was heard */
     double used_origin;     /* NAN at first */
+    double told_origin;     /* by the timestamps, when `moved` was last set */
     double followed_at;     /* when the origin was last moved, in seconds of playback */
     double pause_s;
     bool moved;
@@ -28,5 +29,5 @@ bool reference_resting(const Reference *self);
 bool reference_add(Reference *self, int64_t frame, double heard_at, const float *audio, size_t count);
 /* What was due after this time has been dropped. */
 void reference_cut(Reference *self, double time);
-/* The block from this sample on. Returns whether the alignment has moved since the last one. */
+/* The block from this sample on. Returns whether the alignment may have moved since the last one. */
 bool reference_take(Reference *self, int64_t start, float block[BLOCK]);

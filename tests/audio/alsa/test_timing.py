@@ -31,12 +31,16 @@ def test_conversion_does_not_alias():
     assert level_db(Converter(48_000).convert(tone(9000, 48_000))[100:]) < -60
 
 
-def referenced(rate, audio, error=lambda t: 0.0, lost_block=None, ahead_s=0.03):
-    """Plays from 1 s on, rendered ahead. Gives the reference from 1 s on, and the count of moves."""
+def referenced(rate, audio, error=lambda t: 0.0, lost_block=None, ahead_s=0.03, slips=False):
+    """Plays from 1 s on, rendered ahead. Gives the reference from 1 s on, and the count of moves.
+
+    The `error` is only in the timestamps, unless it `slips`: then the sound is rendered that late too.
+    """
     reference = SoftwareReference(Converter(rate).filter)
     period, frame, blocks, moves = rate // 100, 0, [], 0
     for start in range(0, RATE + len(audio) * RATE // rate, BLOCK):
-        while frame < len(audio) and 1 + frame / rate < (start + BLOCK) / RATE + ahead_s:
+        until = (start + BLOCK) / RATE + ahead_s
+        while frame < len(audio) and 1 + frame / rate + slips * error(frame / rate) < until:
             reference.add(frame, 1 + frame / rate + error(frame / rate), audio[frame : frame + period])
             frame += period
         block, moved = (silence(BLOCK), False) if start // BLOCK == lost_block else reference.take(start)
@@ -73,18 +77,28 @@ def test_drift_through_an_unbroken_sound_is_followed_before_the_echo_could_come_
 
 
 @pytest.mark.parametrize("wander_s", [-0.12, 0.12])
-def test_timestamps_that_wander_faster_than_any_clock_leave_the_reference_alone(wander_s):
+def test_timestamps_that_wander_faster_than_any_clock_are_reported_but_not_followed(wander_s):
     audio = np.concatenate([tone(440, RATE, 2), silence(RATE), tone(440, RATE, 5)])
     reference, moves = referenced(RATE, audio, lambda t: wander_s * np.clip((t - 1) / 2, 0, 1))
-    assert moves == 0
+    assert moves > 0
     assert np.array_equal(reference[: 7 * RATE], audio[: 7 * RATE])
+
+
+@pytest.mark.parametrize("slip_s", [0.02, 0.08, 0.2])
+@pytest.mark.parametrize("slips_at_s", [2.5, 4])
+def test_playback_that_slips_with_no_underrun_is_followed_and_none_of_it_is_lost(slip_s, slips_at_s):
+    audio = np.concatenate([tone(440, RATE, 2), silence(RATE), tone(440, RATE, 3), silence(RATE)])
+    reference, moves = referenced(RATE, audio, lambda t: slip_s * (t >= slips_at_s), slips=True)
+    assert moves > 0
+    assert np.square(reference).sum() == pytest.approx(np.square(audio).sum())
+    assert np.array_equal(reference[round((5 + slip_s) * RATE) :][:RATE], audio[5 * RATE :][:RATE])
 
 
 @pytest.mark.parametrize(("step_s", "lost_block"), [(0.3, None), (0.02, 190)])
 def test_a_step_is_followed_at_once_if_it_is_large_or_capture_had_a_gap(step_s, lost_block):
     audio = tone(440, RATE, 4)
     reference, moves = referenced(RATE, audio, lambda t: step_s * (t > 2), lost_block)
-    assert moves == 1
+    assert moves == 1 + (lost_block is not None)  # the small step was reported when it came
     assert np.array_equal(reference[round((3 + step_s) * RATE) :][:4000], audio[3 * RATE :][:4000])
 
 
