@@ -55,6 +55,7 @@ class World:
         self.fit = lambda text: "complete"
         self.amended = lambda first, more: None
         self.direction = None
+        self.doubted = False
         self.actions, self.prompts, self.reports, self.notes = [], [], [], []
         self.played = {}  # seconds of each reply that have left the loudspeaker
         self.duck_db = None
@@ -77,7 +78,14 @@ class World:
             speech = next((s for s in self._speech if s.start < self.t <= s.end), None)
             heard = (0.9, 0.9, speech.level_db + 3) if speech else (0.0, 0.0, -70.0)
             self.send(
-                e.Frame(self.t, *heard, self._current, self.played.get(self._current, 0.0), self.direction)
+                e.Frame(
+                    self.t,
+                    *heard,
+                    self._current,
+                    self.played.get(self._current, 0.0),
+                    self.direction,
+                    self.doubted,
+                )
             )
             while due := [item for item in self._due if item[0] <= self.t]:
                 self._due.remove(due[0])

@@ -19,6 +19,7 @@ class Frame:
     reply: int = 0  # the reply at the loudspeaker
     position: float = 0.0
     direction: float | None = None  # of the loudest voice in degrees, where the board tells it
+    doubted: bool = False  # the echo's reference is in doubt, so a voice may be our own
 
 
 @dataclass(frozen=True)

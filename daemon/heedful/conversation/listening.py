@@ -68,6 +68,8 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
         voices.follow_direction(state, state.utterance, elapsed)
         state.utterance.last_voiced = state.last_spoke = frame.t
         state.utterance.speech_s += elapsed * speech
+        state.utterance.doubted |= frame.doubted
+        state.utterance.undoubted_s += elapsed * (speech and not frame.doubted)
         state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
         state.utterance.close_s += elapsed * (
             min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db
@@ -98,7 +100,7 @@ def _open(draft: Draft, speech: bool) -> None:
     if judged:
         utterance.over_ring = state.ring is not None
         if reply:
-            utterance.over, utterance.position = reply.id, reply.position
+            utterance.over, utterance.position, utterance.over_text = reply.id, reply.position, reply.text
     elif window:
         utterance.called = window.kind == "called"
         utterance.invited = window.kind in ("hold", "invitation")

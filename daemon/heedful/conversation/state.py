@@ -127,6 +127,9 @@ class Utterance:
     continues: Asked | None = None  # it goes on with a request whose reply it cut unheard
     verdict: Verdict = "undecided"
     speech_s: float = 0.0  # how much of it voice activity calls speech
+    doubted: bool = False  # some of it may be our own voice
+    undoubted_s: float = 0.0
+    over_text: str = ""  # of the reply that it began over
     close_s: float = 0.0  # how much of it is as loud as the user
     explained_s: float = 0.0  # how much of that is known to be a cough or a backchannel
     level_db: float = -100.0

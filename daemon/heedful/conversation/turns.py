@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from heedful.conversation import listening, places, preferences, replying, steering, voices
+from heedful.conversation import listening, own_voice, places, preferences, replying, steering, voices
 from heedful.conversation.actions import Prepare
 from heedful.conversation.draft import Draft
 from heedful.conversation.events import Transcript
@@ -79,6 +79,8 @@ def _read(state: State, utterance: Utterance, transcript: Transcript) -> _Turn:
     if steer and meaning in ("stop", "hold") and not reading.leads:
         meaning = "request"  # "start over" had only sounded like a stop word
     if meaning == "request" and before_name is None and talker.is_another(state, utterance):
+        meaning = _unspoken_meaning(utterance)
+    if meaning == "request" and own_voice.may_be_own(utterance, transcript.text):
         meaning = _unspoken_meaning(utterance)
     amended = transcript.amended if utterance.follows and not utterance.question_heard and not steer else None
     return _Turn(transcript.text, meaning, reading, transcript.fit, before_name is not None, steer, amended)

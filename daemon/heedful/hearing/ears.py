@@ -44,6 +44,7 @@ class Noticed:
     hushed: bool = False
     opening: Opening | None = None
     word: str = ""  # that woke it
+    doubted: bool = False
 
 
 class Ears:
@@ -82,7 +83,9 @@ class Ears:
         if woke:
             self._opened_at = None
         word = word_heard(self._wake_word) if woke else ""
-        return Noticed(speech, near or 0.0, level, woke, False, self._opening(captured.end), word)
+        return Noticed(
+            speech, near or 0.0, level, woke, False, self._opening(captured.end), word, cleaned.doubted
+        )
 
     def _hears_wake_word(self) -> bool:
         blocks = [self._unheard.popleft() for _ in range(min(len(self._unheard), _CATCH_UP_BLOCKS))]

@@ -102,7 +102,14 @@ class Speaker:
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
             )
         frame = Frame(
-            captured.end, noticed.speech, noticed.near, noticed.level_db, reply, position, captured.direction
+            captured.end,
+            noticed.speech,
+            noticed.near,
+            noticed.level_db,
+            reply,
+            position,
+            captured.direction,
+            noticed.doubted,
         )
         self._pacer.add(frame, noticed.hushed)
         if noticed.woke:

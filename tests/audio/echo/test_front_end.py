@@ -201,3 +201,33 @@ def test_the_other_cancellers_remove_echo_and_let_a_user_be_noticed(canceller):
 
 def test_a_real_devices_echo_is_no_user(corpus):
     assert on_a_device(corpus, DEFAULT).onsets() == 0
+
+
+def doubts(captured):
+    """For each block: whether a voice got past, and whether it was doubted."""
+    front_end = FrontEnd(DEFAULT)
+    cleaned = [front_end.process(block, "software") for block in captured]
+    return np.array([((block.near_voice or 0) >= 0.6, block.doubted) for block in cleaned]).T
+
+
+@pytest.mark.parametrize("slip_s", [-0.2, -0.1, 0.1, 0.24])
+def test_its_own_voice_is_doubted_when_it_gets_past_a_reference_that_has_slipped(slip_s):
+    captured, slips_at = blocks(10, reference="software"), 300
+    reference = np.roll(np.concatenate([block.reference for block in captured]), -round(slip_s * RATE))
+    captured[slips_at:] = [
+        replace(block, reference=reference[at * BLOCK :][:BLOCK], realign=at == slips_at)
+        for at, block in enumerate(captured[slips_at:], slips_at)
+    ]
+    leaks, doubted = doubts(captured)
+    assert leaks[slips_at:].any()
+    # An echo that comes before its reference is doubted only once that has come.
+    assert all(doubted[at : at + 16].any() for at in np.flatnonzero(leaks))
+
+
+@pytest.mark.parametrize("echo_db", [-26, -80])
+def test_a_user_is_not_doubted_once_the_reference_has_proved_right(echo_db):
+    captured = blocks(7, user("what time is it", 5, 7), reference="software", echo_db=echo_db)
+    captured[200] = replace(captured[200], realign=True)
+    leaks, doubted = doubts(captured)
+    assert leaks.any()
+    assert not doubted[200:].any()

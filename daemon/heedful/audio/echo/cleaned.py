@@ -15,3 +15,5 @@ class Cleaned:
     # How likely it is that a voice other than the speaker's own sounds in this block. It reacts sooner
     # than voice activity can. None while nothing has been played lately and the front end is resting.
     near_voice: float | None
+    # A voice in this block may well be the speaker's own, since the reference has not proved right.
+    doubted: bool = False

@@ -1,11 +1,13 @@
 """From a captured block to the signals that hearing needs."""
 
 import functools
+from dataclasses import replace
 
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.cleaned import Cleaned
 from heedful.audio.echo.subtraction import Subtraction
 from heedful.audio.echo.suppressor import load_suppressor
+from heedful.audio.echo.trust import Trust
 from heedful.config.echo import EchoSettings
 
 
@@ -13,6 +15,7 @@ class FrontEnd:
     def __init__(self, settings: EchoSettings) -> None:
         self._subtraction = Subtraction(settings)
         self._suppressor = load_suppressor()
+        self._trust = Trust()
         self._auto = settings.canceller == "auto"
 
     @functools.cached_property
@@ -28,4 +31,5 @@ class FrontEnd:
         if cancelled is None:
             return Cleaned(microphone, self._suppressor.rest(microphone), None)
         linear, gated, near_voice = self._suppressor.clean(cancelled)
-        return Cleaned(microphone if behind_a_chip else linear, gated, near_voice)
+        cleaned = Cleaned(microphone if behind_a_chip else linear, gated, near_voice)
+        return replace(cleaned, doubted=True) if self._trust.doubts(captured, cleaned) else cleaned
