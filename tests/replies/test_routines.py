@@ -14,7 +14,7 @@ def household(folder, *requests, **how):
 
 def announced(talk, seconds):
     due = talk.wait(seconds)
-    talk.responder._timetable.wait()
+    talk.responder._house.timetable.wait()
     return [each.text for each in (*due, *talk.wait(0))]
 
 

@@ -17,6 +17,7 @@ from heedful.system_clock import SystemClock
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT")
+    parser.add_argument("--language", default="", metavar="CODE", help="default: the speaker's main one")
     parser.add_argument("--dry-run", action="store_true", help="show what is understood, and change nothing")
     parser.add_argument("--json", action="store_true", help="with --dry-run: print JSON, for programs")
 
@@ -28,9 +29,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         raise HeedfulError("--json goes with --dry-run; `heedful history --json` has what was really said")
     try:
-        show(call("ask", REPLY_TIMEOUT_S, text=text)["reply"])
+        show(call("ask", REPLY_TIMEOUT_S, text=text, language=arguments.language)["reply"])
     except NotRunning:
-        reply_without_daemon(arguments, Request(text, "text"))
+        reply_without_daemon(arguments, Request(text, "text", language=arguments.language))
     return 0
 
 
@@ -39,10 +40,11 @@ def _dry_run(arguments: argparse.Namespace, text: str) -> int:
     from heedful.replies.responder import open_responder
 
     settings = load_settings(arguments.config)
+    language = settings.checked_language(arguments.language)
     with tempfile.TemporaryDirectory() as empty:
         state = state_directory() if (state_directory() / FILE_NAME).exists() else Path(empty)
         with closing(open_responder(settings, state, SystemClock(), Integrations())) as responder:
-            readings = responder.preview(Request(text, "text"))
+            readings = responder.speaking(language).preview(Request(text, "text"))
     urls = {"Home Assistant": settings.home_assistant.url, "the LLM": settings.llm.url}
     fallbacks = ", then ".join(name for name, url in urls.items() if url)
     lines = []

@@ -3,7 +3,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from heedful.cli.terminal import add_json_option
@@ -103,6 +103,10 @@ def _measure(settings: Settings, acoustic: bool) -> Iterator[Finding]:
     speech, finding = time_voice(engines)
     yield finding
     yield from time_hearing(settings, engines, speech)
+    for own in settings.each_language()[1:]:
+        its_speech, finding = time_voice(engines.of(own.language))
+        for each in (finding, *time_hearing(own, engines.of(own.language), its_speech)):
+            yield replace(each, text=f"{own.language}: {each.text}")
     if acoustic:
         print("Playing test sounds; please keep quiet.", file=sys.stderr)
         yield from measure_sound(settings, speech)

@@ -77,10 +77,12 @@ def _fetch(arguments: argparse.Namespace, settings: Settings) -> None:
 
     if arguments.local and not arguments.local.is_dir():
         raise HeedfulError(f"--from {arguments.local}: no such folder")
-    names = arguments.names or essential(settings)
+    each = settings.each_language()
+    names = arguments.names or list(dict.fromkeys(name for own in each for name in essential(own)))
+    optional = {name: without for own in each for name, without in helpful(own).items() if name not in names}
     for name in names:
         fetch(name, settings.models, arguments.local)
-    for name, without in ({} if arguments.names else helpful(settings)).items():
+    for name, without in ({} if arguments.names else optional).items():
         if arguments.no_vosk and entry(name).job == "vosk":
             continue
         try:

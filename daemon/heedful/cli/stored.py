@@ -5,11 +5,12 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 
 from heedful.cli.terminal import show
 from heedful.config.places import state_directory
 from heedful.config.settings import load_settings
-from heedful.conversation.exchange import Decision, Prompt, Say, Turn
+from heedful.conversation.exchange import Decision, Prompt, Request, Say, Turn
 from heedful.errors import HeedfulError
 from heedful.service.client import NotRunning, call, how_to_start
 from heedful.store.audit import audit
@@ -37,9 +38,11 @@ def reply_without_daemon(arguments: argparse.Namespace, prompt: Prompt) -> None:
     from heedful.replies.contract import Cancellation
     from heedful.replies.responder import open_responder
 
-    with closing(
-        open_responder(load_settings(arguments.config), state_directory(), SystemClock())
-    ) as responder:
+    settings = load_settings(arguments.config)
+    if isinstance(prompt, Request):
+        prompt = replace(prompt, language=settings.checked_language(prompt.language))
+    with closing(open_responder(settings, state_directory(), SystemClock())) as house:
+        responder = house.speaking(house.language_of(prompt))
         outputs = responder.respond(prompt, Cancellation())
         reply = "".join(output.text for output in outputs if isinstance(output, Say)).strip()
         show(reply)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import time
 from typing import Any
 
+from heedful.config.hearing import language_code
 from heedful.config.skills import QuietHours
 from heedful.config.tables import Invalid
 
@@ -23,8 +24,10 @@ class Routine:
     after_alarm: bool = False
     days: tuple[str, ...] = ()  # limits `at` and `after_alarm`
     say: str = ""
+    language: str = ""  # of its phrases and requests; empty for the main one
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "language", language_code(self.language))
         if len(self.requests) > MAX_REQUESTS or not all(map(str.strip, self.requests)):
             raise Invalid("requests", f"takes at most {MAX_REQUESTS} requests, and no empty one")
         if not (self.phrases or self.at is not None or self.after_alarm) or not all(

@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,10 @@ class Settings:
         if len(by_code) < len(self.languages):
             raise Invalid("languages", "has two tables for one language; merge them")
         object.__setattr__(self, "languages", by_code)
+        for number, routine in enumerate(self.routines, 1):
+            if routine.language and routine.language not in self.spoken:
+                problem = f"no wake word opens {routine.language!r}; give it one under [wake.languages]"
+                raise Invalid(f"routines[{number}].language", problem)
         for code in by_code:
             if code == self.language:
                 raise Invalid(f"languages.{code}", "is the main language, which uses [voice] and [hearing]")
@@ -94,20 +99,22 @@ class Settings:
         return code
 
     def in_language(self, code: str) -> "Settings":
-        """The settings for one language: its voice, its recogniser and its word lists, with its own wake word
-        first. Every wake word keeps its language."""
+        """The settings for one language: its voice, its recogniser, its word lists and its routines, with
+        its own wake word first. Every wake word keeps its language."""
         if code == self.language:
             return self
         own, wake = self.languages.get(code, LanguageSettings()), self.wake
         if code in self.spoken:
             languages = {word: self.language_of(word) for word in wake.words}
             first = next(word for word, language in languages.items() if language == code)
-            wake = replace(wake, word=first, languages=languages)
+            wake = replace(wake, word=first, also=wake.words, languages=languages)
+        routines = tuple(routine for routine in self.routines if routine.language == code)
         return replace(
             self,
             language=code,
             languages={},
             wake=wake,
+            routines=routines,
             voice=replace(own.voice, threads=max(own.voice.threads, self.voice.threads)),
             hearing=replace(own.hearing, tell_voices_apart=self.hearing.tell_voices_apart),
             conversation=replace(self.conversation, words=own.words),
@@ -115,6 +122,18 @@ class Settings:
 
     def each_language(self) -> list["Settings"]:
         return [self.in_language(code) for code in self.spoken]
+
+
+@contextmanager
+def naming_language(house: Settings, own: Settings) -> Iterator[None]:
+    """A fault names keys such as `voice.file`, which for any but the main language are in its own table."""
+    try:
+        yield
+    except HeedfulError as error:
+        if own.language != house.language:
+            text = str(error).replace("conversation.words", "words").removeprefix("language: ")
+            error.args = (f"for {own.language}, whose settings go under [languages.{own.language}]: {text}",)
+        raise
 
 
 def config_path(given: Path | None = None) -> Path | None:

@@ -11,7 +11,7 @@ from heedful.audio.alsa.card import PyAudioCard
 from heedful.audio.alsa.portaudio import user_name
 from heedful.audio.samples import BLOCK_S
 from heedful.config.places import SERVICE_STATE, state_directory
-from heedful.config.settings import Settings
+from heedful.config.settings import Settings, naming_language
 from heedful.config.word_lists import load_lexicon
 from heedful.doctor.finding import Finding
 from heedful.doctor.levels import check_levels
@@ -49,15 +49,19 @@ def daemon_status() -> dict[str, Any] | None:
 
 def check_config(settings: Settings) -> list[Finding]:
     """Needs no model: the installer asks before it has fetched any, and systemd before each reload."""
-    load_lexicon(settings)
+    for own in settings.each_language():
+        with naming_language(settings, own):
+            load_lexicon(own)
     load_wake_word(settings.wake)
     return [Finding("warning", "config", doubt) for doubt in check_settings(settings)]
 
 
 def check_models(settings: Settings) -> Iterator[Finding]:
-    needed, whole = essential(settings), True
-    optional, vosk = helpful(settings), default_for("vosk", settings.language)
-    for name in dict.fromkeys(filter(None, (*needed, *optional, vosk))):
+    each, whole = settings.each_language(), True
+    needed = [name for own in each for name in essential(own)]
+    optional = {name: without for own in each for name, without in helpful(own).items()}
+    vosks = [default_for("vosk", own.language) for own in each]
+    for name in dict.fromkeys(filter(None, (*needed, *optional, *vosks))):
         problem = fault(name, settings.models, thorough=True)
         if not problem:
             yield Finding("ok", "models", f"{name} is intact")
@@ -65,13 +69,13 @@ def check_models(settings: Settings) -> Iterator[Finding]:
             whole = False
             where = f"{name} in {directory(settings.models)}"
             yield Finding("fault", "models", f"{where}: {problem}; run `heedful models fetch {name}`")
-        elif name != vosk:
+        elif name not in vosks:
             text = f"{name} is not installed, so {optional[name]}; run `heedful models fetch {name}`"
             yield Finding("warning", "models", text)
     if whole and not daemon_status():  # a running one has shown that they load, and memory may be short
-        yield Finding(
-            "ok", "models", f"they load; the recogniser is {load_engines(settings).recogniser.name}"
-        )
+        engines = load_engines(settings)
+        others = "".join(f", and {its.recogniser.name} for {code}" for code, its in engines.others.items())
+        yield Finding("ok", "models", f"they load; the recogniser is {engines.recogniser.name}{others}")
 
 
 def check_storage(_: Settings) -> Iterator[Finding]:

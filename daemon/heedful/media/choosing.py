@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from heedful.config.media import MediaSettings
@@ -87,10 +86,14 @@ def noise_in(said: str) -> str:
 class Chooser:
     def __init__(self, settings: MediaSettings) -> None:
         self._settings = settings
+        self._names_by_language: dict[str, dict[Sort, Names]] = {}
 
-    @cached_property
+    @property
     def _names(self) -> dict[Sort, Names]:
-        return {"station": Names(self._settings.stations), "podcast": Names(self._settings.podcasts)}
+        known, settings = self._names_by_language, self._settings
+        if (language := current().code) not in known:
+            known[language] = {"station": Names(settings.stations), "podcast": Names(settings.podcasts)}
+        return known[language]
 
     def station(self, name: str) -> Choice:
         stations = self._settings.stations

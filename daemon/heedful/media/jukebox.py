@@ -23,6 +23,7 @@ from heedful.media.memory import Place, Repeat
 from heedful.media.pipe import Pipe
 from heedful.media.player import Player
 from heedful.media.track import Track, one_line
+from heedful.store.language import language_in_use
 from heedful.thread_names import named
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,9 @@ class Jukebox:
         self.settings, self._language = settings.media, settings.language
         self.mixer = Mixer()
         self.listeners: list[Callable[[], None]] = []  # called after a change, on the jukebox's thread
-        self.library = Library(self.settings.folders, folder / "music-index.jsonl", settings.language)
+        self.library = Library(
+            self.settings.folders, folder / "music-index.jsonl", self._language, settings.spoken[1:]
+        )
         self.chooser = Chooser(self.settings)
         self._file = folder / "media.json"
         self._kept = self._saved = memory.load(self._file)
@@ -123,7 +126,7 @@ class Jukebox:
         )
 
     def choose(self, said: str, sort: Sort = "music") -> Choice | None:
-        with in_force(self._language):
+        with in_force(language_in_use() or self._language):
             choice = self.chooser.choose(said, sort, self.library.catalogue, self._kept.station)
         if choice is None:
             self.library.missed()

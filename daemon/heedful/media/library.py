@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from heedful.config.media import is_web_address
-from heedful.languages import in_force
+from heedful.languages import current, in_force
 from heedful.media import playlists, scanning
 from heedful.media.names import Names, last_word, with_members
 from heedful.media.track import Track, one_line
@@ -70,8 +70,10 @@ class Catalogue:
 
 
 class Library:
-    def __init__(self, folders: Sequence[Path], index: Path, language: str) -> None:
-        self.catalogue = Catalogue((), {})
+    def __init__(
+        self, folders: Sequence[Path], index: Path, language: str, others: Sequence[str] = ()
+    ) -> None:
+        self._catalogues = dict.fromkeys((language, *others), Catalogue((), {}))
         self.scanned = threading.Event()
         self._folders, self._index, self._language = folders, index, language
         self._closing = threading.Event()
@@ -81,6 +83,16 @@ class Library:
             return
         with named("library"):
             threading.Thread(target=self._run, name="library", daemon=True).start()
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """Each language of the house has its own, since names are indexed as they are said."""
+        return self._catalogues.get(current().code) or self._catalogues[self._language]
+
+    def _catalogue_anew(self, songs: Sequence[Track], lists: dict[str, list[Track]]) -> None:
+        for language in self._catalogues:
+            with in_force(language):
+                self._catalogues[language] = Catalogue(songs, lists)
 
     def missed(self) -> None:
         """Something was not found, so the folders may have changed."""
@@ -95,7 +107,7 @@ class Library:
                 if not os.access(folder, os.R_OK | os.X_OK):
                     log.warning("media.folders: cannot read %s for now; see docs/media.md", folder)
             songs, lists, seen = scanning.load_index(self._index), dict[str, list[Track]](), None
-            self.catalogue = Catalogue([song.track for song in songs], lists)
+            self._catalogue_anew([song.track for song in songs], lists)
             while not self._closing.is_set():
                 if seen != (seen := self._glance()) or time.monotonic() >= self._scan_at:
                     songs, lists = self._scan(songs, lists)
@@ -108,7 +120,7 @@ class Library:
         tracks = [song.track for song in found.songs]
         lists = _read_playlists(found.playlists, tracks)
         if (found.songs, lists) != (known, known_lists) and not self._closing.is_set():
-            self.catalogue = Catalogue(tracks, lists)
+            self._catalogue_anew(tracks, lists)
             scanning.save_index(self._index, found.songs)
             log.info("music: %d songs and %d playlists", len(tracks), len(lists))
         self._scanned_at = time.monotonic()

@@ -1,7 +1,7 @@
 """Watches the schedule: rings what is due, reports what was missed, and follows the clock when it jumps."""
 
 import threading
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from heedful.languages import say
 from heedful.languages.repeats import following, next_occurrence
 from heedful.languages.when import When
 from heedful.replies import phrasing
+from heedful.replies.conversing import conversing
 from heedful.replies.skill import Context
 from heedful.replies.skills.last_ring import note_ring
 from heedful.replies.skills.schedule_words import clock_warning, title
@@ -53,12 +54,13 @@ class Bell:
             late_s = -entry.timing.left_s(self._clock)
             if late_s < 0 or entry.paused:
                 continue
-            if can_ring and late_s < _TOO_LATE_TO_RING_S:
-                due.append(self._ring(entry, missed=starting or late_s > _LATE_S))
-                continue
-            self._ended.append((entry, self._missed(entry), False))
-            if late_s < _SOMEONE_IS_ABOUT_S or self._clock.now().hour in _DAYTIME_HOURS:
-                due.append(Announcement(self._missed(entry), id=f"missed-{entry.id}"))
+            with self._in_its_language(entry) as language:
+                if can_ring and late_s < _TOO_LATE_TO_RING_S:
+                    due.append(self._ring(entry, language, missed=starting or late_s > _LATE_S))
+                    continue
+                self._ended.append((entry, self._missed(entry), False))
+                if late_s < _SOMEONE_IS_ABOUT_S or self._clock.now().hour in _DAYTIME_HOURS:
+                    due.append(Announcement(self._missed(entry), f"missed-{entry.id}", language=language))
         self._write_ended()
         return due
 
@@ -67,10 +69,14 @@ class Bell:
             if entry := self._ringing.pop(ended.id, None):
                 note_ring(self._context, entry)
                 unnoticed = ended.why == "gave_up" and entry.kind != "timer"
-                self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
+                with self._in_its_language(entry):
+                    self._ended.append((entry, self._missed(entry) if unnoticed else "", True))
                 self._write_ended()
 
-    def _ring(self, entry: Scheduled, missed: bool) -> Announcement:
+    def _in_its_language(self, entry: Scheduled) -> AbstractContextManager[str]:
+        return conversing(self._context.settings, entry.language)
+
+    def _ring(self, entry: Scheduled, language: str, missed: bool) -> Announcement:
         settings, ring_id = self._context.settings.alarms, f"{entry.kind}-{entry.id}"
         self._ringing[ring_id] = entry
         if missed:
@@ -82,7 +88,7 @@ class Bell:
             text = say(f"ring.{entry.kind}", title=title(entry), time=phrasing.clock_time(self._clock.now()))
             text = phrasing.joined(text, warning)
         ring_s = settings.ring_s if entry.kind == "alarm" else settings.timer_ring_s
-        return Announcement(text, ring_id, ring_s, settings.minimum_volume)
+        return Announcement(text, ring_id, ring_s, settings.minimum_volume, language=language)
 
     def _missed(self, entry: Scheduled) -> str:
         due = entry.due(self._clock)
@@ -95,7 +101,7 @@ class Bell:
         with suppress(StoreError):
             while self._ended:
                 entry, notice, rang = self._ended[0]
-                with self._store.database.transaction():
+                with self._store.database.transaction(), self._in_its_language(entry):
                     if notice:
                         self._store.notices.add(notice)
                     if entry.id and self._store.schedule.get(entry.id) == entry:

@@ -49,6 +49,13 @@ class Responder(Protocol):
     @property
     def store(self) -> Store: ...
 
+    def speaking(self, language: str) -> "Responder":
+        """The responder for one of the house's languages, over the same store. Only one need be polled and
+        closed. Any other language gives the main one's."""
+
+    def language_of(self, prompt: Prompt) -> str:
+        """In which `respond` would answer: a decision's is its question's. As safe as `fit`."""
+
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         """Act on the prompt, storing the user's turn. The caller may close the generator at any yield."""
 

@@ -1,9 +1,7 @@
 """Puts the store, the skills and the fallbacks together behind the `Responder` contract."""
 
-import threading
-from collections.abc import Callable, Generator
-from contextlib import closing, suppress
-from dataclasses import replace
+from collections.abc import Callable, Generator, Mapping
+from contextlib import AbstractContextManager, closing, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -28,31 +26,28 @@ from heedful.conversation.exchange import (
     Turn,
     is_phone,
 )
-from heedful.languages import current, in_force, load, say, tokenise
+from heedful.languages import current, say, tokenise
 from heedful.media.jukebox import Jukebox
 from heedful.replies.acting.executor import Executor
 from heedful.replies.acting.questions import Questions
-from heedful.replies.bell import Bell
 from heedful.replies.contract import Cancellation, Responder
+from heedful.replies.conversing import conversing
 from heedful.replies.dialogue.amending import answered, as_correction, continued
 from heedful.replies.dialogue.dialogue import Dialogue
 from heedful.replies.dialogue.interpreter import LAST_CALLS
 from heedful.replies.dialogue.rehearsal import likely_reply
 from heedful.replies.dialogue.retraction import LAST_REQUEST
 from heedful.replies.fallback import Integrations
+from heedful.replies.household import Household
 from heedful.replies.integrations import open_integrations
 from heedful.replies.phrasing import joined
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire import appraisal
 from heedful.replies.repertoire.repertoire import Repertoire
-from heedful.replies.skills.habits import quiet_hours
 from heedful.replies.skills.routines import plan_of
-from heedful.replies.skills.sound import load_preferences, save_preferences
-from heedful.replies.timetable import Timetable
 from heedful.store.database import StoreError
 from heedful.store.recent import kept_apart
 from heedful.store.store import Store
-from heedful.store.upkeep import Upkeep
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -69,9 +64,18 @@ def open_responder(
     jukebox: Jukebox | None = None,
 ) -> Responder:
     store = Store(state_directory, clock, resilient=True)
+    responders: dict[str, _Responder] = {}
+
+    def run_routine(routine: Routine, cancellation: Cancellation) -> Announcement | None:
+        return responders[settings.spoken_or_main(routine.language)].run_routine(routine, cancellation)
+
     try:
-        with in_force(settings.language):
-            return _Responder(settings, store, clock, integrations or open_integrations(settings), jukebox)
+        house = Household(settings, store, clock, run_routine)
+        for own in settings.each_language():
+            with conversing(settings, own.language):
+                helpers = integrations or open_integrations(own)
+                responders[own.language] = _Responder(own, house, responders, helpers, jukebox)
+        return responders[settings.language]
     except BaseException:
         store.close()
         raise
@@ -82,47 +86,61 @@ def _in_its_language(
 ) -> Callable[Concatenate["_Responder", _P], _T]:
     @wraps(method)
     def wrapped(responder: "_Responder", /, *given: _P.args, **named: _P.kwargs) -> _T:
-        with in_force(responder._language):
+        with responder._in_force():
             return method(responder, *given, **named)
 
     return wrapped
 
 
 class _Responder:
+    """One language's. `peers` has that of every language in the house."""
+
     def __init__(
         self,
         settings: Settings,
-        store: Store,
-        clock: Clock,
+        house: Household,
+        peers: Mapping[str, "_Responder"],
         integrations: Integrations,
         jukebox: Jukebox | None,
     ) -> None:
-        self._settings = settings
-        self._language = load(settings.language).code
-        self._store = store
-        self._clock = clock
+        self._language = settings.language
+        self._house, self._peers = house, peers
+        self._store, self._clock = store, clock = house.store, house.clock
+        self._working = house.working
         self._fallbacks, self._prepare = integrations.fallbacks, integrations.prepare
         self._repertoire = repertoire = Repertoire(settings, store, clock, jukebox)
         actions = {**repertoire.actions, **integrations.actions}
         self._executor = Executor(store.journal, actions, repertoire.plan_or_refuse, settings.skills.confirm)
         self._questions = Questions(store, self._executor, clock, settings.skills.confirm_timeout_s)
         self._dialogue = Dialogue(repertoire, self._executor, self._questions, self._fallbacks)
-        self._bell = Bell(repertoire.context)
-        self._timetable = Timetable(repertoire.context, self._run_routine)
-        self._upkeep = Upkeep(store, clock, settings.history.keep_days, settings.alarms.trust_clock)
-        self._working = threading.Lock()
-        self._polled = False
-        self._preferences = self._current_preferences()  # as the core last knew them
 
     @property
     def store(self) -> Store:
         return self._store
 
+    def speaking(self, language: str) -> "_Responder":
+        return self._peers[self._house.settings.spoken_or_main(language)]
+
+    def language_of(self, prompt: Prompt) -> str:
+        if isinstance(prompt, Decision):
+            with suppress(StoreError):
+                for stored in self._store.journal.questions():
+                    if str(stored.id) == prompt.id:
+                        return self.speaking(stored.language)._language
+        named = prompt.language if isinstance(prompt, Request) else ""
+        return self.speaking(named or self._language)._language
+
+    def _in_force(self) -> AbstractContextManager[str]:
+        return conversing(self._house.settings, self._language)
+
     def respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
+        return self.speaking(self.language_of(prompt))._respond_in_turn(prompt, cancellation)
+
+    def _respond_in_turn(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
         phone = prompt.channel if isinstance(prompt, Request | Decision) and is_phone(prompt.channel) else ""
         with closing((self._respond_to_phone if phone else self._respond)(prompt, cancellation)) as outputs:
             while True:
-                with self._working, in_force(self._language), kept_apart(phone, _JUST_SAID if phone else ()):
+                with self._working, self._in_force(), kept_apart(phone, _JUST_SAID if phone else ()):
                     output = next(outputs, None)
                 if output is None:
                     return
@@ -133,7 +151,7 @@ class _Responder:
         dialogue, text = Dialogue(self._repertoire, self._executor, self._questions, self._fallbacks), ""
         for output in dialogue.respond(prompt, cancellation):
             text += output.text if isinstance(output, Say) else ""
-            yield from self._changed_preferences()
+            yield from self._house.changed_preferences()
             yield output
         self._end(dialogue, Turn("assistant", text.strip()))
 
@@ -144,13 +162,13 @@ class _Responder:
             self._store.history.add(turn, self._clock.now().timestamp())
 
     def _respond(self, prompt: Prompt, cancellation: Cancellation) -> Generator[Output, None, None]:
-        self._upkeep.run()
+        self._house.upkeep.run()
         with suppress(StoreError):
-            self._questions.tidy(keep_asked=self._bell.ringing or not isinstance(prompt, Request))
-            if not self._polled:  # no daemon is running, so whatever is overdue has been missed
-                self._bell.poll(starting=True, can_ring=False)
+            self._questions.tidy(keep_asked=self._house.bell.ringing or not isinstance(prompt, Request))
+            if not self._house.polled:  # no daemon is running, so whatever is overdue has been missed
+                self._house.bell.poll(starting=True, can_ring=False)
         for output in self._dialogue.respond(prompt, cancellation):
-            yield from self._changed_preferences()
+            yield from self._house.changed_preferences()
             yield output
 
     @_in_its_language
@@ -165,12 +183,9 @@ class _Responder:
             case Bookmark():
                 self._dialogue.place.bookmark = report
             case RingEnded():
-                self._bell.ring_ended(report)
-                if report.why == "dismissed" and report.id.startswith("alarm-"):
-                    self._timetable.alarm_ended()
+                self._house.ring_ended(report)
             case Preferences():
-                save_preferences(self._store.memory, report)
-                self._preferences = replace(report, quiet=self._preferences.quiet)
+                self._house.keep_preferences(report)
 
     @_in_its_language
     def poll(self) -> list[Announcement | Preferences]:
@@ -181,28 +196,41 @@ class _Responder:
                 self._working.release()
         # A reply is waiting for a server or a program. Housekeeping can wait too, but a ring cannot.
         with suppress(StoreError):
-            return [*self._bell.poll(starting=False)]
+            return [*self._house.bell.poll(starting=False)]
         return []
 
     def _poll(self) -> list[Announcement | Preferences]:
-        starting, self._polled = not self._polled, True
-        self._upkeep.run()
-        if starting:
-            current().reader.chances(())  # loads it, or the first request would wait for that
-        if starting and self._prepare:
-            self._prepare(self._repertoire.tools())
-        due: list[Announcement | Preferences] = [*self._changed_preferences(anyway=starting)]
+        house = self._house
+        starting, house.polled = not house.polled, True
+        house.upkeep.run()
+        for peer in self._peers.values() if starting else ():
+            peer._get_ready()
+        due: list[Announcement | Preferences] = [*house.changed_preferences(anyway=starting)]
         with suppress(StoreError):
-            due += [*self._bell.poll(starting), *self._timetable.poll()]
-            resumable = self._questions.tidy(keep_fresh=starting, keep_asked=self._bell.ringing)
+            due += [*house.bell.poll(starting), *house.timetable.poll()]
             if starting:
-                texts = [self._executor.carry_on(plan).text for plan in resumable]
-                question, asking = self._questions.ask("voice")
-                if text := joined(*texts, asking):
-                    due.append(
-                        Announcement(joined(say("talk.restarted"), text), "restarted", question=question)
-                    )
+                house.drop_foreign_plans()
+            for peer in self._peers.values():
+                due += peer._tend_questions(starting)
         return due
+
+    @_in_its_language
+    def _get_ready(self) -> None:
+        current().reader.chances(())  # loads it, or the first request would wait for that
+        if self._prepare and self._language == self._house.settings.language:  # a server keeps one prompt
+            self._prepare(self._repertoire.tools())
+
+    @_in_its_language
+    def _tend_questions(self, starting: bool) -> list[Announcement]:
+        resumable = self._questions.tidy(keep_fresh=starting, keep_asked=self._house.bell.ringing)
+        if not starting:
+            return []
+        texts = [self._executor.carry_on(plan).text for plan in resumable]
+        question, asking = self._questions.ask("voice")
+        if not (text := joined(*texts, asking)):
+            return []
+        text = joined(say("talk.restarted"), text)
+        return [Announcement(text, "restarted", question=question, language=self._language)]
 
     @_in_its_language
     def fit(self, text: str) -> Fit:
@@ -241,28 +269,22 @@ class _Responder:
         return ""
 
     def close(self) -> None:
-        self._timetable.wait()
-        for fallback in self._fallbacks:
-            fallback.close()
+        self._house.timetable.wait()
+        for peer in self._peers.values():
+            for fallback in peer._fallbacks:
+                fallback.close()
         self._store.close()
 
-    def _run_routine(self, routine: Routine, cancellation: Cancellation) -> Announcement | None:
+    @_in_its_language
+    def run_routine(self, routine: Routine, cancellation: Cancellation) -> Announcement | None:
         with self._working:
             under_way = self._dialogue.place.under_way
             outputs = list(self._dialogue.run_unasked(plan_of(routine), cancellation))
             self._dialogue.place.under_way = under_way
         text = "".join(output.text for output in outputs if isinstance(output, Say)).strip()
         question = next((output for output in outputs if isinstance(output, Question)), None)
-        return Announcement(text, "routine", question=question) if text else None
+        return Announcement(text, "routine", question=question, language=self._language) if text else None
 
     def _may_take(self, text: str) -> bool:
         """As a correction of the last request, or for a fallback."""
         return bool(as_correction(tokenise(text))) or any(f.fit(text) != "none" for f in self._fallbacks)
-
-    def _current_preferences(self) -> Preferences:
-        quiet = quiet_hours(self._repertoire.context).hold_at(self._clock.now().time())
-        return replace(load_preferences(self._store.memory), quiet=quiet)
-
-    def _changed_preferences(self, anyway: bool = False) -> list[Preferences]:
-        known, self._preferences = self._preferences, self._current_preferences()
-        return [self._preferences] if anyway or known != self._preferences else []

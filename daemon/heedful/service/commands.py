@@ -45,7 +45,8 @@ class Commands:
                     **({"servers": self._servers()} if request.get("servers") else {}),
                 }
             case "ask":
-                return {"reply": live.ask(Request(checked_text(field_of(request, "text", str)), channel))}
+                text, language = field_of(request, "text", str), field_of(request, "language", str, "")
+                return {"reply": live.ask(Request(checked_text(text), channel, language=language))}
             case "decide":
                 decision = Decision(field_of(request, "id", str), field_of(request, "confirm", bool), channel)
                 return {"reply": live.ask(decision)}
@@ -58,7 +59,7 @@ class Commands:
             case "levels":
                 return live.speaker.levels()
             case "say":
-                live.say(field_of(request, "text", str))
+                live.say(field_of(request, "text", str), field_of(request, "language", str, ""))
             case "stop":
                 live.stop()
             case "press":

@@ -70,6 +70,7 @@ def _serving(
         "recogniser": engines.recogniser.name,
         "wake_word": settings.wake.word,
         **({"other_wake_words": ", ".join(others)} if (others := settings.wake.words[1:]) else {}),
+        **({"languages": _languages(settings, engines)} if engines.others else {}),
         "wake_engine": engines.wake_word.name,
         "barge_in": settings.conversation.barge_in,
     }
@@ -123,6 +124,14 @@ def _serving(
         stack.callback(gc.unfreeze)
         live.start()
         yield live, tend
+
+
+def _languages(settings: Settings, engines: Engines) -> str:
+    return "; ".join(
+        f'{code} after "{word}" ({engines.of(code).recogniser.name})'
+        for word in settings.wake.words
+        for code in [settings.language_of(word)]
+    )
 
 
 def _log_readiness(wake_word: str) -> Callable[[Note], None]:

@@ -1,10 +1,10 @@
 """Loads and warms every model once."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from heedful.audio.samples import Samples
-from heedful.config.settings import Settings
+from heedful.config.settings import Settings, naming_language
 from heedful.config.word_lists import load_lexicon
 from heedful.conversation.events import Sound
 from heedful.conversation.policy import PRESETS, Policy
@@ -31,12 +31,48 @@ class Engines:
     judge_words: Callable[[str, str], bool | None] | None = None
     check_wake: Callable[[Samples], bool] | None = None
     voiceprinter: Voiceprinter | None = None
+    # By language, for all but the main one. What listens for a voice or a wake word is shared.
+    others: Mapping[str, "Engines"] = field(default_factory=dict)
+
+    def of(self, language: str) -> "Engines":
+        return self.others.get(language, self)
 
 
 def load_engines(settings: Settings, steady: bool = False) -> Engines:
     """`steady` fixes the voice's noise, for runs that must repeat exactly."""
-    load_lexicon(settings)  # a bad word list should fail before the slow part
-    wake_word = load_wake_word(settings.wake)
+    return _load(settings, {}, steady)
+
+
+def reload_engines(engines: Engines, old: Settings, new: Settings) -> Engines:
+    """Keeps the loaded models of each language for which the new settings would load the same ones."""
+    before = {own.language: _choice_of_models(own) for own in old.each_language()}
+    kept = {
+        own.language: engines.of(own.language)
+        for own in new.each_language()
+        if before.get(own.language) == _choice_of_models(own)
+    }
+    return _load(new, kept, steady=False)
+
+
+def _choice_of_models(settings: Settings) -> tuple[object, ...]:
+    return settings.models, settings.voice, settings.hearing, settings.wake
+
+
+def _load(settings: Settings, kept: Mapping[str, Engines], steady: bool) -> Engines:
+    each = settings.each_language()
+    for own in each:
+        with naming_language(settings, own):
+            load_lexicon(own)  # a bad word list should fail before the slow part
+    loaded: dict[str, Engines] = {}
+    for own in each:
+        with naming_language(settings, own):
+            main = loaded.get(settings.language)
+            loaded[own.language] = _with_servers(kept.get(own.language) or _load_one(own, main, steady), own)
+    return replace(loaded.pop(settings.language), others=loaded)
+
+
+def _load_one(settings: Settings, main: Engines | None, steady: bool) -> Engines:
+    wake_word = main.wake_word if main else load_wake_word(settings.wake)
     recogniser = load_recogniser(settings)
     check_wake = load_wake_check(settings, wake_word, recogniser)
     judge_sound = load_sound_judge(settings, check_wake.moonshine if check_wake else recogniser)
@@ -44,29 +80,21 @@ def load_engines(settings: Settings, steady: bool = False) -> Engines:
     voice = load_voice(settings, steady=steady)
     engines = Engines(
         voice,
-        VoiceActivity(settings.models),
+        main.activity if main else VoiceActivity(settings.models),
         wake_word,
         recogniser,
         judge_sound,
         check_wake=check_wake,
-        voiceprinter=load_voiceprinter(settings),
+        voiceprinter=main.voiceprinter if main else load_voiceprinter(settings),
     )
     return_free_memory()
-    return _with_servers(engines, settings)
-
-
-def reload_engines(engines: Engines, old: Settings, new: Settings) -> Engines:
-    """Keeps the loaded models when the new settings would load the same ones."""
-    sections = ("language", "models", "voice", "wake", "hearing")
-    if any(getattr(old, name) != getattr(new, name) for name in sections):
-        return load_engines(new)
-    load_lexicon(new)
-    return _with_servers(engines, new)
+    return engines
 
 
 def _with_servers(engines: Engines, settings: Settings) -> Engines:
     remote = load_remote(settings)
-    return replace(engines, remote=remote.transcribe if remote else None, judge_words=load_judge(settings))
+    transcribe = remote.transcribe if remote else None
+    return replace(engines, remote=transcribe, judge_words=load_judge(settings), others={})
 
 
 def make_policy(settings: Settings, engines: Engines) -> Policy:
@@ -82,4 +110,6 @@ def make_policy(settings: Settings, engines: Engines) -> Policy:
         chime=settings.wake.chime,
         streaming=for_requests(engines.recogniser).streaming,
         model_judge=engines.judge_words is not None,
+        language=settings.language,
+        wake_words=tuple(w for w in settings.wake.words if settings.language_of(w) == settings.language),
     )

@@ -43,7 +43,7 @@ def form(settings: Settings) -> dict[str, Any]:
     values[_STATIONS] = dict.fromkeys(settings.media.stations, "")  # an address may hold a password
     choices = {
         "wake.word": wake_words(settings),
-        "language": sorted({settings.language, *filter(None, voices.values())}),
+        "language": sorted({settings.language, *filter(None, voices.values())} - set(settings.languages)),
         "voice.model": [] if settings.voice.file else ["", *voices],
         "conversation.barge_in": _EAGERNESS,
     }

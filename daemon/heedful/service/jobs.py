@@ -35,13 +35,14 @@ from heedful.hearing.ears import Opening
 from heedful.hearing.transcriber import Transcriber
 from heedful.hearing.voices import Voices
 from heedful.hearing.wake_word import word_heard
+from heedful.languages import in_force, say
 from heedful.replies.contract import Cancellation, Responder
 from heedful.speaking.sentences import SentenceStream
 from heedful.speaking.speech import Speech, Voice
 
 log = logging.getLogger(__name__)
 
-APOLOGY = "Sorry, something went wrong."
+APOLOGY = say("talk.went_wrong")  # in the default language
 
 Lane = Literal["recogniser", "synthesis", "reply", "judge", "clock"]
 Job = Iterator[Event]
@@ -178,7 +179,8 @@ def write(responder: Responder, job: Write, language: str, cancellation: Cancell
         rest = sentences.finish()
     except Exception:
         log.exception("the responder failed")
-        rest = [APOLOGY]
+        with in_force(language):
+            rest = [say("talk.went_wrong")]
     yield from (events.Sentence(job.reply, piece) for piece in rest)
     yield events.Written(job.reply, declined)
 

@@ -8,6 +8,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from heedful.audio.card import CardError, SoundCard
 from heedful.config.settings import Settings
@@ -16,6 +17,7 @@ from heedful.conversation.announcing import MAX_WAITING
 from heedful.conversation.events import CardChanged, Event, Pressed, Sentence, Set, Silence, Typed, Written
 from heedful.conversation.exchange import Announcement, Decision, Request, is_phone
 from heedful.conversation.notes import Note
+from heedful.conversation.tokens import joined
 from heedful.errors import HeedfulError
 from heedful.media.jukebox import Jukebox
 from heedful.replies.contract import Cancellation, Responder
@@ -48,7 +50,7 @@ class Live:
     ) -> None:
         self.jukebox = jukebox
         self.claims_press: Callable[[], bool] = lambda: False  # asked first when the button is pressed
-        self._language = settings.language
+        self._settings = settings
         self._card = card
         self._responder = responder
         self._inbox: queue.Queue[Sequence[Event] | None] = queue.Queue(INBOX_SIZE)  # None ends the core
@@ -92,8 +94,11 @@ class Live:
         if self._capture.is_alive():
             self._capture.join(_CLOSE_S)
 
-    def say(self, text: str) -> None:
-        self.announce(Announcement(checked_text(text)))
+    def say(self, text: str, language: str = "") -> None:
+        self.announce(Announcement(checked_text(text), language=self._checked(language)))
+
+    def _checked(self, language: str) -> str:
+        return language and self._settings.checked_language(language)
 
     def announce(self, announcement: Announcement) -> None:
         with self._saying:
@@ -110,6 +115,9 @@ class Live:
 
     def ask(self, prompt: Request | Decision) -> str:
         """Waits for the whole text of the reply. A phone's is not spoken, and cuts nothing."""
+        prompt = replace(prompt, language=self._checked(prompt.language))
+        if len(self._settings.spoken) > 1:
+            prompt = replace(prompt, language=self._responder.language_of(prompt))
         ticket = next(self._tickets)
         answer = self._waiting[ticket] = concurrent.futures.Future()
         cancellation = Cancellation()
@@ -182,13 +190,14 @@ class Live:
         self, prompt: Request | Decision, ticket: int, cancellation: Cancellation
     ) -> jobs.Job:
         sentences = []
-        writing = jobs.write(self._responder, Write(_NO_REPLY, prompt), self._language, cancellation)
+        language = prompt.language or self._settings.language
+        writing = jobs.write(self._responder, Write(_NO_REPLY, prompt), language, cancellation)
         for event in () if cancellation.cancelled else writing:
             if isinstance(event, Sentence):
                 sentences.append(event.text)
             elif not isinstance(event, Written):
                 yield event
-        self._answer(Answer(ticket, " ".join(sentences)))
+        self._answer(Answer(ticket, joined(*sentences)))
 
     def _answer(self, answer: Answer) -> None:
         if waiting := self._waiting.get(answer.ticket):

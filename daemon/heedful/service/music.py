@@ -39,7 +39,8 @@ class Music:
         note: Callable[[Note], None],
     ) -> None:
         self._jukebox, self._player = jukebox, jukebox.player
-        self._language, self._engines, self._tape, self._runner = language, engines, tape, runner
+        self._engines = {language: engines, **engines.others}
+        self._tape, self._runner = tape, runner
         self._note = note
         self._played = Tape()
         self._spotter = Spotter()
@@ -68,7 +69,7 @@ class Music:
     def on_note(self, note: Note, state: State) -> None:
         if note.type != "nothing_to_stop" or not self._player.playing:
             return
-        with in_force(self._language):
+        with in_force(state.policy.language):
             text, called = note.fields["text"], note.fields["called"]
             plain = command_in(text) == "stop" and (called or self._jukebox.settings.bare_commands)
             withdrawn = current().requests.has_cue("withdraws", words_of(text))
@@ -101,7 +102,7 @@ class Music:
             if (command := self._spotted.pop(0)) and listening:
                 self._obey(command, state)
         if self._player.troubles and not self._alarm:
-            self._runner.submit("clock", iter([self._trouble()]))
+            self._runner.submit("clock", iter([self._trouble(state.policy.language)]))
 
     def _has_floor(self, state: State) -> bool:
         """Words that nobody has called for duck nothing, until they prove to have an answer."""
@@ -124,12 +125,13 @@ class Music:
             self._alarm = None
             self._jukebox.mixer.ring(True)
 
-    def _trouble(self) -> Announcement:
+    def _trouble(self, language: str) -> Announcement:
+        """In the language last spoken, which is mostly that of whoever asked for it."""
         trouble = self._player.troubles.popleft()
         track = trouble.track
-        with in_force(self._language):
+        with in_force(language):
             name = (track.title if track.kind == "song" else track.album or track.title) or say("media.that")
-            return Announcement(say(f"media.{trouble.what}", name=name))
+            return Announcement(say(f"media.{trouble.what}", name=name), language=language)
 
     def _obey(self, command: str, state: State) -> None:
         self._note(Note(state.t, "music_command", {"command": command}))
@@ -141,23 +143,28 @@ class Music:
             self._jukebox.set_volume(self._jukebox.stepped_volume(up=command == "louder"))
 
     def _recognise(self, phrase: Phrase) -> Job:
-        with in_force(self._language):
-            command = self._command(self._tape.read(phrase.start, phrase.end), phrase)
-            # What is left of the echo may be the singer's word, or the presenter's.
-            if command and command != self._command(self._played.read(phrase.start, phrase.end), (phrase,)):
-                self._spotted.append(command)
+        """No wake word tells the language, so each is tried until one finds a command."""
+        heard, played = (tape.read(phrase.start, phrase.end) for tape in (self._tape, self._played))
+        for language, engines in self._engines.items():
+            with in_force(language):
+                if command := _command(engines, heard, phrase):
+                    # What is left of the echo may be the singer's word, or the presenter's.
+                    if command != _command(engines, played, (phrase,)):
+                        self._spotted.append(command)
+                    break
         yield from ()
 
-    def _command(self, audio: Samples, key: object) -> str | None:
-        judge, recogniser = self._engines.judge_sound, for_requests(self._engines.recogniser)
-        sound = judge(audio) if judge and audio.any() else None
-        if not audio.any() or (sound and sound.noise >= _SURELY_NOISE):
-            return None
-        text = recogniser.transcribe(key, audio, True)
-        if (command := command_in(text)) or len(words_of(text)) > 1:
-            return command
-        if sound and sound.stop >= _SURELY_STOP:
-            return "stop"
-        # A word by itself has no context to spell it by: "louder" may come out as "laughter".
-        rivals = (command_in(rival) for rival, _ in recogniser.other_hearings(audio, _RIVALS_WITHIN))
-        return next(filter(None, rivals), None)
+
+def _command(engines: Engines, audio: Samples, key: object) -> str | None:
+    judge, recogniser = engines.judge_sound, for_requests(engines.recogniser)
+    sound = judge(audio) if judge and audio.any() else None
+    if not audio.any() or (sound and sound.noise >= _SURELY_NOISE):
+        return None
+    text = recogniser.transcribe(key, audio, True)
+    if (command := command_in(text)) or len(words_of(text)) > 1:
+        return command
+    if sound and sound.stop >= _SURELY_STOP:
+        return "stop"
+    # A word by itself has no context to spell it by: "louder" may come out as "laughter".
+    rivals = (command_in(rival) for rival, _ in recogniser.other_hearings(audio, _RIVALS_WITHIN))
+    return next(filter(None, rivals), None)

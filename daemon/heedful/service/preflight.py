@@ -4,7 +4,7 @@ import fnmatch
 import os
 import re
 
-from heedful.config.settings import Settings
+from heedful.config.settings import Settings, naming_language
 from heedful.config.tables import closest
 from heedful.errors import ConfigError, HeedfulError
 from heedful.models.catalogue import catalogue
@@ -31,6 +31,18 @@ _ONLY_TARGETS = {
 
 def check_settings(settings: Settings) -> list[str]:
     """Raises for a fault, and gives what is merely doubtful."""
+    for own in settings.each_language():
+        with naming_language(settings, own):
+            _check_models(own)
+    actions = _actions(settings)
+    doubts = list(command_doubts(settings.commands))
+    for pattern in settings.skills.confirm:
+        if flaw := _why_idle(pattern.casefold(), actions, settings):
+            doubts.append(f"skills.confirm: {pattern!r} {flaw}")
+    return doubts
+
+
+def _check_models(settings: Settings) -> None:
     voice = settings.voice
     voices = [name for name, model in catalogue().items() if model.job == "voice"]
     if voice.model and not voice.file and voice.model not in voices:
@@ -42,13 +54,6 @@ def check_settings(settings: Settings) -> list[str]:
         if path and not os.access(path, os.R_OK):
             # Not a ConfigError: the service tries again, and the disk that holds it may yet be mounted.
             raise HeedfulError(f"{key}: {path} is missing or cannot be read")
-
-    actions = _actions(settings)
-    doubts = list(command_doubts(settings.commands))
-    for pattern in settings.skills.confirm:
-        if flaw := _why_idle(pattern.casefold(), actions, settings):
-            doubts.append(f"skills.confirm: {pattern!r} {flaw}")
-    return doubts
 
 
 def _why_idle(pattern: str, actions: list[str], settings: Settings) -> str:

@@ -11,14 +11,11 @@ from heedful.audio.samples import gain, level_db
 from heedful.config.settings import Settings
 from heedful.conversation import actions
 from heedful.conversation.events import Event, Frame, Woke
-from heedful.conversation.exchange import Strain
-from heedful.conversation.listening import name_is_last
 from heedful.conversation.notes import Note
 from heedful.conversation.state import State
 from heedful.conversation.step import step
 from heedful.hearing.ears import Ears
 from heedful.hearing.tape import Tape
-from heedful.hearing.transcriber import Transcriber
 from heedful.hearing.voices import Voices
 from heedful.media.jukebox import Jukebox
 from heedful.replies.contract import Cancellation, Responder
@@ -26,6 +23,7 @@ from heedful.service import jobs
 from heedful.service.engines import Engines, make_policy
 from heedful.service.music import Music
 from heedful.service.pace import Pacer
+from heedful.service.tongue import Tongue
 from heedful.speaking.speech import Speech
 
 POLL_S = 0.5
@@ -45,7 +43,10 @@ class Speaker:
         runner: jobs.Runner,
         jukebox: Jukebox | None = None,
     ) -> None:
-        self.state = State(make_policy(settings, engines))
+        policies = {
+            own.language: make_policy(own, engines.of(own.language)) for own in settings.each_language()
+        }
+        self.state = State(policies[settings.language], policies=policies if len(policies) > 1 else {})
         self.mixer = jukebox.mixer if jukebox else Mixer()
         self.mixer.set_volume(volume_gain(self.state.preferences.volume))
         self.listeners: list[Callable[[Note], None]] = []
@@ -54,22 +55,24 @@ class Speaker:
         self._settings = settings
         self._engines = engines
         self._card = card
-        self._responder = responder
         self._runner = runner
         self.tape = tape = Tape()
         self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape)
         self.voices = Voices(tape, engines.voiceprinter)
-        self._openings = jobs.Openings(engines.voice, responder, runner, settings.language)
-        self._transcriber = Transcriber(
-            tape,
-            engines.recogniser,
-            engines.judge_sound,
-            engines.remote,
-            lambda text: responder.fit(self._without_name(text)),
-            self.state.policy.lexicon,
-            self._strain,
-            voices=self.voices,
-        )
+        self._tongues = {
+            language: Tongue(
+                policy,
+                engines.of(language),
+                responder if language == settings.language else responder.speaking(language),
+                runner,
+                tape,
+                self.voices,
+                lambda: self.state,
+            )
+            for language, policy in policies.items()
+        }
+        checks = (engines.of(language).check_wake for language in policies)
+        self._check_wake = next(filter(None, checks), None)
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)
         self._pacer = Pacer(card.set_pace)
@@ -95,8 +98,8 @@ class Speaker:
         if self._music:
             self._music.hear(captured)
         noticed = self._ears.hear(captured, self._card.reference)
-        if noticed.opening and self._engines.check_wake and not self._was_called():
-            self._runner.submit("recogniser", jobs.check_wake(self._engines.check_wake, noticed.opening))
+        if noticed.opening and self._check_wake and not self._was_called():
+            self._runner.submit("recogniser", jobs.check_wake(self._check_wake, noticed.opening))
         if self.state.phase != "idle":
             self._levels.append(
                 (captured.end, noticed.level_db, level_db(captured.reference), noticed.speech)
@@ -115,17 +118,8 @@ class Speaker:
         if noticed.woke:
             self._pacer.add(Woke(word=noticed.word))
 
-    def _strain(self, text: str) -> Strain:
-        """On the recogniser's thread. Steering is a request too, while there is a reply to steer."""
-        state = self.state
-        if (state.places.stack or state.places.last) and state.policy.lexicon.phrasebook.moves(text):
-            return Strain(0.0)
-        return self._responder.strain(self._without_name(text))
-
-    def _without_name(self, text: str) -> str:
-        state = self.state
-        heard = state.utterance is not None and name_is_last(state.utterance)
-        return state.policy.lexicon.before_name(text, heard) or text
+    def _tongue(self, language: str) -> Tongue:
+        return self._tongues.get(language) or self._tongues[self._settings.language]
 
     def _was_called(self) -> bool:
         window = self.state.window
@@ -154,25 +148,24 @@ class Speaker:
                 if self._music:
                     self._music.on_note(action, self.state)
             case actions.Recognise():
-                submit("recogniser", jobs.recognise(self._transcriber, action, self._responder))
+                tongue = self._tongue(action.language)
+                submit("recogniser", jobs.recognise(tongue.transcriber, action, tongue.responder))
             case actions.LearnVoice() | actions.LearnRival() | actions.ForgetVoice():
                 submit("recogniser", jobs.follow_voices(self.voices, action))
             case actions.Prepare():
-                submit("reply", self._openings.rehearse(action))
+                submit("reply", self._tongue(action.language).openings.rehearse(action))
             case actions.Consult() if self._engines.judge_words:
                 submit("judge", jobs.consult(self._engines.judge_words, action))
             case actions.Write():
-                self._cancellation = Cancellation()
-                submit(
-                    "reply", jobs.write(self._responder, action, self._settings.language, self._cancellation)
-                )
+                tongue, self._cancellation = self._tongue(action.language), Cancellation()
+                submit("reply", jobs.write(tongue.responder, action, tongue.language, self._cancellation))
             case actions.Synthesise():
+                tongue = self._tongue(action.language)
                 submit(
-                    "synthesis",
-                    jobs.synthesise(self._engines.voice, action, self._cancellation, self._openings),
+                    "synthesis", jobs.synthesise(tongue.voice, action, self._cancellation, tongue.openings)
                 )
             case actions.Tell():
-                submit("reply", jobs.report(self._responder, action.report))
+                submit("reply", jobs.report(self._tongue(action.language).responder, action.report))
             case actions.Play():
                 speech = cast(Speech, action.audio)
                 self.mixer.play(action.reply, speech.audio, speech.rate, goes_on=bool(speech.rest))
@@ -211,7 +204,7 @@ class Speaker:
         played = position if reply == cut.reply else 0.0
         turn = cut.turn(played)
         if cut.remember:
-            self._carry_out(actions.Tell(turn))
+            self._carry_out(actions.Tell(turn, cut.language))
         fields = {
             "reason": cut.reason,
             "reply": cut.reply,

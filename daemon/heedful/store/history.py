@@ -12,7 +12,7 @@ from typing import Any
 
 from heedful.conversation.exchange import Turn
 from heedful.store.database import FILE_NAME, Database, StoreError
-from heedful.store.records import ActionRecord, Entry, Step, Understood
+from heedful.store.records import ActionRecord, Entry, Understood, decode_step
 from heedful.store.snapshots import snapshots
 
 MAX_UNSAVED_TURNS = 200
@@ -130,7 +130,7 @@ class History:
             last_turn,
         ):
             if turn := turns.get(row["plan"]):
-                step = Step(**json.loads(row["step"]))
+                step, _ = decode_step(row["step"])
                 actions[turn].append(ActionRecord(step, row["state"], row["outcome"], row["result"]))
         return actions
 

@@ -11,7 +11,8 @@ from typing import Any
 from heedful.clock import Clock
 from heedful.conversation.exchange import Channel
 from heedful.store.database import Database, create_private
-from heedful.store.records import Outcome, Step, StepState
+from heedful.store.language import is_in_use, is_spoken, language_in_use
+from heedful.store.records import Outcome, Step, StepState, decode_step, encode_step
 
 _UNFINISHED = ("waiting", "asked", "postponed", "started")
 _OF_THE_PLAN = ("turn", "channel", "at", "boot_id", "monotonic")
@@ -38,6 +39,7 @@ class StoredStep:
     at: float
     boot_id: str  # with `monotonic`: when its plan last moved
     monotonic: float
+    language: str = ""  # of its words; older rows have none
 
     @property
     def question(self) -> str:
@@ -114,7 +116,15 @@ class Journal:
         return [stored for stored in self.steps(plan) if stored.state in _UNFINISHED]
 
     def cursors(self) -> list[StoredStep]:
-        """The step at which each unfinished plan stands, oldest first."""
+        """The step at which each unfinished plan stands, oldest first. A conversation sees those in its own
+        language alone, so that no answer in another can confirm them."""
+        return [stored for stored in self._all_cursors() if is_in_use(stored.language)]
+
+    def foreign_cursors(self) -> list[StoredStep]:
+        """Those in a language that the house no longer has."""
+        return [stored for stored in self._all_cursors() if not is_spoken(stored.language)]
+
+    def _all_cursors(self) -> list[StoredStep]:
         plans = self._database.rows("SELECT id FROM plans WHERE open ORDER BY id")
         return [steps[0] for plan in plans if (steps := self.unfinished(plan[0]))]
 
@@ -131,9 +141,10 @@ class Journal:
 
     def _insert(self, plan: int, steps: Sequence[NewStep], start: float, room: float) -> None:
         for number, (step, call) in enumerate(steps):
+            text = encode_step(step, language_in_use())
             self._database.write(
                 "INSERT INTO steps (plan, position, step, call, state) VALUES (?, ?, ?, ?, 'waiting')",
-                *(plan, start + room * number / len(steps), _encode(step), call and json.dumps(call)),
+                *(plan, start + room * number / len(steps), text, call and json.dumps(call)),
             )
 
     def _touch(self, plan: int) -> None:
@@ -164,6 +175,6 @@ def _decode(plan: sqlite3.Row, row: sqlite3.Row) -> StoredStep:
     fields = dict(row) | {name: plan[name] for name in _OF_THE_PLAN}
     del fields["seal"]
     fields["call"] = row["call"] and json.loads(row["call"])
-    for name in ("step", "undo"):
-        fields[name] = row[name] and Step(**json.loads(row[name]))
+    fields["step"], fields["language"] = decode_step(row["step"])
+    fields["undo"] = row["undo"] and decode_step(row["undo"])[0]
     return StoredStep(**fields)

@@ -6,7 +6,11 @@ from contextvars import ContextVar
 from typing import Any
 
 from heedful.clock import Clock
+from heedful.store.language import is_main_language, language_in_use
 from heedful.store.memory import CONVERSATION, Memory
+
+OF_THE_HOUSE = "ring"
+"""Keys that begin so have one value in all languages. Each language has its own of every other."""
 
 _apart: ContextVar[tuple[str, Collection[str]]] = ContextVar("apart", default=("", ()))
 
@@ -23,7 +27,8 @@ def kept_apart(owner: str, keys: Collection[str]) -> Iterator[None]:
 
 def _stored_as(key: str) -> str:
     owner, keys = _apart.get()
-    return CONVERSATION + (f"{owner}.{key}" if key in keys else key)
+    language = "" if is_main_language() or key.startswith(OF_THE_HOUSE) else f"{language_in_use()}:"
+    return CONVERSATION + language + (f"{owner}.{key}" if key in keys else key)
 
 
 class Recent:

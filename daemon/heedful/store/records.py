@@ -1,7 +1,8 @@
 """The plain data that plans and the history are made of."""
 
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from heedful.conversation.exchange import Turn
@@ -29,6 +30,17 @@ class Step:
     @property
     def is_undo(self) -> bool:
         return self.action.startswith("undo.")
+
+
+def encode_step(step: Step, language: str) -> str:
+    return json.dumps({**asdict(step), "language": language})
+
+
+def decode_step(text: str) -> tuple[Step, str]:
+    """With the language of its words, which older rows lack."""
+    fields = json.loads(text)
+    language = fields.pop("language", "")
+    return Step(**fields), language
 
 
 @dataclass(frozen=True)

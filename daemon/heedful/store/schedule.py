@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 from heedful.clock import Clock
+from heedful.store.language import language_in_use
 
 if TYPE_CHECKING:
     from heedful.store.database import Database
@@ -76,6 +77,8 @@ class Scheduled:
     label: str
     timing: Countdown | Appointment
     id: int | None = None
+    # In which it was set, and rings. It is stored in the timing's JSON; older rows have none.
+    language: str = field(default="", compare=False)
 
     @property
     def paused(self) -> bool:
@@ -87,7 +90,8 @@ class Scheduled:
 
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Scheduled":
-        timing = fields["timing"]
+        timing = dict(fields["timing"])
+        fields = {"language": timing.pop("language", ""), **fields}
         if "local" in timing:
             timing = {k: tuple(value) if isinstance(value, list) else value for k, value in timing.items()}
             return Scheduled(**{**fields, "timing": Appointment(**timing)})
@@ -112,7 +116,10 @@ class Schedule:
         return next((entry for entry in self.all() if entry.id == entry_id), None)
 
     def put(self, entry: Scheduled) -> int:
-        timing = json.dumps(asdict(entry.timing))
+        """One that is changed keeps its language, which is that of its label."""
+        before = self.get(entry.id) if entry.id else None
+        language = before.language if before else entry.language or language_in_use()
+        timing = json.dumps({**asdict(entry.timing), **({"language": language} if language else {})})
         return self._database.insert(
             "REPLACE INTO schedule VALUES (?, ?, ?, ?)", entry.id, entry.kind, entry.label, timing
         )

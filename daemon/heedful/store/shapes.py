@@ -63,9 +63,13 @@ def _fits(value: Any, hint: Any) -> bool:
     return hint is Any or type(value) is hint
 
 
+def _shed_language(fields: Any) -> bool:
+    return isinstance(fields, dict) and _fits(fields.pop("language", ""), str)
+
+
 def _schedule(_: int, kind: Kind, label: str, text: str) -> bool:
     fields = json.loads(text)
-    if not _fits(fields, Appointment if "local" in fields else Countdown):
+    if not (_shed_language(fields) and _fits(fields, Appointment if "local" in fields else Countdown)):
         return False
     timing = Scheduled.from_json({"kind": kind, "label": label, "timing": fields}).timing
     if isinstance(timing, Countdown):
@@ -103,7 +107,7 @@ def _turn(*row: Any) -> bool:
 def _step(*row: Any) -> bool:
     step, call, undo = (None if row[column] is None else json.loads(row[column]) for column in (3, 4, 10))
     named = call is None or (set(call) == {"intent", "words"} and _fits(call["words"], Mapping[str, Any]))
-    return named and _fits(step, Step) and _fits(undo, Step | None)
+    return named and _shed_language(step) and _fits(step, Step) and _fits(undo, Step | None)
 
 
 _CONTENTS: dict[str, Callable[..., bool]] = {

@@ -21,7 +21,7 @@ class Store:
         self.journal = Journal(self.database, clock)
         self.lists = Lists(self.database)
         self.memory = Memory(self.database)
-        self.notices = Notices(self.database)
+        self.notices = Notices(self.database, self.memory)
         self.schedule = Schedule(self.database, clock)
 
     def forget(self, since: float = float("-inf")) -> int:

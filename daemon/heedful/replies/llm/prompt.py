@@ -48,6 +48,7 @@ class PromptWriter:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.llm
         self._language = settings.language
+        self._history_is_mixed = len(settings.spoken) > 1
         self._since = float("-inf")
 
     def write(self, query: Query, share: float = 1.0) -> list[Message]:
@@ -112,7 +113,7 @@ class PromptWriter:
 
     def _instructions(self, query: Query) -> str:
         parts = [_ROLE, _WITH_TOOLS if self._settings.tools and query.tools else _WITHOUT_TOOLS]
-        if self._language != "en":
+        if self._language != "en" or self._history_is_mixed:
             parts.append(f'Answer in the language whose ISO code is "{self._language}".')
         return " ".join([*parts, self._settings.instructions]).strip()
 

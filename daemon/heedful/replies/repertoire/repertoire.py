@@ -41,7 +41,7 @@ class Repertoire:
         self._guests = load_skills(settings.skills.folders)
         skills = [
             command_skill(settings.commands),
-            own_routines(settings.routines),
+            own_routines(settings.routines, settings.language),
             *self._guests,
             *set_up(settings),
             *built_in(current().code),

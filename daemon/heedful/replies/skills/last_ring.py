@@ -12,7 +12,7 @@ _SNOOZABLE_S = 600.0
 
 def note_ring(context: Context, entry: Scheduled) -> None:
     for key in (_LAST_RING, _NOTHING_SET_SINCE_RING):
-        context.recent.put(key, [entry.kind, entry.label])
+        context.recent.put(key, [entry.kind, entry.label, entry.language])
 
 
 def note_something_set(context: Context) -> None:
@@ -23,6 +23,10 @@ def snoozable(context: Context) -> tuple[Kind, str] | None:
     """Its kind and label."""
     ring = context.recent.get(_LAST_RING, _SNOOZABLE_S)
     return (ring[0], ring[1]) if ring else None
+
+
+def language_of_ring(context: Context) -> str:
+    return "".join((context.recent.get(_LAST_RING, _SNOOZABLE_S) or ())[2:])
 
 
 def just_rang(context: Context) -> bool:

@@ -33,11 +33,12 @@ def plan_of(routine: Routine) -> Plan:
 
 
 @lru_cache(maxsize=4)
-def own_routines(routines: tuple[Routine, ...]) -> Skill:
+def own_routines(routines: tuple[Routine, ...], language: str = "") -> Skill:
     own = Skill("own_routine")
     for number, routine in enumerate(routines, 1):
         try:
-            _add(own, routine)
+            if routine.language in ("", language):
+                _add(own, routine)
         except TemplateError as error:
             raise ConfigError(f"routines[{number}].phrases: {error}") from error
     return own

@@ -23,13 +23,13 @@ def snooze_again(context: Context, duration: Duration | None = None) -> Answer:
     if not ring or not 1 <= seconds <= DAY_S:
         return None
     arguments = {"kind": ring[0], "label": ring[1], "seconds": seconds}
+    arguments["language"] = last_ring.language_of_ring(context)  # it is still the alarm of whoever set it
     return Step("alarm.snooze", say("snooze.step", length=phrasing.length(seconds)), ring[0], arguments)
 
 
 @skill.action("alarm.snooze")
 def _snooze(context: Context, step: Step) -> Result:
     seconds = step.arguments["seconds"]
-    entry = Scheduled(
-        step.arguments["kind"], step.arguments["label"], Countdown.start(context.clock, seconds)
-    )
+    timing, language = Countdown.start(context.clock, seconds), step.arguments.get("language", "")
+    entry = Scheduled(step.arguments["kind"], step.arguments["label"], timing, language=language)
     return scheduling.add(context, entry, say("snooze.done", length=phrasing.length(seconds)))

@@ -4,6 +4,7 @@ from heedful.languages import say
 from heedful.replies import phrasing
 from heedful.replies.place import last_said
 from heedful.replies.skill import Answer, Context, Plan, Skill
+from heedful.store.language import is_in_use
 
 _UNDOABLE_S = 3600.0
 
@@ -29,6 +30,8 @@ def undo(context: Context) -> Answer:
     done = [stored for stored in steps if stored.state == "done" and not stored.step.is_undo]
     if not done:
         return say("talk.nothing_to_undo")
+    if not is_in_use(done[0].language):  # most likely it was somebody else's
+        return say("talk.undo_elsewhere")
     undos = tuple(stored.undo for stored in reversed(done) if stored.undo)
     lasting = [stored.step.summary for stored in done if not stored.undo]
     return Plan(undos, say("talk.cannot_undo", steps=phrasing.steps(lasting, "or")) if lasting else "")

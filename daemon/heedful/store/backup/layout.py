@@ -19,6 +19,8 @@ _SECRETS = ("key_file", "token_file", "password_file")
 def places(settings: Settings) -> dict[str, Path]:
     """Each file or folder by its name in an archive."""
     found = {f"words/{number}": path for number, path in enumerate(settings.conversation.words, 1)}
+    for code, own in settings.languages.items():
+        found |= {f"words/{code}-{number}": path for number, path in enumerate(own.words, 1)}
     for section in fields(settings):
         if is_dataclass(values := getattr(settings, section.name)):
             for key in (*_SECRETS, "ca_file", "certificate_file"):
