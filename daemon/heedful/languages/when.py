@@ -324,6 +324,14 @@ class When:
         return [hour, hour + 12]
 
 
+def joins_period(old: When | None, new: When) -> bool:
+    """Whether they can be halves of one period, as "tomorrow" and "from one to four" can."""
+    if old is None:
+        return True
+    is_a_time = old.after_s is None and new.after_s is None
+    return is_a_time and old.said().keys().isdisjoint(new.said()) and not (old.names_day and new.names_day)
+
+
 def _add_months(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))

@@ -43,11 +43,3 @@ def read_period(words: Words, at: int) -> Readings:
             unit = word_at(words, end)
             if (unit == "day" or (coming and unit in ("days", "weeks"))) and 0 < count < _MAX_DAYS:
                 yield end + 1, When(days_ahead=0, span=count * (7 if unit == "weeks" else 1)), 0.0
-
-
-def joins_period(old: When | None, new: When) -> bool:
-    """Whether they can be halves of one period, as "tomorrow" and "from one to four" can."""
-    if old is None:
-        return True
-    is_a_time = old.after_s is None and new.after_s is None
-    return is_a_time and old.said().keys().isdisjoint(new.said()) and not (old.names_day and new.names_day)

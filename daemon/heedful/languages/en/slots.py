@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from heedful.languages.en.durations import read_duration, read_durations
 from heedful.languages.en.ingredients import read_ingredient
 from heedful.languages.en.numbers import is_numeral, read_ordinal, read_signed
-from heedful.languages.en.periods import joins_period, read_period
+from heedful.languages.en.periods import read_period
 from heedful.languages.en.places import read_known_place, read_place
 from heedful.languages.en.quantities import read_quantity, read_unit
 from heedful.languages.en.sums import read_sum
@@ -14,7 +14,7 @@ from heedful.languages.en.times import joins, read_clock, read_when
 from heedful.languages.en.towns import read_town
 from heedful.languages.en.vocabulary import ASKING, COURTESY, SOFT, WEIGHTY
 from heedful.languages.values import Duration, SlotType, amended_quantity
-from heedful.languages.when import When
+from heedful.languages.when import When, joins_period
 from heedful.languages.words import Words, after, word_at, word_set
 
 _TEXT_WORD_COST = 0.06  # above a courtesy's cost and below a soft word's, so only the former is dropped

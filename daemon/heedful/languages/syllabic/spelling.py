@@ -15,6 +15,10 @@ _RECOGNISER_MARKS = re.compile(r"\[(\d+)\]|<UNK>")  # Vosk's
 _SUM = re.compile(r"[\d)] ?[-+*/×÷^−] ?[-(\d]")
 
 
+class AfterSpace(str):
+    """A token that had a space or punctuation before it. It is equal to one that had none."""
+
+
 @dataclass(frozen=True)
 class Syllables:
     fillers: str
@@ -30,12 +34,17 @@ class Syllables:
         pieces = [piece for piece in _PIECE.finditer(plain) if is_sum or piece[0] not in "()"]
         starts = [*(piece.start() for piece in pieces), len(text)]
         return [
-            Token(piece[0].casefold().replace(",", "").replace("−", "-"), text[start:end])
+            Token(_word(piece), text[start:end])
             for piece, start, end in zip(pieces, starts, starts[1:], strict=False)
         ]
 
     def singular(self, word: str) -> str:
         return word
+
+
+def _word(piece: re.Match[str]) -> str:
+    word, before = piece[0].casefold().replace(",", "").replace("−", "-"), piece.string[: piece.start()]
+    return word if before[-1:].isalnum() else AfterSpace(word)
 
 
 def _narrow(character: str) -> str:
