@@ -94,6 +94,17 @@ def test_the_singer_is_never_a_user(engines):
         assert not commands(playing.until(7))
 
 
+def test_a_programme_that_says_the_wake_word_wakes_nothing_even_uncancelled(engines):
+    call, other = user_saying("Hey Jarvis."), user_saying("And now the weather.")
+    programme = np.concatenate([silence(RATE), call, silence(RATE), other, silence(5 * RATE)])
+    sounds = silence(30 * RATE)
+    lay(sounds, call, 1.2)  # as when the reference has slipped
+    lay(sounds, call, 6)
+    with session(PLAIN, engines, Stage(30, sounds=sounds), at_level(programme, -14)) as playing:
+        assert not [note for note in playing.until(6) if note.type == "woke"]
+        assert [note for note in playing.until(8) if note.type == "woke"]
+
+
 def test_stop_ends_the_ring_then_the_reply_then_the_music_which_a_cut_does_not_flush(engines):
     with scene(engines) as playing:
         speaker, player = playing.run.speaker, playing.jukebox.player

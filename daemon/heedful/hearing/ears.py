@@ -9,7 +9,7 @@ import numpy as np
 from heedful.audio._native import Stir, energy
 from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.front_end import FrontEnd
-from heedful.audio.samples import BLOCK_S, Samples, level_db
+from heedful.audio.samples import BLOCK_S, RATE, Samples, level_db, silence
 from heedful.hearing.tape import Tape
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.wake_word import WakeWord, word_heard
@@ -24,6 +24,7 @@ _PAUSE_S = 0.3
 _OPENING_S = 1.2
 _SHORTEST_CALL_S = 0.2
 _RUN_UP_S = 0.3
+_OWN_WAKE_S = 1.5  # of what was played: the word, and the way from loudspeaker to microphone
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Opening:
     began: float
     last_voiced: float
     audio: Samples
+    played: Samples | None = None  # by the loudspeaker meanwhile, if anything
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,19 @@ class Noticed:
 
 
 class Ears:
-    def __init__(self, front_end: FrontEnd, activity: VoiceActivity, wake_word: WakeWord, tape: Tape) -> None:
+    def __init__(
+        self,
+        front_end: FrontEnd,
+        activity: VoiceActivity,
+        wake_word: WakeWord,
+        tape: Tape,
+        played: Tape | None = None,
+    ) -> None:
         self._front_end = front_end
         self._activity = activity
         self._wake_word = wake_word
         self._tape = tape
+        self._played = played or Tape()
         self._stir = Stir()
         self._stirred_at = 0.0
         self._unheard: deque[Samples] = deque(maxlen=round(_WAKE_RUN_UP_S / BLOCK_S))
@@ -64,6 +74,7 @@ class Ears:
         """The models rest in a hush: while there is only steady noise, or only the speaker's own voice."""
         cleaned = self._front_end.process(captured, reference)
         self._tape.write(cleaned.linear, captured.end)
+        self._played.write(captured.reference, captured.end)
         self._unheard.append(cleaned.linear)
         level, near = level_db(cleaned.gated), cleaned.near_voice
         stirs = self._stir.measure(cleaned.linear) > _STIRRING_DB
@@ -80,9 +91,10 @@ class Ears:
         # Porcupine hears through any gain, so it can find its word in the faintest residue of a reply.
         somebody = near is None or captured.end - self._voice_at < _WAKE_AFTER_VOICE_S
         woke = self._hears_wake_word() and somebody
+        word = word_heard(self._wake_word) if woke else ""
         if woke:
             self._opened_at = None
-        word = word_heard(self._wake_word) if woke else ""
+            woke = not self._played_wake_word(captured.end)
         return Noticed(
             speech, near or 0.0, level, woke, False, self._opening(captured.end), word, cleaned.doubted
         )
@@ -91,6 +103,12 @@ class Ears:
         blocks = [self._unheard.popleft() for _ in range(min(len(self._unheard), _CATCH_UP_BLOCKS))]
         return self._wake_word.hear(np.concatenate(blocks))
 
+    def _played_wake_word(self, now: float) -> bool:
+        """A radio programme may say it, and some of that gets past a canceller that is still learning."""
+        played = self._played.read(now - _OWN_WAKE_S, now)
+        pause = silence(RATE // 4)
+        return bool(played.any()) and self._wake_word.hear(np.concatenate([pause, played, pause]))
+
     def _opening(self, now: float) -> Opening | None:
         began = self._opened_at
         if began is None or (now - began < _OPENING_S and now - self._voice_at <= _PAUSE_S):
@@ -98,7 +116,8 @@ class Ears:
         self._opened_at = None
         if self._voice_at - began < _SHORTEST_CALL_S:
             return None
-        return Opening(began, self._voice_at, self._tape.read(began - _RUN_UP_S, now))
+        audio, played = (tape.read(began - _RUN_UP_S, now) for tape in (self._tape, self._played))
+        return Opening(began, self._voice_at, audio, played if played.any() else None)
 
     def forget(self) -> None:
         self._opened_at = None

@@ -84,7 +84,9 @@ def follow_voices(voices: Voices, job: LearnVoice | LearnRival | ForgetVoice) ->
 def check_wake(check: Callable[[Samples], bool], opening: Opening) -> Job:
     try:
         if check(opening.audio):
-            yield events.Woke((opening.began, opening.last_voiced), word_heard(check))
+            woke = events.Woke((opening.began, opening.last_voiced), word_heard(check))
+            if opening.played is None or not check(opening.played):  # or the loudspeaker said it
+                yield woke
     except Exception:
         log.exception("the second opinion on the wake word failed")
 

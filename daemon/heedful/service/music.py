@@ -4,7 +4,6 @@ with no wake word, an alarm's station, and a word about what would not play."""
 import logging
 from collections.abc import Callable
 
-from heedful.audio.card import Captured
 from heedful.audio.samples import Samples
 from heedful.conversation.events import Event, Frame, Pressed, Silence
 from heedful.conversation.exchange import Announcement
@@ -27,7 +26,7 @@ _RIVALS_WITHIN = 2.0
 
 
 class Music:
-    """`hear` belongs to the capture thread, and the rest to the core's."""
+    """It belongs to the core's thread. `played` is the tape of the loudspeaker."""
 
     def __init__(
         self,
@@ -35,6 +34,7 @@ class Music:
         language: str,
         engines: Engines,
         tape: Tape,
+        played: Tape,
         runner: Runner,
         note: Callable[[Note], None],
     ) -> None:
@@ -42,7 +42,7 @@ class Music:
         self._engines = {language: engines, **engines.others}
         self._tape, self._runner = tape, runner
         self._note = note
-        self._played = Tape()
+        self._played = played
         self._spotter = Spotter()
         self._spotted: list[str] = []  # by the recogniser's thread
         self._ducked = False
@@ -52,10 +52,6 @@ class Music:
     @property
     def sounding(self) -> bool:
         return self._player.playing
-
-    def hear(self, captured: Captured) -> None:
-        if self._player.playing:
-            self._played.write(captured.reference, captured.end)
 
     def takes(self, event: Event, state: State) -> bool:
         """The button and `heedful stop` end the newest sound first, and the music is the oldest."""

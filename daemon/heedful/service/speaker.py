@@ -57,7 +57,8 @@ class Speaker:
         self._card = card
         self._runner = runner
         self.tape = tape = Tape()
-        self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape)
+        played = Tape()
+        self._ears = Ears(FrontEnd(settings.echo), engines.activity, engines.wake_word, tape, played)
         self.voices = Voices(tape, engines.voiceprinter)
         self._tongues = {
             language: Tongue(
@@ -76,7 +77,9 @@ class Speaker:
         self._cancellation = Cancellation()  # the current reply's
         self.poller = jobs.Poller(responder, runner)
         self._pacer = Pacer(card.set_pace)
-        self._music = jukebox and Music(jukebox, settings.language, engines, tape, runner, self._carry_out)
+        self._music = jukebox and Music(
+            jukebox, settings.language, engines, tape, played, runner, self._carry_out
+        )
         self._was_muted = False
         self._audibly_ducked = False
 
@@ -95,8 +98,6 @@ class Speaker:
         if muted:
             self._pacer.add(Frame(captured.end, reply=reply, position=position), hushed=True)
             return
-        if self._music:
-            self._music.hear(captured)
         noticed = self._ears.hear(captured, self._card.reference)
         if noticed.opening and self._check_wake and not self._was_called():
             self._runner.submit("recogniser", jobs.check_wake(self._check_wake, noticed.opening))
