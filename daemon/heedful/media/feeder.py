@@ -17,7 +17,7 @@ from heedful.config.media import MediaSettings
 from heedful.media.memory import Place
 from heedful.media.noise import make_noise
 from heedful.media.pipe import Pipe
-from heedful.media.track import Sound, Track, Unplayable, Unreachable, one_line
+from heedful.media.track import CutShort, Sound, Track, Unplayable, Unreachable, one_line
 
 log = logging.getLogger(__name__)
 
@@ -95,6 +95,8 @@ class Feeder:
                     break
                 raise Unreachable("the stream ended")
             except Unplayable as error:
+                if isinstance(error, CutShort) and self.track.is_relayed and self.started:
+                    break  # its length was made up, for players that need one
                 failures = 0 if self._fed_s - fed_before > _STEADY_S else failures + 1
                 mendable = isinstance(error, Unreachable) or self.track.kind == "station"
                 if not (mendable and self.started) or failures >= len(RETRY_S):

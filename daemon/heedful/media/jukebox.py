@@ -140,12 +140,12 @@ class Jukebox:
         shuffled = choice.shuffled or (shuffled and choice.tracks[0].kind == "song")
         self.player.play(choice.tracks, shuffled, choice.at)
 
-    def play_address(self, url: str, title: str = "") -> None:
+    def play_address(self, url: str, title: str = "", cast: bool = False) -> None:
         if not is_web_address(url) or len(url) > _MAX_REQUEST_CHARS:
             raise HeedfulError(
                 f"give an http:// or https:// address of up to {_MAX_REQUEST_CHARS} characters"
             )
-        self.play(Choice("music", title, [Track("address", url, one_line(title))]))
+        self.play(Choice("music", title, [Track("address", url, one_line(title), cast=cast)]))
 
     def set_volume(self, volume: int) -> None:
         self._keep(volume=min(100, max(0, volume)))
@@ -252,8 +252,8 @@ class Jukebox:
             level *= gain(-self.settings.ducked_db * around.ducked)
             level *= 1 if left_s is None else min(1.0, left_s / SLEEP_FADE_S) ** 2
             # Talk waits, so that none of it is missed. So does the start of what has just been asked for.
-            held = around.ducked and (
-                self._unheard or (feeder is not None and feeder.track.kind == "podcast")
+            held = self.player.holding or (
+                around.ducked and (self._unheard or (feeder is not None and feeder.track.kind == "podcast"))
             )
             # The echo canceller knows only the sum of the channels, so a request is heard over nothing else.
             self.mixer.music.set_level(level, self.settings.stereo and not around.ducked, held)

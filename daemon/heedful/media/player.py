@@ -16,6 +16,7 @@ from heedful.thread_names import named
 
 log = logging.getLogger(__name__)
 
+HOLD_S = 600.0
 _MAX_SKIPPED = 5  # in a row; by then the disk or the network has gone
 _BACK_RESTARTS_AFTER_S = 10.0  # long enough to ask in
 
@@ -27,7 +28,8 @@ class Trouble:
 
 
 class Player:
-    """A pause lets go of the file or connection and keeps only the place, so it can last for days."""
+    """A pause lets go of the file or connection and keeps only the place, so it can last for days.
+    What another player has sent stays open for `HOLD_S`, since it may have no place to come back to."""
 
     def __init__(
         self,
@@ -47,7 +49,13 @@ class Player:
         self._order: list[int] = []
         self._at = 0
         self._paused: tuple[Track, float | None] | None = None
+        self._held: tuple[Feeder, threading.Timer] | None = None
         self._skipped = 0
+
+    @property
+    def holding(self) -> bool:
+        """It is paused with its sound still queued, which the mixer must keep."""
+        return self._held is not None
 
     @property
     def playing(self) -> bool:
@@ -73,12 +81,18 @@ class Player:
             if feeder := self.feeder:
                 position_s = feeder.position_s if feeder.started and feeder.track.seekable else None
                 self._paused = feeder.track, position_s
-                self._halt()
+                if feeder.track.cast:
+                    self._hold(feeder)
+                else:
+                    self._halt()
                 self._on_change()
 
     def resume(self) -> bool:
         with self._lock:
-            if self._paused and not self.feeder:
+            if self._held:
+                self.feeder, self._paused = self._release(), None
+                self._on_change()
+            elif self._paused and not self.feeder:
                 self._skipped = 0
                 self._start(*self._paused)
             return self.playing
@@ -126,8 +140,28 @@ class Player:
                 self._at = self._order.index(now)
             self._on_change()
 
+    def _hold(self, feeder: Feeder) -> None:
+        expiry = threading.Timer(HOLD_S, self._drop_held, [feeder])
+        expiry.daemon = True
+        self._held, self.feeder = (feeder, expiry), None
+        expiry.start()
+
+    def _release(self) -> Feeder | None:
+        held, self._held = self._held, None
+        if held:
+            held[1].cancel()
+        return held[0] if held else None
+
+    def _drop_held(self, feeder: Feeder) -> None:
+        with self._lock:
+            if self._held and self._held[0] is feeder:
+                self._halt()
+                if feeder.track.is_relayed:
+                    self._paused = None
+                self._on_change()
+
     def _halt(self) -> None:
-        if feeder := self.feeder:
+        if feeder := self.feeder or self._release():
             feeder.cancel()
             if feeder.started and (place := feeder.place):
                 self._keep_place(place)
@@ -166,6 +200,7 @@ class Player:
         with self._lock:
             if feeder is self.feeder:
                 (self._after_failure if failed else self._after_end)(feeder)
+            self._drop_held(feeder)
 
     def _after_end(self, feeder: Feeder) -> None:
         self._skipped = 0

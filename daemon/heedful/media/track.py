@@ -21,6 +21,10 @@ class Unreachable(Unplayable):
     """Another try may succeed."""
 
 
+class CutShort(Unreachable):
+    """The server closed the connection in good order, but before the length that it had given."""
+
+
 @dataclass(frozen=True)
 class Episode:
     id: str
@@ -38,6 +42,12 @@ class Track:
     genre: str = ""
     length_s: float = 0.0  # 0 if it is endless or unknown
     episode: Episode | int = 0  # of a podcast; until the feed is read, a count back from the latest
+    cast: bool = False  # another player has sent it here
+
+    @property
+    def is_relayed(self) -> bool:
+        """It may be a whole queue as one stream, as Music Assistant's are: opened again, it starts over."""
+        return self.cast and not self.seekable
 
     @property
     def seekable(self) -> bool:

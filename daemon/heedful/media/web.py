@@ -16,7 +16,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from heedful import __version__
 from heedful.config.media import is_web_address
-from heedful.media.track import Unplayable, Unreachable
+from heedful.media.track import CutShort, Unplayable, Unreachable
 from heedful.network import describe, tls_context
 
 PATIENCE_S = 10.0
@@ -129,7 +129,7 @@ class Download(io.RawIOBase):
         try:
             data = self._receive(len(buffer))
             if not data and self.size:
-                raise Unreachable("the server hung up early")
+                raise CutShort("the server hung up early")
         except (Unplayable, *_FAULTS) as error:
             self.failure = error if isinstance(error, Unplayable) else Unreachable(describe(error))
             return 0
