@@ -12,6 +12,7 @@ from pathlib import Path
 
 from homeassistant import bootstrap, config_entries, core, core_config, loader
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
+from homeassistant.components.http.config import async_get_and_load_store
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry, device_registry, entity_registry
 from homeassistant.setup import async_setup_component
@@ -153,6 +154,8 @@ async def write_token(hass, path, group):
 
 async def serve(hass, folder):
     await hass.async_start()
+    # A port from YAML is only on trial: after five minutes it would restart without it.
+    (await async_get_and_load_store(hass)).async_cancel_revert()
     await write_token(hass, folder / "admin-token", "system-admin")
     await write_token(hass, folder / "token", "system-users")
     stopping = asyncio.Event()

@@ -1,10 +1,12 @@
 """A real Home Assistant that finds ESPHome devices and has a to-do list: home_assistant_voice.py FOLDER PORT.
 
-Runs in Home Assistant's environment, with mDNS on loopback only. Its speech engines are stand-ins: the
-recogniser writes what it is sent to FOLDER/answer.pcm.
+Runs in Home Assistant's environment, with mDNS on loopback only. Its speech engines and its agent are
+stand-ins: the recogniser writes what it is sent to FOLDER/answer.pcm, and the agent notes each turn among the
+calls. The house is that of home_assistant_instance.py.
 """
 
 import asyncio
+import json
 import runpy
 import sys
 from pathlib import Path
@@ -13,11 +15,11 @@ from homeassistant import bootstrap, config_entries, core, core_config, loader
 from homeassistant.helpers import device_registry, intent
 from homeassistant.setup import async_setup_component
 
-serve = runpy.run_path(str(Path(__file__).with_name("home_assistant_instance.py")))["serve"]
+INSTANCE = runpy.run_path(str(Path(__file__).with_name("home_assistant_instance.py")))
 
 
 async def add_speech_engines(hass, folder):
-    from homeassistant.components import assist_pipeline, stt, tts
+    from homeassistant.components import assist_pipeline, conversation, stt, tts
 
     class Recogniser(stt.SpeechToTextEntity):
         _attr_name = "Stand in"
@@ -40,11 +42,24 @@ async def add_speech_engines(hass, folder):
         async def async_get_tts_audio(self, message, language, options):
             return "mp3", b"never fetched"
 
+    class Agent(conversation.ConversationEntity):
+        _attr_name = "Stand in"
+        supported_languages = ("en",)
+
+        async def _async_handle_message(self, user_input, chat_log):
+            with (folder / "calls.jsonl").open("a") as file:
+                print(json.dumps(["agent", user_input.extra_system_prompt]), file=file)
+            response = intent.IntentResponse(user_input.language)
+            response.async_set_speech("The agent has seen to it.")
+            return conversation.ConversationResult(response, chat_log.conversation_id)
+
+    await hass.data[conversation.DATA_COMPONENT].async_add_entities([Agent()])
     await hass.data[stt.DATA_COMPONENT].async_add_entities([Recogniser()])
     await hass.data[tts.DATA_COMPONENT].async_add_entities([Voice()])
     await assist_pipeline.async_update_pipeline(
         hass,
         assist_pipeline.async_get_pipeline(hass),
+        conversation_engine="conversation.stand_in",
         stt_engine="stt.stand_in",
         stt_language="en",
         tts_engine="tts.stand_in",
@@ -99,16 +114,17 @@ async def main(folder, port):
     hass.config.components.add("bluetooth")
     for component in (
         *("homeassistant", "http", "auth", "websocket_api", "api", "conversation", "media_source"),
-        *("zeroconf", "assist_satellite", "esphome", "local_todo"),
+        *("zeroconf", "assist_satellite", "esphome", "local_todo", "lock", "light"),
     ):
         assert await async_setup_component(hass, component, config), component
     await add_speech_engines(hass, folder)
     add_test_services(hass)
+    INSTANCE["furnish"](hass, folder / "calls.jsonl")
     if not hass.config_entries.async_entries("local_todo"):
         await hass.config_entries.flow.async_init(
             "local_todo", context={"source": "user"}, data={"todo_list_name": "Shop"}
         )
-    await serve(hass, folder)
+    await INSTANCE["serve"](hass, folder)
 
 
 if __name__ == "__main__":

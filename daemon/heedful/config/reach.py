@@ -43,6 +43,7 @@ class SatelliteSettings:
     name: str = ""
     key_file: Path | None = None  # without one, a key is made and kept in the data folder
     advertise: bool = True
+    trust_agent: bool = False  # free talk goes to Home Assistant's conversation agent unconfirmed
 
     def __post_init__(self) -> None:
         if self.listen or self.name or self.key_file:

@@ -15,9 +15,9 @@ from heedful.config.reach import SatelliteSettings
 from heedful.config.settings import Settings
 from heedful.replies.responder import open_responder
 from heedful.service.live import Live
-from heedful.service.satellite.announcer import repeats
 from heedful.service.satellite.attachment import attach_satellite
 from heedful.service.satellite.identity import KEY_FILE, encryption_key
+from heedful.service.satellite.interview import repeats
 from heedful.service.satellite.taps import Taps
 from heedful.system_clock import SystemClock
 from tests.fakes.servers import free_port

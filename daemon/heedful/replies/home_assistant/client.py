@@ -25,6 +25,7 @@ from heedful.unicode import read_json
 _CONNECT_S = 2.0
 _MAX_MESSAGE_BYTES = 4_000_000
 _BUILT_IN_AGENT = "conversation.home_assistant"
+_LANGUAGES = {"zh": "zh-CN"}  # it has three kinds of Chinese, and this is Mandarin in simplified characters
 _DEVICE_ID_SINCE = (2026, 3)  # before, the dry run takes a device but `conversation/process` refuses it
 # The library's debug log shows every frame, the token's too. This logger is outside the logging tree.
 _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
@@ -104,7 +105,7 @@ class Session:
     def __init__(self, settings: Settings, link: Link) -> None:
         self._settings = settings.home_assistant
         self._link = link
-        self._context = {"language": settings.language}
+        self._context = {"language": _LANGUAGES.get(settings.language, settings.language)}
         self._last_id = 0
         self._messages: deque[bytes] = deque()
         self._fragments = b""

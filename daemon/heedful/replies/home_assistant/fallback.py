@@ -41,12 +41,9 @@ class HomeAssistant:
         """No connection outlives its errand."""
 
     def answer(self, query: Query, cancellation: Cancellation) -> Generator[str | Plan, None, None]:
-        text = " ".join(query.request.text.split())
+        text = self._spelt(query.request.text)
         if query.continuing or self.fit(text) == "none":
             return
-        if self._house:
-            # One spelling for one command, so that it is known as done when the user adds to the sentence.
-            text = text.lower().rstrip(" .!?")
         ours = self._house and self._house.is_for_the_house(text)
         urgent = ours or not self._settings.llm.url
         began = time.monotonic()
@@ -57,10 +54,8 @@ class HomeAssistant:
             with Link(timeout_s if urgent else min(timeout_s, _PATIENCE_S)) as link:
                 cancellation.on_cancel(link.abort)
                 session = Session(self._settings, link)
-                plan = self._plan(session, text)
-                mended = self._house.mended(text) if self._house and query.request.addressed else text
-                if not plan and mended != text:
-                    plan = self._plan(session, mended)
+                commands = self._read(session, text, query.request.addressed)
+                plan = self._plan(session, commands) if commands else None
             self._resting_until = float("-inf")
         except Unavailable as error:
             if cancellation.cancelled:
@@ -78,23 +73,42 @@ class HomeAssistant:
         elif ours and query.request.addressed:
             yield say("home.no_match")
 
-    def _plan(self, session: Session, text: str) -> Plan | None:
+    def matches(self, text: str) -> bool:
+        """Whether the dry run knows these words. Nothing is done."""
+        text = self._spelt(text)
+        try:
+            with Link(min(self._settings.home_assistant.timeout_s, _PATIENCE_S)) as link:
+                return self.fit(text) != "none" and bool(
+                    self._read(Session(self._settings, link), text, True)
+                )
+        except Unavailable as error:
+            log.warning("Home Assistant %s: %s", self._settings.home_assistant.address(), error)
+            return False
+
+    def _spelt(self, text: str) -> str:
+        """One spelling for one command, so that it is known as done when the user adds to the sentence."""
+        text = " ".join(text.split())
+        return text.lower().rstrip(" .!?。！？") if self._house else text
+
+    def _read(self, session: Session, text: str, mend: bool) -> list[tuple[str, Reading]]:
+        """The commands in the text, each with what it would do; none unless all of them match."""
         short = (self._house and self._house.bare(text)) or text
         readings = session.dry_run(list(dict.fromkeys([text, short])))
         if _is_usable(readings[0]) and readings[0] != readings[-1]:
-            return self._plan_all(session, [text], readings[:1])
+            return [(text, readings[0])]
         if _is_usable(readings[-1]):
-            return self._plan_all(session, [short], readings[-1:])
+            return [(short, readings[-1])]
         if self._house and (sentences := self._house.parts(short)):
             readings = session.dry_run(sentences)
             if all(map(_is_usable, readings)):
-                return self._plan_all(session, sentences, readings)
-        return None
+                return list(zip(sentences, readings, strict=True))
+        mended = self._house.mended(text) if self._house and mend else text
+        return self._read(session, mended, False) if mended != text else []
 
-    def _plan_all(self, session: Session, sentences: Sequence[str], readings: Sequence[Reading]) -> Plan:
+    def _plan(self, session: Session, commands: Sequence[tuple[str, Reading]]) -> Plan:
         said = ""
         steps: list[Step] = []
-        for text, reading in zip(sentences, readings, strict=True):
+        for text, reading in commands:
             if reading.intent in QUERIES:
                 said = joined(said, sentence(session.process(text).speech or say("home.no_answer")))
                 continue

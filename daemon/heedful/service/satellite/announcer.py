@@ -1,54 +1,27 @@
-"""Home Assistant's announcements and questions. Text is spoken in the speaker's own voice."""
+"""Says Home Assistant's text in the speaker's own voice, and plays its recordings, as replies."""
 
 import asyncio
-import itertools
 import logging
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from difflib import SequenceMatcher
-from typing import Any
+from contextlib import closing
 
 import numpy as np
 
-from heedful.audio.samples import Samples, to_pcm16
 from heedful.config.settings import Settings
-from heedful.conversation.exchange import Announcement, Question, Request, Turn
+from heedful.conversation.exchange import Announcement, Question
 from heedful.conversation.heard import Word
-from heedful.conversation.notes import Note
 from heedful.errors import HeedfulError
 from heedful.languages import in_force, say
 from heedful.service.client import checked_text
 from heedful.service.live import Live
-from heedful.service.satellite.messages import pb
 from heedful.service.satellite.taps import Taps
 from heedful.speaking.speech import Speech
 
 log = logging.getLogger(__name__)
 
 MAX_CLIP_S = 120.0
+POLL_S = 0.05
 _FETCH_S = 30.0
-_RUN_S = 60.0
-_POLL_S = 0.05
-_LEAD_S = 0.3
-_ECHO_SHARE = 0.7
-_CHUNK_BYTES = 2048
-
-Send = Callable[[Any], None]
-
-
-@dataclass(frozen=True)
-class _Answer:
-    audio: Samples
-    is_echo: bool  # it began over the question and has its words, so it may be the speaker's own voice
-
-
-def repeats(answer: str, question: str) -> bool:
-    """By letters, since an echo is heard badly: "any one, the" for "anyone there"."""
-    heard, asked = ("".join(filter(str.isalnum, text.casefold())) for text in (answer, question))
-    runs = SequenceMatcher(None, heard, asked, autojunk=False).get_matching_blocks()
-    return sum(run.size for run in runs if run.size >= min(3, len(heard))) >= _ECHO_SHARE * len(heard)
 
 
 class Announcer:
@@ -57,52 +30,6 @@ class Announcer:
         self._taps = taps
         self._settings = settings
         self._turn = asyncio.Lock()
-        self._numbers = itertools.count(1)
-        self._run: asyncio.Queue[Any] | None = None  # Home Assistant's messages about an answer
-        self._began = self._ended = 0.0  # the last request, on the capture clock
-        self._called = False  # the wake word led it
-        live.subscribe(self._on_note)
-
-    def on_run_message(self, message: Any) -> None:
-        if self._run:
-            self._run.put_nowait(message)
-
-    async def announce(self, text: str, address: str, asks: bool, send: Send) -> None:
-        """Home Assistant waits for `AnnounceFinished`, and after a question for a run, whatever happens."""
-        while asks:
-            answer = await self._ask(text, address)
-            if answer and answer.is_echo:
-                answer = await self._ask(text, address)
-            send(pb.VoiceAssistantAnnounceFinished(success=True))
-            text, asks = await self._send_answer(
-                answer.audio if answer and not answer.is_echo else None, send
-            )
-            if not text:
-                return
-        send(pb.VoiceAssistantAnnounceFinished(success=await self.say(text, address)))
-
-    async def _ask(self, text: str, address: str) -> _Answer | None:
-        answers: list[_Answer] = []
-
-        def take(request: Request, is_command: bool) -> bool:
-            if is_command and self._called:
-                return False
-            audio = self._live.speaker.tape.read(self._began - _LEAD_S, self._ended)
-            is_echo = request.standing == "early" and repeats(request.text, text)
-            if not is_echo:
-                self._live.store.history.add(Turn("user", request.text), time.time())
-            answers.append(_Answer(audio, is_echo))
-            return True
-
-        question = Question(f"satellite.{next(self._numbers)}")
-        self._taps.questions[question.id] = take
-        try:
-            said = await self.say(text, address, question)
-            while said and not answers and self._is_listening():
-                await asyncio.sleep(_POLL_S)
-        finally:
-            self._taps.questions.pop(question.id, None)
-        return answers[0] if answers else None
 
     async def say(self, text: str, address: str, question: Question | None = None) -> bool:
         """Returns when it has ended or been cut. False if it could not be said now."""
@@ -120,55 +47,16 @@ class Announcer:
                 while live.is_waiting(announcement):
                     if live.status().quiet or live.status().fault:
                         return False
-                    await asyncio.sleep(_POLL_S)
+                    await asyncio.sleep(POLL_S)
                 reply = live.speaker.state.reply
                 while reply and (now := live.speaker.state.reply) and now.id == reply.id:
-                    await asyncio.sleep(_POLL_S)
+                    await asyncio.sleep(POLL_S)
             except HeedfulError as error:
                 log.warning("Home Assistant's announcement was not made: %s", error)
                 return False
             finally:
                 self._taps.clips.clear()
         return True
-
-    def _is_listening(self) -> bool:
-        return self._live.status().phase in ("waiting", "listening", "thinking", "speaking")
-
-    def _on_note(self, note: Note) -> None:
-        if note.type in ("speech_started", "woke"):
-            self._began, self._called = note.t, note.type == "woke"
-        elif note.type == "request":
-            self._ended = note.t
-
-    async def _send_answer(self, audio: Samples | None, send: Send) -> tuple[str, bool]:
-        """As sound, since the API takes no text. Gives any reply, and whether that asks something."""
-        self._run = run = asyncio.Queue[Any]()
-        reply, asks = "", False
-        send(pb.VoiceAssistantRequest(start=True))
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_RUN_S):
-                    while True:
-                        message = await run.get()
-                        if isinstance(message, pb.VoiceAssistantResponse):
-                            if message.error:
-                                break
-                            continue
-                        data = {pair.name: pair.value for pair in message.data}
-                        # No sooner: a run that is aborted before it has begun leaves the automation waiting.
-                        if message.event_type == pb.VOICE_ASSISTANT_STT_START:
-                            _stream(audio, send)
-                        elif message.event_type == pb.VOICE_ASSISTANT_INTENT_END:
-                            asks = data.get("continue_conversation") == "1"
-                        elif message.event_type == pb.VOICE_ASSISTANT_TTS_START:
-                            reply = data.get("text", "")
-                        elif message.event_type == pb.VOICE_ASSISTANT_ERROR:
-                            log.warning("Home Assistant could not use the answer: %.60r", data.get("code"))
-                        elif message.event_type == pb.VOICE_ASSISTANT_RUN_END:
-                            break
-        finally:
-            self._run = None
-        return reply, asks
 
     def _fetch(self, address: str, text: str) -> Speech:
         from heedful.media.decoding import Listener, decode
@@ -193,13 +81,3 @@ class Announcer:
         return Speech(
             audio, rate, tuple(Word(word, n * each_s, (n + 1) * each_s) for n, word in enumerate(words))
         )
-
-
-def _stream(audio: Samples | None, send: Send) -> None:
-    if audio is None:
-        send(pb.VoiceAssistantRequest(start=False))
-        return
-    data = to_pcm16(audio).tobytes()
-    for at in range(0, len(data), _CHUNK_BYTES):
-        send(pb.VoiceAssistantAudio(data=data[at : at + _CHUNK_BYTES]))
-    send(pb.VoiceAssistantAudio(end=True))

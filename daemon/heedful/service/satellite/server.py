@@ -18,6 +18,7 @@ from heedful.service.live import Live
 from heedful.service.satellite.advert import advertise
 from heedful.service.satellite.announcer import Announcer
 from heedful.service.satellite.identity import encryption_key, identify
+from heedful.service.satellite.interview import Interview
 from heedful.service.satellite.messages import pb
 from heedful.service.satellite.player import Player
 from heedful.service.satellite.taps import Taps
@@ -43,6 +44,7 @@ class Satellite:
         self._reconfigure = reconfigure
         self._identity, self._key = identify(settings), encryption_key(settings)
         self._player, self._announcer = Player(live), Announcer(live, taps, settings)
+        self._interview = Interview(live, taps, self._announcer, settings)
         self._shown: dict[Wire, Any] = {}  # each subscriber, with the state that it last got
         self._wires: set[Wire] = set()
         self._announcing: set[asyncio.Task[Any]] = set()
@@ -121,10 +123,10 @@ class Satellite:
                 self._set_wake_word(list(message.active_wake_words))
             case pb.VoiceAssistantAnnounceRequest():
                 asks = message.start_conversation
-                if not self._start(self._announcer.announce(message.text, message.media_id, asks, wire.send)):
+                if not self._start(self._interview.announce(message.text, message.media_id, asks, wire.send)):
                     wire.send(pb.VoiceAssistantAnnounceFinished(success=False))
             case pb.VoiceAssistantResponse() | pb.VoiceAssistantEventResponse():
-                self._announcer.on_run_message(message)
+                self._interview.on_run_message(message)
             case pb.VoiceAssistantTimerEventResponse():
                 await asyncio.to_thread(follow_timer, self._live.store, SystemClock(), message)
             case pb.MediaPlayerCommandRequest(has_media_url=True, announcement=True):
