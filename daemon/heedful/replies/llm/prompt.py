@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from heedful.config.settings import Settings
+from heedful.languages import load
 from heedful.replies.fallback import Query
 from heedful.store.records import ActionRecord, Entry
 
@@ -114,13 +115,20 @@ class PromptWriter:
     def _instructions(self, query: Query) -> str:
         parts = [_ROLE, _WITH_TOOLS if self._settings.tools and query.tools else _WITHOUT_TOOLS]
         if self._language != "en" or self._history_is_mixed:
-            parts.append(f'Answer in the language whose ISO code is "{self._language}".')
+            parts.append(_language_instruction(self._language))
         return " ".join([*parts, self._settings.instructions]).strip()
 
     def _latest_part(self, text: str) -> str:
         """A reply so long that it would crowd out its own question keeps its end, where any cut was."""
         limit = self._settings.prompt_chars // 3
         return text if len(text) <= limit else "… " + _CUT_WORD.sub("", text[-limit:])
+
+
+def _language_instruction(code: str) -> str:
+    """A pack words it in its own language, and can name the script and how polite to be."""
+    if (pack := load(code)).code == code:
+        return pack.replies.say("llm.instruction", {})
+    return f'Answer in the language whose ISO code is "{code}".'
 
 
 def may_be_side_talk(query: Query, policy: str) -> bool:
