@@ -33,7 +33,7 @@ REPLY = "This reply is long enough to be talked over for a good few seconds, and
 
 @pytest.fixture(scope="module")
 def korean():
-    hearing = HearingSettings(vosk_model=locate("vosk-ko-test", ModelSettings()))
+    hearing = HearingSettings("vosk", locate("vosk-ko-test", ModelSettings()))
     return Settings("ko", hearing=hearing, voice=VoiceSettings("en_US-ljspeech-medium"))
 
 
@@ -151,7 +151,7 @@ def test_a_worn_decoder_is_renewed_between_streams_and_hears_the_same(engines, y
 
 
 def test_in_english_moonshine_hears_the_request_whatever_vosk_makes_of_it(korean, engines):
-    english = Settings(hearing=korean.hearing)
+    english = Settings(hearing=HearingSettings(vosk_model=korean.hearing.vosk_model))
     pair = load_recogniser(english)
     check = load_wake_check(english, engines.wake_word, pair)
     assert check.moonshine is pair.moonshine

@@ -8,9 +8,12 @@ import heedful
 from heedful.audio.samples import RATE, silence
 from heedful.bench.replay import Run, Stage
 from heedful.bench.scene import at_level, lay, spoken
+from heedful.conversation.heard import written
+from heedful.languages import DEFAULT
+from heedful.languages.demo import Story, story_in
 from heedful.speaking.speech import Voice
 
-_LONGEST_S = 60
+_LONGEST_S = 90
 _LEVEL_DB = -26
 
 
@@ -20,16 +23,20 @@ def order_desk() -> Path:
     return shipped if shipped.exists() else package.parents[1] / "examples" / "order_desk"
 
 
-def _reply_reaches(word: str) -> Callable[[Run], bool]:
+def _reply_reaches(words: str) -> Callable[[Run], bool]:
     def reached(run: Run) -> bool:
         reply = run.speaker.state.reply
-        return reply is not None and any(w.text == word and w.start <= reply.position for w in reply.words)
+        return reply is not None and words in written([w for w in reply.words if w.start <= reply.position])
 
     return reached
 
 
-def _replies_finished(count: int) -> Callable[[Run], bool]:
-    return lambda run: sum(note.type == "reply_finished" for note in run.notes) >= count
+def _answered(run: Run) -> bool:
+    """Nothing has been said yet, or the last request's reply is over."""
+    marks = [
+        note.type for note in run.notes if note.type in ("speech_started", "reply_started", "reply_finished")
+    ]
+    return run.speaker.state.reply is None and marks[-1:] in ([], ["reply_finished"])
 
 
 @dataclass(frozen=True)
@@ -39,29 +46,41 @@ class Line:
     text: str
 
 
-SCRIPT = (
-    Line(lambda run: True, 0.5, "Hey Jarvis, where is my order?"),
-    Line(_reply_reaches("arrive"), 0.2, "Okay, okay, yes."),
-    Line(_reply_reaches("track"), 0.1, "Wait, can I change the address?"),
-    Line(_replies_finished(1), 0.7, "How much is it?"),
-)
+def _script(story: Story) -> tuple[Line, ...]:
+    return tuple(
+        Line(_reply_reaches(line.over) if line.over else _answered, line.delay_s, line.text)
+        for line in story.line
+    )
+
+
+_USUAL = story_in(DEFAULT)
+SCRIPT = _script(_USUAL)
 
 
 class Actor:
     """Speaks each line of the script into the room when its cue comes."""
 
-    def __init__(self, voice: Voice, on_line: Callable[[float, str], None]) -> None:
-        self.stage = Stage(_LONGEST_S, sounds=silence(_LONGEST_S * RATE), seed=1)
-        self._lines = [(line, at_level(spoken(voice, line.text), _LEVEL_DB)) for line in SCRIPT]
+    def __init__(self, voice: Voice, on_line: Callable[[float, str], None], story: Story = _USUAL) -> None:
+        self.stage = Stage(
+            _LONGEST_S,
+            sounds=silence(_LONGEST_S * RATE),
+            reply=story.opening,
+            user_level_db=_LEVEL_DB if story.opening else None,
+            seed=1,
+        )
+        self._lines = [(line, at_level(spoken(voice, line.text), _LEVEL_DB)) for line in _script(story)]
         self._on_line = on_line
         self._speaks_at: float | None = None
+        self._quiet_from = 0.0
         self._over_at: float | None = None
 
     def watch(self, run: Run) -> bool:
         """Whether the story is over."""
         now = run.card.now()
+        if now < self._quiet_from:
+            return False
         if not self._lines:
-            if self._over_at is None and _replies_finished(2)(run):
+            if self._over_at is None and _answered(run):
                 self._over_at = now + 0.5
             return self._over_at is not None and now >= self._over_at
         line, audio = self._lines[0]
@@ -70,6 +89,6 @@ class Actor:
         if self._speaks_at is not None and now >= self._speaks_at:
             lay(self.stage.sounds, audio, now)
             self._on_line(now, line.text)
-            self._speaks_at = None
+            self._speaks_at, self._quiet_from = None, now + len(audio) / RATE
             self._lines.pop(0)
         return False

@@ -16,6 +16,8 @@ from heedful.config.settings import Settings
 from heedful.conversation.events import CardChanged, Event, Pressed, Recite, Set, Silence
 from heedful.conversation.exchange import Preferences
 from heedful.conversation.notes import Note
+from heedful.languages import DEFAULT
+from heedful.languages.speech import sentences_to_time
 from heedful.media.jukebox import Jukebox
 from heedful.replies.responder import open_responder
 from heedful.service.engines import Engines
@@ -165,13 +167,17 @@ class Run:
             self.notes.append(Note(self.card.now(), "scene_ended", note.fields))
 
 
+def _calibration(language: str) -> str:
+    return _CALIBRATION if language == DEFAULT else sentences_to_time(language)[-1]
+
+
 class Replayer:
     """Loaded models, ready for any number of scenes."""
 
     def __init__(self, settings: Settings, engines: Engines) -> None:
         self.settings = settings
         self.engines = engines
-        speech = engines.voice.speak(_CALIBRATION)
+        speech = engines.voice.speak(_calibration(settings.language))
         self._calibration = resample(speech.audio, speech.rate, RATE)
 
     def card(self, stage: Stage, record: bool = True) -> RoomCard:

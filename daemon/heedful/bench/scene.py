@@ -12,6 +12,7 @@ from heedful.audio.files import read_audio
 from heedful.audio.room import Acoustics
 from heedful.audio.samples import RATE, Samples, active_level_db, gain, resample, silence
 from heedful.bench.replay import Stage
+from heedful.bench.user import User
 from heedful.config.tables import Between, Invalid, read_toml
 from heedful.conversation.exchange import MAX_TEXT_CHARS
 from heedful.conversation.replying import MAX_REPLY_CHARS
@@ -45,6 +46,7 @@ class Sound:
     level_db: Level | None = None
     rir: Path | None = None
     loop: bool = False
+    speaker: Annotated[int, Between(0, 10_000)] = 0
 
     def __post_init__(self) -> None:
         if bool(self.file) == bool(self.say.strip()):
@@ -108,7 +110,7 @@ def set_stage(scene: Scene, second_voice: Callable[[], Voice]) -> Stage:
     track = silence(round(scene.duration_s * RATE))
     users_db = Acoustics.echo_db if scene.user_level_db is None else scene.user_level_db
     for sound in scene.sound:
-        audio = read_audio(sound.file) if sound.file else spoken(second_voice(), sound.say)
+        audio = read_audio(sound.file) if sound.file else _said(second_voice(), sound)
         level_db = sound.level_db
         if level_db is None:
             level_db = active_level_db(audio) if sound.file else users_db
@@ -128,6 +130,12 @@ def set_stage(scene: Scene, second_voice: Callable[[], Voice]) -> Stage:
         scene.seed,
         buttons=tuple((button.at_s, button.hold_s) for button in scene.button),
     )
+
+
+def _said(voice: Voice, sound: Sound) -> Samples:
+    if isinstance(voice, User):
+        voice.speaker = sound.speaker
+    return spoken(voice, sound.say)
 
 
 def _read_rir(path: Path) -> Samples:

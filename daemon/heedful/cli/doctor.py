@@ -11,7 +11,6 @@ from heedful.config.settings import Settings, config_path, load_settings
 from heedful.doctor import checks
 from heedful.doctor.finding import Finding
 from heedful.errors import HeedfulError
-from heedful.models.catalogue import default_for, fault
 
 _TOPICS = ("config", "models", "storage", "sound", "panel", "machine", "sources", "recognisers", "speed")
 
@@ -61,12 +60,10 @@ def _examine(config: Path | None, topics: tuple[str, ...], acoustic: bool) -> It
 
 def _usual_topics(settings: Settings) -> tuple[str, ...]:
     """The recognisers are compared only if there are two, and no daemon needs the memory."""
-    vosk = default_for("vosk", settings.language)
-    both = settings.language == "en" and (
-        settings.hearing.vosk_model or (vosk and not fault(vosk, settings.models))
-    )
+    from heedful.doctor.recognisers import can_compare
+
     with suppress(HeedfulError):
-        if both and not checks.daemon_status():
+        if can_compare(settings) and not checks.daemon_status():
             return _TOPICS[:-1]
     return _TOPICS[:-2]
 
@@ -100,7 +97,7 @@ def _measure(settings: Settings, acoustic: bool) -> Iterator[Finding]:
     from heedful.service.engines import load_engines
 
     engines = load_engines(settings)
-    speech, finding = time_voice(engines)
+    speech, finding = time_voice(engines, settings.language)
     yield finding
     yield from time_hearing(settings, engines, speech)
     for own in settings.each_language()[1:]:

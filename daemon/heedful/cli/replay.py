@@ -1,16 +1,14 @@
 import argparse
 from collections import Counter
-from functools import cache, partial
 from pathlib import Path
 
 from heedful.bench.replay import Replayer
 from heedful.bench.scene import read_scene, set_stage
+from heedful.bench.user import User
 from heedful.config.settings import load_settings
 from heedful.errors import HeedfulError
-from heedful.models.catalogue import SCENE_VOICE
 from heedful.service.engines import load_engines
 from heedful.service.scheduler import STEADY, Costs
-from heedful.speaking.piper_voice import load_voice
 
 _COUNTED = ("woke", "request", "ducked", "stopped", "resumed", "reply_finished")
 
@@ -33,9 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise HeedfulError(f"{count} scenes are called {stem!r} and would share a folder; rename one")
     arguments.out.mkdir(parents=True, exist_ok=True)
     replayer = Replayer(settings, load_engines(settings, arguments.steady))
-    second_voice = cache(partial(load_voice, settings, SCENE_VOICE, steady=True))
+    user = User(settings)
     for path, scene in scenes:
-        result = replayer.run(set_stage(scene, second_voice), STEADY if arguments.steady else Costs())
+        result = replayer.run(set_stage(scene, lambda: user), STEADY if arguments.steady else Costs())
         folder = arguments.out / path.stem
         result.save(folder)
         counts = Counter(note.type for note in result.notes)

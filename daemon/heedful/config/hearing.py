@@ -62,9 +62,11 @@ class WakeSettings:
 
 @dataclass(frozen=True)
 class HearingSettings:
-    recogniser: Literal["auto", "vosk", "moonshine"] = "auto"
+    recogniser: Literal["auto", "vosk", "moonshine", "whisper"] = "auto"
     vosk_model: Path | None = None
     tell_voices_apart: bool = True
+    whisper_model: str = ""  # a catalogue name; empty: the first there
+    whisper_threads: Annotated[int, Between(0, 16)] = 0  # 0: half of the cores
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from heedful.doctor.finding import Finding
 from heedful.doctor.levels import check_levels
 from heedful.doctor.probe import Probe
 from heedful.errors import HeedfulError
+from heedful.hearing.recognisers import has_moonshine
 from heedful.hearing.wake_word import load_wake_word
 from heedful.models.catalogue import default_for, directory, fault
 from heedful.models.fetch import essential, helpful
@@ -61,6 +62,7 @@ def check_models(settings: Settings) -> Iterator[Finding]:
     needed = [name for own in each for name in essential(own)]
     optional = {name: without for own in each for name, without in helpful(own).items()}
     vosks = [default_for("vosk", own.language) for own in each]
+    spare = [default_for("vosk", own.language) for own in each if has_moonshine(own)]  # hardly missed
     for name in dict.fromkeys(filter(None, (*needed, *optional, *vosks))):
         problem = fault(name, settings.models, thorough=True)
         if not problem:
@@ -69,7 +71,7 @@ def check_models(settings: Settings) -> Iterator[Finding]:
             whole = False
             where = f"{name} in {directory(settings.models)}"
             yield Finding("fault", "models", f"{where}: {problem}; run `heedful models fetch {name}`")
-        elif name not in vosks:
+        elif name in optional and name not in spare:
             text = f"{name} is not installed, so {optional[name]}; run `heedful models fetch {name}`"
             yield Finding("warning", "models", text)
     if whole and not daemon_status():  # a running one has shown that they load, and memory may be short

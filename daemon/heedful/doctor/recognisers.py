@@ -13,24 +13,22 @@ from heedful.audio.samples import RATE, Samples, active_level_db, gain, resample
 from heedful.config.settings import Settings
 from heedful.conversation.lexicon import tokens
 from heedful.doctor.finding import Finding
-from heedful.hearing.moonshine import Moonshine
-from heedful.hearing.paired import Paired
-from heedful.hearing.recognisers import MOONSHINE, Recogniser, for_requests, vosk_folder
+from heedful.hearing.paired import Divided, Paired
+from heedful.hearing.recognisers import (
+    Recogniser,
+    for_requests,
+    has_moonshine,
+    load_recogniser,
+    vosk_in_reach,
+)
 from heedful.hearing.vosk import Vosk
-from heedful.models.catalogue import locate
+from heedful.languages.speech import speech_facts
+from heedful.models.catalogue import installed, stands_in, whisper_for
 from heedful.service.engines import Engines
 from heedful.speaking.readings import read_aloud
 from heedful.speaking.speech import Voice
 
 TOPIC = "recognisers"
-_REQUESTS = (
-    "Set a timer for twelve minutes.",
-    "Add apples and coffee to my shopping list.",
-    "Remind me to call the dentist on Friday.",
-    "Turn off the lights in the kitchen.",
-    "How many days are there until Christmas?",
-    "Wait, what was the second thing you said?",
-)
 _FEED = round(0.31 * RATE)  # as the daemon feeds one that streams
 _SPEECH_DB, _NOISE_DB = -26, -50
 # Smaller differences are chance, or would not be noticed.
@@ -47,16 +45,20 @@ class Score:
 
 
 def compare_recognisers(settings: Settings, engines: Engines) -> Iterator[Finding]:
-    if settings.language != "en":
-        yield Finding("ok", TOPIC, "only Vosk knows this language, so there is nothing to compare")
+    language = settings.language
+    texts = speech_facts(language).test_requests
+    if not texts or stands_in(settings):
+        lacking = "espeak-ng's voice is too poor" if texts else "this language has no test requests"
+        yield Finding("ok", TOPIC, f"{lacking} to compare recognisers with")
         return
-    requests = [(text, _in_a_room(engines.voice, text, seed)) for seed, text in enumerate(_REQUESTS)]
-    scores = [_score(recogniser, requests) for recogniser in _installed(settings, engines.recogniser)]
+    requests = [(text, _in_a_room(engines.voice, text, seed)) for seed, text in enumerate(texts)]
+    scores = [_score(each, requests, language) for each in _installed(settings, engines.recogniser)]
     for score in scores:
         figures = f"{score.wrong} of {score.words} words wrong, {score.wait_s:.2f} s after a request's end"
         yield Finding("ok", TOPIC, f"{score.name}: {figures}")
     if len(scores) == 1:
-        yield Finding("ok", TOPIC, "Vosk's model is not installed, so there is nothing to compare")
+        absent = "Whisper" if scores[0].name == Vosk.name else "Vosk"
+        yield Finding("ok", TOPIC, f"{absent}'s model is not installed, so there is nothing to compare")
     else:
         yield advice(scores[0], scores[1], for_requests(engines.recogniser).name)
 
@@ -71,17 +73,27 @@ def advice(one: Score, other: Score, in_use: str) -> Finding:
         return Finding("ok", TOPIC, f"they do about as well here; {in_use} hears the requests")
     if better.name == in_use:
         return Finding("ok", TOPIC, f"{in_use} {why} here, and it hears the requests")
-    setting = f'hearing.recogniser = "{"auto" if better.name == Moonshine.name else better.name}"'
+    setting = f'hearing.recogniser = "{better.name if better.name == Vosk.name else "auto"}"'
     return Finding("warning", TOPIC, f"{better.name} {why} here; let it hear the requests", setting)
 
 
 def _installed(settings: Settings, loaded: Recogniser) -> list[Recogniser]:
     if isinstance(loaded, Paired):
         return [loaded.moonshine, loaded.vosk]
-    if isinstance(loaded, Vosk):
-        return [Moonshine(locate(MOONSHINE, settings.models)), loaded]
-    folder = vosk_folder(replace(settings, hearing=replace(settings.hearing, recogniser="auto")))
-    return [loaded, Vosk(folder)] if folder else [loaded]
+    if isinstance(loaded, Divided) and isinstance(loaded.over_replies, Vosk):
+        return [loaded.requests, loaded.over_replies]
+    if not isinstance(loaded, Vosk):
+        folder = vosk_in_reach(settings)
+        return [for_requests(loaded), Vosk(folder)] if folder else [for_requests(loaded)]
+    if not can_compare(settings):
+        return [loaded]
+    other = replace(settings.hearing, recogniser="moonshine" if has_moonshine(settings) else "whisper")
+    return [for_requests(load_recogniser(replace(settings, hearing=other))), loaded]
+
+
+def can_compare(settings: Settings) -> bool:
+    other = has_moonshine(settings) or installed(whisper_for(settings), settings.models)
+    return bool(other and vosk_in_reach(settings))
 
 
 def _in_a_room(voice: Voice, text: str, seed: int) -> Samples:
@@ -92,7 +104,7 @@ def _in_a_room(voice: Voice, text: str, seed: int) -> Samples:
     return np.asarray(audio * gain(_SPEECH_DB - active_level_db(audio)) + noise * gain(_NOISE_DB))
 
 
-def _score(recogniser: Recogniser, requests: list[tuple[str, Samples]]) -> Score:
+def _score(recogniser: Recogniser, requests: list[tuple[str, Samples]], language: str) -> Score:
     wrong, words, waits_s = 0, 0, []
     for text, audio in requests:
         done_at = 0.0  # on the request's own clock, so that falling behind counts
@@ -101,13 +113,13 @@ def _score(recogniser: Recogniser, requests: list[tuple[str, Samples]]) -> Score
             heard = recogniser.transcribe((TOPIC, text), audio[:end], end == len(audio))
             done_at = max(done_at, end / RATE) + time.perf_counter() - began
         waits_s.append(done_at - len(audio) / RATE)
-        said = _spoken(text)
-        changes = difflib.SequenceMatcher(None, said, _spoken(heard)).get_opcodes()
+        said = _spoken(text, language)
+        changes = difflib.SequenceMatcher(None, said, _spoken(heard, language)).get_opcodes()
         wrong += min(len(said), sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal"))
         words += len(said)
     return Score(recogniser.name, wrong, words, median(waits_s))
 
 
-def _spoken(text: str) -> tuple[str, ...]:
+def _spoken(text: str, language: str) -> tuple[str, ...]:
     """So that "12" and "twelve" are one word."""
-    return tokens("".join(reading.spoken + reading.space for reading in read_aloud(text, "en")))
+    return tokens("".join(reading.spoken + reading.space for reading in read_aloud(text, language)))

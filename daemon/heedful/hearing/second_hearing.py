@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 from heedful.conversation.exchange import Strain
 from heedful.conversation.lexicon import tokens
+from heedful.conversation.tokens import holds_any
+from heedful.languages.speech import every_negation
 
 Hearing = tuple[str, float]
 """The words, and how much less likely they are than the best, in log probability."""
@@ -16,9 +18,6 @@ _DESTRUCTIVE_REACH = 1.5
 _CLOSE_CALL = 0.5  # a first hearing is made word by word, so a rival this near may be the likelier one
 _SHORTEST_SHARE = 0.75
 _MOST_COMPARED = 12
-_NEGATIONS = frozenset(
-    tokens("not never without except cannot can't won't don't doesn't didn't isn't shouldn't")
-)
 
 
 def best_hearing(
@@ -32,10 +31,11 @@ def best_hearing(
     distinct: dict[tuple[str, ...], Hearing] = {}
     for hearing in rivals(reach):
         distinct.setdefault(tokens(hearing[0]), hearing)
-    negations = _NEGATIONS.intersection(tokens(first))
+    negations = [word for word in every_negation() if holds_any(first, [word])]
     best, lowest = first, min(_STRAIN_WEIGHT * was.amount, _MAX_REACH) + _CLOSE_CALL
-    for words, (text, behind) in list(distinct.items())[:_MOST_COMPARED]:
-        if behind >= lowest or not negations.issubset(words) or len(text) < _SHORTEST_SHARE * len(first):
+    for text, behind in list(distinct.values())[:_MOST_COMPARED]:
+        denies_less = not all(holds_any(text, [word]) for word in negations)
+        if behind >= lowest or denies_less or len(text) < _SHORTEST_SHARE * len(first):
             continue
         would_be = strain(text)
         reckless = would_be.destroys and not was.destroys and behind > _DESTRUCTIVE_REACH

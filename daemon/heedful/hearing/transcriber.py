@@ -15,9 +15,12 @@ from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.tape import Tape
 from heedful.hearing.voices import Voices
 from heedful.hearing.vosk import Vosk
+from heedful.hearing.whisper import Whisper
 
 _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_ENDS_BY_S = 0.04  # after it is noticed, at the latest
+_WAKE_ENDS_AFTER_S = 0.24  # before it is noticed, at the earliest
+_FRAME = RATE // 50
 _REMAINS_BEHIND = 0.5  # so the first words go only if the rest reads better without them
 _WAKE_WORDS = 4
 _ALIKE = 0.6
@@ -152,7 +155,10 @@ class Transcriber:
     def _to_answer(self, job: Recognise) -> tuple[str, Samples, int]:
         """The request, the audio that it was heard in, and how many words came before it there."""
         start = job.start
-        if job.woke_at is not None:
+        if job.woke_at is not None and isinstance(self._hearer, Whisper):
+            # It spells an English name in its own script, joined to what follows, and a second pass is dear.
+            start = self._end_of_call(job.woke_at)
+        elif job.woke_at is not None:
             # A recogniser that gets the wake word too is surer of the word after it.
             audio = self._tape.read(start, job.through)
             text = self._transcribe(job, start, audio)
@@ -170,6 +176,13 @@ class Transcriber:
             start = job.woke_at - _WAKE_LAG_S
         audio = self._tape.read(start, job.through)
         return self._transcribe(job, start, audio), audio, 0
+
+    def _end_of_call(self, woke_at: float) -> float:
+        """The quietest moment of those at which the wake word may have ended."""
+        earliest = max(0.0, woke_at - _WAKE_ENDS_AFTER_S)
+        audio = self._tape.read(earliest, woke_at + _WAKE_ENDS_BY_S)
+        frames = audio[: len(audio) // _FRAME * _FRAME].reshape(-1, _FRAME)
+        return earliest + int(frames.std(axis=1).argmin()) * _FRAME / RATE if len(frames) else woke_at
 
     def _transcribe(self, job: Recognise, start: float, audio: Samples) -> str:
         return self._hearer.transcribe((self, job.utterance, "whole", start), audio, job.final)

@@ -12,7 +12,7 @@ from heedful.audio.samples import RATE, Samples, resample, silence
 from heedful.config.settings import Settings
 from heedful.conversation.lexicon import tokens
 from heedful.hearing.moonshine import Moonshine
-from heedful.hearing.recognisers import MOONSHINE, Recogniser, for_requests
+from heedful.hearing.recognisers import MOONSHINE, Recogniser, for_requests, has_moonshine
 from heedful.hearing.wake_word import MicroWakeWord, WakeWord, load_wake_word
 from heedful.models.catalogue import locate
 
@@ -50,7 +50,7 @@ class WakeCheck:
 
 
 def load_wake_check(settings: Settings, engine: WakeWord, recogniser: Recogniser) -> WakeCheck | None:
-    if settings.language != "en" or not settings.wake.second_opinion:
+    if not (has_moonshine(settings) and settings.wake.second_opinion):
         return None
     hearer = for_requests(recogniser)
     moonshine = hearer if isinstance(hearer, Moonshine) else Moonshine(locate(MOONSHINE, settings.models))

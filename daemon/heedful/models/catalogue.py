@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Literal
 
 from heedful.config.places import xdg_home
+from heedful.config.settings import Settings
 from heedful.config.tables import closest, read_toml
 from heedful.config.voice import ModelSettings
-from heedful.errors import HeedfulError
-from heedful.models.receipt import fault_in
+from heedful.errors import ConfigError, HeedfulError
+from heedful.models.receipt import NOT_INSTALLED, fault_in
 
-Job = Literal["vad", "moonshine", "vosk", "voiceprint", "voice", "test"]
+Job = Literal["vad", "moonshine", "whisper", "vosk", "voiceprint", "voice", "test"]
 
 SCENE_VOICE = "en_US-john-medium"
 """The voice that plays the user in the demo and in scenes."""
@@ -30,6 +31,7 @@ class Download:
     url: str = ""
     wheel: str = ""
     unpack: str = ""
+    npm: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,9 @@ class Model:
     needs: tuple[str, ...]
     download: tuple[Download, ...]
     language: str = ""
+    engine: Literal["piper", "kokoro"] = "piper"  # of a voice
+    espeak: str = ""  # espeak-ng's name for a voice's language, if that may speak in its absence
+    plays_the_user: bool = False
 
     @property
     def megabytes(self) -> int:
@@ -70,6 +75,31 @@ def default_for(job: Job, language: str) -> str | None:
     return next(
         (n for n, model in catalogue().items() if model.job == job and model.language in fitting), None
     )
+
+
+def whisper_for(settings: Settings) -> str:
+    name = settings.hearing.whisper_model or default_for("whisper", settings.language) or ""
+    if entry(name).job != "whisper":
+        raise ConfigError(f"hearing.whisper_model: {name} is not a Whisper; `heedful models` lists them")
+    return name
+
+
+def scene_voice(language: str) -> str | None:
+    """The voice that plays the user in that language."""
+    return next(
+        (n for n, model in catalogue().items() if model.plays_the_user and model.language == language), None
+    )
+
+
+def language_of(espeak_voice: str) -> str:
+    name = espeak_voice.partition("-")[0]
+    return next((model.language for model in catalogue().values() if model.espeak == name), name)
+
+
+def stands_in(settings: Settings) -> str | None:
+    """The language's own voice, if it is absent and espeak-ng speaks in its place."""
+    name = None if settings.voice.file or settings.voice.model else default_for("voice", settings.language)
+    return name if name and entry(name).espeak and fault(name, settings.models) == NOT_INSTALLED else None
 
 
 def directory(settings: ModelSettings) -> Path:

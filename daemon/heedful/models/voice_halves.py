@@ -49,3 +49,14 @@ def save_halves(voice: Path) -> None:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = str(path)
         onnxruntime.InferenceSession(half, options, providers=["CPUExecutionProvider"])
+
+
+def show_lengths(voice: Path) -> None:
+    """Kokoro stays whole, but is made to give each phoneme's length too."""
+    import onnx
+
+    model = onnx.load(voice)
+    (rounded,) = (node.output[0] for node in model.graph.node if node.op_type == "Round")
+    (lengths,) = (node.output[0] for node in model.graph.node if rounded in node.input)
+    model.graph.output.append(onnx.helper.make_tensor_value_info(lengths, onnx.TensorProto.FLOAT, None))
+    onnx.save(model, voice)

@@ -56,9 +56,10 @@ class Scheduler:
 
     def _work(self, name: Lane, lane: _Lane) -> None:
         submitted, job = lane.jobs[0]
-        cpu, wall = time.thread_time(), time.perf_counter()
+        cpu_time = time.process_time if name == "recogniser" else time.thread_time  # Whisper has threads
+        cpu, wall = cpu_time(), time.perf_counter()
         lane.result = next(job, None)
-        cpu, wall = time.thread_time() - cpu, time.perf_counter() - wall
+        cpu, wall = cpu_time() - cpu, time.perf_counter() - wall
         self.cpu_s[name] += cpu
         if lane.result is None:
             lane.jobs.popleft()

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,18 +13,21 @@ from piper.config import PhonemeType
 from heedful.config.settings import Settings
 from heedful.config.tables import read_text
 from heedful.config.voice import VoiceSettings
-from heedful.conversation.heard import Word, ends_sentence
+from heedful.conversation.heard import Word
 from heedful.errors import ConfigError, HeedfulError
-from heedful.models.catalogue import default_for, entry, locate
+from heedful.models.catalogue import default_for, entry, language_of, locate, stands_in
+from heedful.speaking.espeak_voice import ESPEAK, Espeak
+from heedful.speaking.kokoro_voice import Kokoro
 from heedful.speaking.network import Network
 from heedful.speaking.phrases import Remembering
 from heedful.speaking.piece import Piece
-from heedful.speaking.readings import read_aloud
+from heedful.speaking.readings import read_aloud, said
 from heedful.speaking.speech import Speech, Voice
+from heedful.speaking.timed import pause_after, timed
 from heedful.speaking.word_times import word_spans
 
-_SENTENCE_PAUSE_S = 0.28
-_CLAUSE_PAUSE_S = 0.12
+log = logging.getLogger(__name__)
+
 _LEVEL_SHARE_PER_S = 0.15
 
 
@@ -31,6 +35,9 @@ def load_voice(settings: Settings, name: str | None = None, steady: bool = False
     """The configured voice, or the catalogue's `name`. A steady one always says a text the same way."""
     if settings.voice.file and not name:
         path, fix = settings.voice.file, "check voice.file"
+    elif not name and (absent := stands_in(settings)):
+        log.warning("speaking with espeak-ng's robotic voice; run `heedful models fetch %s`", absent)
+        return Espeak(entry(absent).espeak, settings.language)
     else:
         name = name or settings.voice.model or default_for("voice", settings.language)
         if not name:
@@ -40,6 +47,8 @@ def load_voice(settings: Settings, name: str | None = None, steady: bool = False
             )
         if entry(name).job != "voice":
             raise ConfigError(f"voice.model: {name} is not a voice; `heedful models` lists them")
+        if entry(name).engine == "kokoro":
+            return Kokoro(locate(name, settings.models), entry(name).language, settings.voice.speaker)
         path = locate(name, settings.models) / entry(name).needs[0]
         fix = f"run `heedful models fetch {name}`"
     try:
@@ -58,7 +67,7 @@ class _Piper(Voice):
             raise ValueError("it needs a phonemiser other than espeak-ng, which would download models")
         self._piper = PiperVoice(None, self._config)  # only for its phonemes
         self._network = Network(path, settings.threads)
-        self._language = self._config.espeak_voice.partition("-")[0]
+        self._language = language_of(self._config.espeak_voice)
         self._speaker = min(settings.speaker, self._config.num_speakers - 1)
         self._noise = 0.0 if steady else 1.0
         self._word_phonemes = functools.lru_cache(2048)(self._phonemes)
@@ -87,7 +96,7 @@ class _Piper(Voice):
 
     def _begin(self, text: str, rate: float) -> Piece:
         readings = read_aloud(text, self._language)
-        phonemes = self._phonemes("".join(reading.spoken + reading.space for reading in readings))
+        phonemes = self._phonemes(said(readings, self._language))
         config = self._config
         scales = [
             config.noise_scale * self._noise,
@@ -102,17 +111,13 @@ class _Piper(Voice):
         last_ids = np.cumsum([1, *(len(config.phoneme_id_map[phoneme]) + 1 for phoneme in phonemes)])
 
         def time_words(ends_s: np.ndarray) -> tuple[Word, ...]:
-            alone = [self._word_phonemes(reading.spoken) for reading in readings]
-            spans = word_spans(alone, phonemes, ends_s[last_ids])
-            return tuple(
-                Word(reading.text, start, end, reading.difference, reading.space)
-                for reading, (start, end) in zip(readings, spans, strict=True)
-            )
+            alone = [self._word_phonemes(said([reading], self._language).strip()) for reading in readings]
+            return timed(readings, word_spans(alone, phonemes, ends_s[last_ids]))
 
-        pause_s = (_SENTENCE_PAUSE_S if ends_sentence(text) else _CLAUSE_PAUSE_S) / rate
-        return Piece(sounding, len(ids), config.sample_rate, time_words, pause_s)
+        return Piece(sounding, len(ids), config.sample_rate, time_words, pause_after(text, rate))
 
     def _phonemes(self, spoken: str) -> list[str]:
         known = self._config.phoneme_id_map
-        sentences = self._piper.phonemize(spoken) if spoken.strip() else []
+        with ESPEAK:
+            sentences = self._piper.phonemize(spoken) if spoken.strip() else []
         return [phoneme for sentence in sentences for phoneme in (" ", *sentence) if phoneme in known][1:]

@@ -2,6 +2,7 @@
 
 import re
 
+from heedful.languages.speech import speech_facts
 from heedful.speaking.markup import UNSPACED, plain, settled
 
 # Speech starts when the first piece has been synthesised, so that one is kept short. The limit then grows,
@@ -12,10 +13,10 @@ _MIN_CLAUSE_CHARS = 10
 _MAX_MARKED_UP_CHARS = 20_000
 
 _SENTENCE_END = re.compile(
-    r"[.!?…]+[\"'”’)\]]*(?=\s+(?P<next>\S+))|[。！？]+[”’」』）]*(?=\s*[^\s。！？”’」』）])|(?<=\S) *\n"
+    r"[.!?…]+[\"'”’)\]]*(?=\s+(?P<next>\S+))"
+    r"|(?:[。！？；]+|(?<=[" + UNSPACED + r"])[!?]+)[”’」』）]*(?=\s*[^\s。！？；!?”’」』）])|(?<=\S) *\n"
 )
-_CLAUSE_END = re.compile(r"[,;:][\"'”’)]*(?= \S)|(?<= )[—–-](?= \D)|—(?=\S)|[，；：、](?=\S)")
-_BEFORE_JOINING_WORD = re.compile(r"(?<=\w)(?= (?:and|but|or|because|so|which|while|although|unless|then) )")
+_CLAUSE_END = re.compile(r"[,;:][\"'”’)]*(?= \S)|(?<= )[—–-](?= \D)|—(?=\S)|[，、](?=\s*\S)|：(?=\D)")
 _SPACE = re.compile(rf"(?<=[^\d\s])(?= )|(?<=[{UNSPACED}])(?=[{UNSPACED}])")
 _INSIDE_DATE = re.compile(r"\b\d{1,2}(?:st|nd|rd|th)?,\Z")
 
@@ -35,7 +36,8 @@ class SentenceStream:
     """One reply's text goes in, in stretches of any size; clean written pieces come out."""
 
     def __init__(self, language: str) -> None:
-        self._english = language.lower().startswith("en")
+        joining = speech_facts(language.lower().replace("_", "-").partition("-")[0]).joining_words
+        self._joins = re.compile(rf"(?<=\w)(?= (?:{'|'.join(map(re.escape, joining))}) )")
         self._text = ""
         self._given_chars = 0  # of the plain form of `_text`
         self._pieces = 0
@@ -75,7 +77,7 @@ class SentenceStream:
             for found in _CLAUSE_END.finditer(sentence)
             if not _INSIDE_DATE.search(sentence, 0, found.end())
         ]
-        joins = [found.end() for found in _BEFORE_JOINING_WORD.finditer(sentence)] if self._english else []
+        joins = [found.end() for found in self._joins.finditer(sentence)]
         too_long = _weight(sentence) > _MAX_CHARS
         for places in (clauses, joins if too_long or _weight(sentence) > 2 * comfortable else []):
             usable = [
