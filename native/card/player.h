@@ -8,7 +8,7 @@
 #include "card/periods.h"
 
 typedef struct {
-    Periods played; /* mono; sound and silence are kept apart */
+    Periods played; /* mid and side, interleaved; sound and silence are kept apart */
     _Atomic double queued_until;
     _Atomic int underruns;
 
@@ -17,14 +17,15 @@ typedef struct {
     Origin origin;
     double rate;
     int64_t frames; /* since playback last started */
-    float *mono, *side, hiss;
+    float *mid, *side, *both, hiss;
     uint32_t random;
     int channels;
-    bool was_silent, gap;
+    bool stereo, was_silent, gap;
 } Player;
 
 /* False if memory ran out. Free it either way. */
-bool player_start(Player *self, Clock *clock, Mix *mix, int rate, int channels, int period, bool hiss);
+bool player_start(Player *self, Clock *clock, Mix *mix, int rate, int channels, int period, bool hiss,
+                  bool stereo);
 void player_free(Player *self);
 /* Call while the stream is stopped. */
 void player_restart(Player *self);

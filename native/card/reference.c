@@ -11,13 +11,19 @@ static const double FASTEST_DRIFT = 1e-3, BEYOND_WANDER_S = 0.25;
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
-static float *place_of(Reference *self, int64_t position) { return &self->ring[(uint64_t)position % SPAN]; }
-
-static void erase(Reference *self, int64_t from, int64_t to) {
-    for (int64_t position = later(from, to - SPAN); position < to; position++) *place_of(self, position) = 0;
+static float *place_of(Reference *self, int64_t position) {
+    return &self->ring[(uint64_t)position % SPAN * (size_t)self->channels];
 }
 
-void reference_start(Reference *self, Converter *converter) {
+static size_t frame_bytes(const Reference *self) { return (size_t)self->channels * sizeof *self->ring; }
+
+static void erase(Reference *self, int64_t from, int64_t to) {
+    for (int64_t position = later(from, to - SPAN); position < to; position++)
+        memset(place_of(self, position), 0, frame_bytes(self));
+}
+
+void reference_start(Reference *self, Converter *converter, int channels) {
+    self->channels = channels;
     self->converter = converter;
     self->rate = (double)(RATE * converter->down / converter->up);
     self->used_origin = (double)NAN;
@@ -42,10 +48,11 @@ static void keep_ahead_of_reader(Reference *self, double stamped_origin) {
 static void write_converted(Reference *self) {
     int64_t position = next_position(self), count;
     while ((count = converter_ready(self->converter))) {
-        float part[BLOCK];
+        float part[BLOCK * MAX_CHANNELS];
         if (count > BLOCK) count = BLOCK;
         converter_take(self->converter, count, part);
-        for (int64_t i = 0; i < count; i++) *place_of(self, position + i) = part[i];
+        for (int64_t i = 0; i < count; i++)
+            memcpy(place_of(self, position + i), part + i * self->channels, frame_bytes(self));
         position += count;
         self->written = later(self->written, position);
     }
@@ -69,7 +76,8 @@ bool reference_add(Reference *self, int64_t frame, double heard_at, const float 
     bool was_paused = self->pause_s >= PAUSE_S;
     double elapsed = (double)frame / self->rate, stamped_origin = heard_at - elapsed;
     follow(self, stamped_origin, elapsed, was_paused);
-    self->pause_s = energy(audio, count) > 0 ? 0 : self->pause_s + (double)count / self->rate;
+    bool sounds = energy(audio, count * (size_t)self->channels) > 0;
+    self->pause_s = sounds ? 0 : self->pause_s + (double)count / self->rate;
     if (self->pause_s >= PAUSE_S) return true;
     if (was_paused) converter_restart(self->converter, frame);
     keep_ahead_of_reader(self, stamped_origin);
@@ -79,7 +87,7 @@ bool reference_add(Reference *self, int64_t frame, double heard_at, const float 
         self->told_origin = stamped_origin;
     }
     self->used_origin = self->origin;
-    if (!converter_add(self->converter, audio, (int64_t)count, 1)) return false;
+    if (!converter_add(self->converter, audio, (int64_t)count, self->channels)) return false;
     write_converted(self);
     return true;
 }
@@ -88,16 +96,17 @@ void reference_cut(Reference *self, double time) {
     erase(self, later(llrint((time - LEAD_S) * RATE), self->taken), self->written);
 }
 
-bool reference_take(Reference *self, int64_t start, float block[BLOCK]) {
+bool reference_take(Reference *self, int64_t start, float *block) {
     int64_t skipped_from = self->taken;
     self->taken = start + BLOCK;
     if (start != skipped_from) self->followed_at = -HUGE_VAL; /* capture's clock has stepped over a gap */
-    memset(block, 0, BLOCK * sizeof *block);
+    memset(block, 0, BLOCK * frame_bytes(self));
     if (self->written <= skipped_from) return false;
     if (start >= self->written || self->written - start > SPAN) {
         memset(self->ring, 0, sizeof self->ring);
     } else {
-        for (int i = 0; i < BLOCK; i++) block[i] = *place_of(self, start + i);
+        for (int i = 0; i < BLOCK; i++)
+            memcpy(block + i * self->channels, place_of(self, start + i), frame_bytes(self));
         erase(self, later(skipped_from, self->written - SPAN), self->taken);
     }
     bool moved = self->moved;

@@ -192,11 +192,11 @@ static const float *keep_emphasised(Kalman *self, const float microphone[BLOCK])
     return heard;
 }
 
-static void undo_emphasis(Kalman *self, float echo[BLOCK]) {
+static float undo_emphasis(float before, float echo[BLOCK]) {
     /* Left alone, rounding would hold a faded echo at the smallest, and slowest, of numbers. */
-    float last = fabsf(self->last_echo) > 1e-30f ? self->last_echo : 0;
+    float last = fabsf(before) > 1e-30f ? before : 0;
     for (int i = 0; i < BLOCK; i++) echo[i] = last = echo[i] + EMPHASIS * last;
-    self->last_echo = last;
+    return last;
 }
 
 static void follow_levels(Kalman *self, float heard_energy, const Spectrum *played) {
@@ -205,16 +205,30 @@ static void follow_levels(Kalman *self, float heard_energy, const Spectrum *play
     self->played_energy = 0.99 * (self->played_energy + (double)played_energy) + (double)TINY;
 }
 
-void kalman_estimate(Kalman *self, const float microphone[BLOCK], const float reference[BLOCK],
-                     bool one_clock, float echo[BLOCK]) {
-    const Spectrum *played[PARTS];
-    excitation_add(&self->excitation, reference);
+static void list_played(const Kalman *self, const Spectrum *played[PARTS]) {
     for (int part = 0; part < PARTS; part++) played[part] = excitation_spectrum(&self->excitation, part);
+}
+
+void kalman_play(Kalman *self, const float reference[BLOCK]) {
+    excitation_add(&self->excitation, reference);
+    self->playing = energy(reference, BLOCK) > PLAYING_ENERGY;
+}
+
+void kalman_foresee(const Kalman *self, float echo[BLOCK]) {
+    const Spectrum *played[PARTS];
+    list_played(self, played);
+    path_echo(&self->path, played, echo);
+    undo_emphasis(self->last_echo, echo);
+}
+
+void kalman_hear(Kalman *self, const float microphone[BLOCK], bool one_clock, float echo[BLOCK]) {
+    const Spectrum *played[PARTS];
+    list_played(self, played);
     const float *heard = keep_emphasised(self, microphone);
     self->rehearsable = fewest(self->rehearsable + 1, REHEARSED);
     self->since_upkeep = fewest(self->since_upkeep + 1, UPKEEP_EVERY);
     self->worth_rehearsing = 0;
-    bool playing = energy(reference, BLOCK) > PLAYING_ENERGY;
+    bool playing = self->playing;
     float heard_energy = energy(heard, BLOCK);
     if (self->hold) {
         self->hold -= playing;
@@ -230,7 +244,7 @@ void kalman_estimate(Kalman *self, const float microphone[BLOCK], const float re
     } else {
         memset(echo, 0, BLOCK * sizeof *echo);
     }
-    undo_emphasis(self, echo);
+    self->last_echo = undo_emphasis(self->last_echo, echo);
 }
 
 void kalman_rehearse(Kalman *self, int blocks_ago) {

@@ -23,6 +23,7 @@ typedef struct {
     float heard[REHEARSED][BLOCK]; /* a ring */
     int newest_heard, rehearsable, since_upkeep;
     float last_heard, last_echo;
+    bool playing;
     double heard_energy, played_energy;
 } Kalman;
 
@@ -32,6 +33,8 @@ void kalman_loosen(Kalman *self);
 void kalman_remember(Kalman *self);
 void kalman_recall(Kalman *self);
 void kalman_advance(Kalman *self, int samples);
-void kalman_estimate(Kalman *self, const float microphone[BLOCK], const float reference[BLOCK],
-                     bool one_clock, float echo[BLOCK]);
+/* Each block is played and then heard. In between, its echo can be foreseen. */
+void kalman_play(Kalman *self, const float reference[BLOCK]);
+void kalman_foresee(const Kalman *self, float echo[BLOCK]);
+void kalman_hear(Kalman *self, const float microphone[BLOCK], bool one_clock, float echo[BLOCK]);
 void kalman_rehearse(Kalman *self, int blocks_ago);

@@ -55,15 +55,27 @@ static PyObject *rewrite(PyObject *self, PyObject *array) {
     return Py_NewRef(Py_None);
 }
 
+static PyObject *foresee(PyObject *self, PyObject *played) {
+    float reference[BLOCK], echo[BLOCK];
+    if (!copy_floats(played, reference, BLOCK)) return NULL;
+    Py_BEGIN_ALLOW_THREADS
+    kalman_play(filter_of(self), reference);
+    kalman_foresee(filter_of(self), echo);
+    Py_END_ALLOW_THREADS
+    return array_of(echo, BLOCK);
+}
+
 static PyObject *estimate(PyObject *self, PyObject *arguments) {
     PyObject *heard, *played;
     int one_clock;
     float microphone[BLOCK], reference[BLOCK], echo[BLOCK], residue[BLOCK];
     if (!PyArg_ParseTuple(arguments, "OOp", &heard, &played, &one_clock) ||
-        !copy_floats(heard, microphone, BLOCK) || !copy_floats(played, reference, BLOCK))
+        !copy_floats(heard, microphone, BLOCK) ||
+        (played != Py_None && !copy_floats(played, reference, BLOCK)))
         return NULL;
     Py_BEGIN_ALLOW_THREADS
-    kalman_estimate(filter_of(self), microphone, reference, one_clock, echo);
+    if (played != Py_None) kalman_play(filter_of(self), reference);
+    kalman_hear(filter_of(self), microphone, one_clock, echo);
     Py_END_ALLOW_THREADS
     for (int i = 0; i < BLOCK; i++) residue[i] = microphone[i] - echo[i];
     return Py_BuildValue("NNN", array_of(residue, BLOCK), array_of(echo, BLOCK),
@@ -79,7 +91,8 @@ static PyMethodDef methods[] = {
     {"remember", remember, METH_NOARGS, NULL}, {"recall", recall, METH_NOARGS, NULL},
     {"advance", advance, METH_O, NULL},        {"rehearse", rehearse, METH_O, NULL},
     {"rewrite", rewrite, METH_O, NULL},        {"estimate", estimate, METH_VARARGS, NULL},
-    {"profile", profile, METH_NOARGS, NULL},   {0},
+    {"profile", profile, METH_NOARGS, NULL},   {"foresee", foresee, METH_O, NULL},
+    {0},
 };
 
 static PyMemberDef members[] = {

@@ -89,9 +89,11 @@ static PyObject *render(PyObject *self, PyObject *arguments) {
     Py_ssize_t frames;
     double heard_at;
     float *out;
-    if (!PyArg_ParseTuple(arguments, "nd", &frames, &heard_at) || !(array = empty_array(frames, &out)))
+    int stereo = false;
+    if (!PyArg_ParseTuple(arguments, "nd|p", &frames, &heard_at, &stereo) ||
+        !(array = empty_array(stereo ? 2 * frames : frames, &out)))
         return NULL;
-    mix_render(mix_of(self), out, NULL, (size_t)frames, heard_at);
+    mix_render(mix_of(self), out, stereo ? out + frames : NULL, (size_t)frames, heard_at);
     return array;
 }
 

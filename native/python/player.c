@@ -13,15 +13,15 @@ static Player *player_of(PyObject *self) { return &((Object *)self)->player; }
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
     PyObject *self, *clock, *mix;
-    int rate, channels, period, hiss;
-    if (!PyArg_ParseTuple(arguments, "O!O!iiip", clock_class.type, &clock, mix_class.type, &mix, &rate,
-                          &channels, &period, &hiss) ||
+    int rate, channels, period, hiss, stereo;
+    if (!PyArg_ParseTuple(arguments, "O!O!iiipp", clock_class.type, &clock, mix_class.type, &mix, &rate,
+                          &channels, &period, &hiss, &stereo) ||
         !check_format(rate, channels, period) || !(self = PyType_GenericAlloc(type, 0)))
         return NULL;
     ((Object *)self)->clock = Py_NewRef(clock);
     ((Object *)self)->mix = Py_NewRef(mix);
     if (player_start(player_of(self), &((ClockObject *)clock)->clock, &((MixObject *)mix)->mix, rate,
-                     channels, period, hiss))
+                     channels, period, hiss, stereo))
         return self;
     Py_DECREF(self);
     return PyErr_NoMemory();

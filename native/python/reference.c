@@ -13,11 +13,13 @@ static Reference *reference_of(PyObject *self) { return &((Object *)self)->refer
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
     PyObject *self, *converter;
-    if (!PyArg_ParseTuple(arguments, "O!", converter_class.type, &converter) ||
-        !(self = PyType_GenericAlloc(type, 0)))
-        return NULL;
+    int channels = 1;
+    if (!PyArg_ParseTuple(arguments, "O!|i", converter_class.type, &converter, &channels)) return NULL;
+    if (channels < 1 || channels > MAX_CHANNELS)
+        return PyErr_Format(PyExc_ValueError, "a reference has 1 to %d channels", MAX_CHANNELS);
+    if (!(self = PyType_GenericAlloc(type, 0))) return NULL;
     ((Object *)self)->converter = Py_NewRef(converter);
-    reference_start(reference_of(self), &((ConverterObject *)converter)->converter);
+    reference_start(reference_of(self), &((ConverterObject *)converter)->converter, channels);
     return self;
 }
 
@@ -38,7 +40,8 @@ static PyObject *add(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "O&dO", to_position, &frame, &heard_at, &array) ||
         !borrow_floats(array, &view))
         return NULL;
-    bool added = reference_add(reference_of(self), frame, heard_at, view.buf, (size_t)float_count(&view));
+    size_t count = (size_t)(float_count(&view) / reference_of(self)->channels);
+    bool added = reference_add(reference_of(self), frame, heard_at, view.buf, count);
     PyBuffer_Release(&view);
     return added ? Py_NewRef(Py_None) : PyErr_NoMemory();
 }
@@ -51,11 +54,11 @@ static PyObject *cut(PyObject *self, PyObject *argument) {
 }
 
 static PyObject *take(PyObject *self, PyObject *argument) {
-    float block[BLOCK];
+    float block[BLOCK * MAX_CHANNELS];
     long long start = PyLong_AsLongLong(argument);
     if (PyErr_Occurred()) return NULL;
     bool moved = reference_take(reference_of(self), start, block);
-    return Py_BuildValue("NN", array_of(block, BLOCK), PyBool_FromLong(moved));
+    return Py_BuildValue("NN", array_of(block, BLOCK * reference_of(self)->channels), PyBool_FromLong(moved));
 }
 
 static PyMethodDef methods[] = {

@@ -50,8 +50,10 @@ class KalmanFilter:
     @property
     def worth_rehearsing(self) -> int:
         """How many of the latest blocks still have something to teach."""
+    def foresee(self, reference: Samples, /) -> Samples:
+        """The echo of this block, before it is heard. `estimate` must follow, with no reference."""
     def estimate(
-        self, microphone: Samples, reference: Samples, one_clock: bool, /
+        self, microphone: Samples, reference: Samples | None, one_clock: bool, /
     ) -> tuple[Samples, Samples, Powers]:
         """The residue, the echo and the doubt of this block, from the path as it was known before it."""
     def rehearse(self, blocks_ago: int, /) -> None:
@@ -97,7 +99,7 @@ class Mix:
     def busy(self) -> bool:
         """Something waits to be rendered."""
     def next_heard_at(self) -> float: ...
-    def render(self, frames: int, heard_at: float, /) -> Samples: ...
+    def render(self, frames: int, heard_at: float, stereo: bool = False, /) -> Samples: ...
     def add_music(self, frames: Samples, cushion: int, /) -> int:
         """Returns how many of the stereo frames it had room for."""
     def end_music(self) -> None: ...
@@ -128,10 +130,19 @@ class Recorder:
     def overruns(self) -> int: ...
 
 class Player:
-    """Renders a mix into a stream of int16 frames, and keeps a copy for one reader."""
+    """Renders a mix into a stream of int16 frames, and keeps a copy for one reader: half the sum and half the
+    difference of the channels, interleaved."""
 
     def __init__(
-        self, clock: CaptureClock, mix: Mix, rate: int, channels: int, period: int, hiss: bool, /
+        self,
+        clock: CaptureClock,
+        mix: Mix,
+        rate: int,
+        channels: int,
+        period: int,
+        hiss: bool,
+        stereo: bool,
+        /,
     ) -> None: ...
     def callback(self) -> tuple[int, int]:
         """As `Recorder.callback`."""
@@ -152,7 +163,8 @@ class Polyphase:
 class SoftwareReference:
     """What was played, laid on the capture clock by the card's timestamps."""
 
-    def __init__(self, converter: Polyphase, /) -> None: ...
+    def __init__(self, converter: Polyphase, channels: int = 1, /) -> None:
+        """Two channels are interleaved, in and out."""
     def resting(self) -> bool:
         """Nothing is playing or about to."""
     def add(self, frame: int, heard_at: float, audio: Samples, /) -> None:

@@ -4,7 +4,7 @@ Times are on the capture clock: seconds of audio captured since the daemon start
 """
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from heedful.audio.mixer import Mixer
 from heedful.audio.samples import Samples
@@ -30,6 +30,8 @@ class Captured:
     realign: bool = False
     more: bool = False  # of its batch will follow with no wait
     direction: float | None = None  # of the latest voice, in degrees, from a board that finds it
+    # Half the difference of the channels, while music plays in stereo. `reference` is half their sum.
+    side: Samples | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,12 @@ class Playback(Protocol):
 
     def render(self, frames: int, heard_at: float) -> Samples:
         """The next frames, of which the first leaves the loudspeaker at `heard_at`. Never waits."""
+
+
+@runtime_checkable
+class StereoPlayback(Playback, Protocol):
+    def render_stereo(self, frames: int, heard_at: float) -> Samples:
+        """As `render`, in two rows: half the sum of the channels, and half their difference."""
 
 
 class SoundCard(Protocol):

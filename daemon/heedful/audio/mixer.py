@@ -68,3 +68,6 @@ class Mixer:
 
     def render(self, frames: int, heard_at: float) -> Samples:
         return self.mix.render(frames, heard_at)
+
+    def render_stereo(self, frames: int, heard_at: float) -> Samples:
+        return self.mix.render(frames, heard_at, True).reshape(2, frames)

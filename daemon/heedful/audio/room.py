@@ -1,13 +1,13 @@
 """A sound card in a simulated room, on simulated time: what it plays comes back as echo."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from heedful.audio._native import REACH, read_between
 from heedful.audio.acoustics import BlockConvolver, convolve, distort, synthetic_room
-from heedful.audio.card import Captured, CardError, Pace, Playback, Reference
+from heedful.audio.card import Captured, CardError, Pace, Playback, Reference, StereoPlayback
 from heedful.audio.echo.speex import Speex
 from heedful.audio.samples import BLOCK, RATE, Samples, active_level_db, gain, silence
 
@@ -25,6 +25,7 @@ class Acoustics:
     reference: Reference = "loopback"  # with "none", a board's chip cancels the echo first
     drift_ppm: float = 0  # how much faster capture runs than playback; a loopback shares one clock
     noise_db: float = -62
+    right_rir: Samples | None = None  # of a second loudspeaker; each then makes half the echo
 
 
 class _Chip:
@@ -60,7 +61,10 @@ class RoomCard:
         self._acoustics = acoustics
         self._sounds = sounds
         path = echo_path(acoustics, calibration, seed)
-        self._path = BlockConvolver(path)
+        self._paths = [BlockConvolver(path)]
+        if acoustics.right_rir is not None and acoustics.reference != "none":
+            right = echo_path(replace(acoustics, rir=acoustics.right_rir), calibration, seed)
+            self._paths = [BlockConvolver(each * gain(-3)) for each in (path, right)]
         self._chip = _Chip(acoustics, path, calibration) if acoustics.reference == "none" else None
         self._random = np.random.default_rng([seed, 1])
         self._playback: Playback | None = None
@@ -73,8 +77,9 @@ class RoomCard:
         drift = acoustics.drift_ppm * 1e-6 if acoustics.reference == "software" else 0
         self._step = BLOCK / (1 + drift)
         self._ahead = max(buffer_ms * RATE // 1000, _MAX_SLIP + 2 * REACH if drift else 0)
-        # Rendered frames, with the loudspeaker's place in them and that of the software copy.
-        self._rendered = silence(REACH)
+        # Rendered frames, with the loudspeaker's place in them and that of the software copy. A second row
+        # is half the difference of the channels.
+        self._rendered = np.zeros((len(self._paths), REACH), np.float32)
         self._position = float(REACH)
         self._lead = _MAX_SLIP // 2 if drift else 0
         self._copy_position = REACH + self._lead
@@ -100,25 +105,28 @@ class RoomCard:
         self._fill()
         played, reference, realign = self._play()
         microphone = self._random.standard_normal(BLOCK, np.float32) * gain(self._acoustics.noise_db)
-        microphone += self._path.process(distort(played, self._acoustics.drive))
+        channels = played if len(played) == 1 else (played[0] + played[1], played[0] - played[1])
+        for path, channel in zip(self._paths, channels, strict=True):
+            microphone += path.process(distort(channel, self._acoustics.drive))
         sounds = self._sounds[self._captured : self._captured + BLOCK]
         microphone[: len(sounds)] += sounds
         microphone.clip(-1, 1, out=microphone)
         if self._chip:
-            microphone = self._chip.cancel(microphone, played)
+            microphone = self._chip.cancel(microphone, played[0])
         self._captured += BLOCK
         if self._record:
-            self._speaker.append(played)
+            self._speaker.append(played[0])
             self._microphone.append(microphone)
         self._gathered = self._gathered + 1 if self._gathered + 1 < self._pace.batch else 0
-        return Captured(self.now(), microphone, reference, realign, more=self._gathered > 0)
+        side = reference[1] if len(reference) > 1 else None
+        return Captured(self.now(), microphone, reference[0], realign, more=self._gathered > 0, side=side)
 
     def now(self) -> float:
         return self._captured / RATE
 
     def flush(self) -> float:
         if self.reference != "software":
-            self._rendered = self._rendered[: int(self._position)]
+            self._rendered = self._rendered[:, : int(self._position)]
         return self._buffer_end()
 
     def set_pace(self, pace: Pace) -> None:
@@ -127,29 +135,36 @@ class RoomCard:
 
     def close(self) -> None:
         self._playback = None
-        self._rendered = self._rendered[: int(self._position) + (self._position % 1 > 0)]
+        self._rendered = self._rendered[:, : int(self._position) + (self._position % 1 > 0)]
 
     def _buffer_end(self) -> float:
-        return (self._captured + len(self._rendered) - self._position) / RATE
+        return (self._captured + self._rendered.shape[1] - self._position) / RATE
 
     def _fill(self) -> None:
         if self._playback is None:
             raise CardError("the simulated room is not open")
-        wanted = math.ceil(self._position + self._step) + self._ahead - len(self._rendered)
-        self._rendered = np.concatenate([self._rendered, self._playback.render(wanted, self._buffer_end())])
+        wanted = math.ceil(self._position + self._step) + self._ahead - self._rendered.shape[1]
+        rows = np.zeros((len(self._paths), wanted), np.float32)
+        if len(rows) > 1 and isinstance(self._playback, StereoPlayback):
+            rows[:] = self._playback.render_stereo(wanted, self._buffer_end())
+        else:
+            rows[0] = self._playback.render(wanted, self._buffer_end())
+        self._rendered = np.concatenate([self._rendered, rows], axis=1)
 
     def _play(self) -> tuple[Samples, Samples, bool]:
         realign = not 0 <= self._copy_position - self._position <= _MAX_SLIP
         if realign:
             self._copy_position = round(self._position) + self._lead
-        played = reference = self._rendered[self._copy_position : self._copy_position + BLOCK].copy()
+        played = reference = self._rendered[:, self._copy_position : self._copy_position + BLOCK].copy()
         if self._step != BLOCK:
-            first = read_between(self._rendered, self._position, BLOCK)
-            last = read_between(self._rendered, self._position + self._step - BLOCK, BLOCK)
+            first, last = (
+                np.stack([read_between(row, start, BLOCK) for row in self._rendered])
+                for start in (self._position, self._position + self._step - BLOCK)
+            )
             played = first + (last - first) * _RAMP
         self._position += self._step
         spent = int(self._position) - REACH
-        self._rendered = self._rendered[spent:]
+        self._rendered = self._rendered[:, spent:]
         self._position -= spent
         self._copy_position += BLOCK - spent
         return played, reference, realign

@@ -66,6 +66,8 @@ class Surroundings:
 class Jukebox:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self.settings, self._language = settings.media, settings.language
+        # The other cancellers know only the sum of the channels.
+        self._stereo = settings.media.stereo and settings.echo.canceller in ("auto", "kalman")
         self.mixer = Mixer()
         self.listeners: list[Callable[[], None]] = []  # called after a change, on the jukebox's thread
         self.library = Library(
@@ -255,8 +257,8 @@ class Jukebox:
             held = self.player.holding or (
                 around.ducked and (self._unheard or (feeder is not None and feeder.track.kind == "podcast"))
             )
-            # The echo canceller knows only the sum of the channels, so a request is heard over nothing else.
-            self.mixer.music.set_level(level, self.settings.stereo and not around.ducked, held)
+            # One channel is cancelled better than two, so a request is heard over that.
+            self.mixer.music.set_level(level, self._stereo and not around.ducked, held)
 
     def _run(self) -> None:
         place_kept_at = time.monotonic()

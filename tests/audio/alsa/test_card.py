@@ -57,6 +57,20 @@ def test_a_flush_drops_a_long_buffer_unless_the_board_forbids_it(virtual, flush)
         assert np.abs(probe.play(noise(0.1)).microphone).max() > 0.01
 
 
+@pytest.mark.parametrize(
+    ("board", "stereo"), [({}, True), ({"board": "usb-array-v2-6ch", "input": "six"}, False)]
+)
+def test_music_is_stereo_where_the_reference_has_both_channels(virtual, board, stereo):
+    with opened(output_rate=RATE, **board) as probe:
+        assert all(block.side is None for block in probe.listen(0.5).blocks)
+        probe.mixer.music.set_level(1, stereo=True, held=False)
+        probe.mixer.music.add(np.random.default_rng(0).normal(0, 0.1, (RATE, 2)).astype(np.float32), 0)
+        recording = probe.listen(0.8)
+    assert any(block.side is not None for block in recording.blocks) == stereo
+    left = [block.reference + (0 if block.side is None else block.side) for block in recording.blocks]
+    assert likeness(recording.microphone[:, None], np.concatenate(left))[0][0] > 0.85  # the sum has 0.7
+
+
 def test_a_rotated_loopback_is_found(virtual):
     with opened(board="6-mic-circular", input="eight_rotated") as probe:
         probe.listen(0.4)

@@ -12,7 +12,8 @@ from heedful.audio.acoustics import synthetic_room
 from heedful.audio.card import Captured
 from heedful.audio.echo.front_end import FrontEnd
 from heedful.audio.echo.subtraction import MICROPHONE_DELAY
-from heedful.audio.room import Acoustics
+from heedful.audio.mixer import Mixer
+from heedful.audio.room import Acoustics, RoomCard
 from heedful.audio.samples import BLOCK, RATE, active_level_db, gain, level_db, silence
 from heedful.bench.scene import lay
 from heedful.config.echo import EchoSettings
@@ -231,3 +232,17 @@ def test_a_user_is_not_doubted_once_the_reference_has_proved_right(echo_db):
     leaks, doubted = doubts(captured)
     assert leaks.any()
     assert not doubted[200:].any()
+
+
+@pytest.mark.parametrize("acoustics", [{}, {"reference": "software", "drift_ppm": 100, "delay_ms": 150}])
+def test_two_loudspeakers_that_play_different_things_are_both_cancelled(acoustics):
+    left, right = (0.3 * np.resize(voice, 10 * RATE) for voice in (reply(), espeak(REPLY, "en-us+m3")[RATE:]))
+    mixer, room = Mixer(), Acoustics(right_rir=synthetic_room(7), **acoustics)
+    card = RoomCard(room, silence(0), left, 1, record=False)
+    card.open(mixer)
+    mixer.music.set_level(1, stereo=True, held=False)
+    mixer.music.add(np.stack([left, right], axis=1), 0)
+    captured = [card.read() for _ in range(9 * RATE // BLOCK)]
+    assert removed_db(captured, clean(DEFAULT, captured, room.reference), 5) > 18
+    sum_only = [replace(block, side=None) for block in captured]
+    assert removed_db(captured, clean(DEFAULT, sum_only, room.reference), 5) < 10

@@ -26,6 +26,7 @@ ZEROS_S = 10.0
 SLEEP_AFTER_S = 3.0
 _REPORT_LOSS_EVERY_S = 600.0
 _FIRST_BLOCK_S = 5.0  # a sound server may have to wake its device
+_LOOPBACK_LAG = RATE // 2  # behind the software copy, at most
 _CAPTURE_PERIODS = 16  # unlike playback's buffer, a deep one adds no delay
 _DEAD_LOOPBACK = (
     "the loopback channel does not carry what is played, so the software reference is used instead; "
@@ -166,7 +167,7 @@ class _Opening:
         self._map = ChannelMap(wiring)
         self._converter = Converter(rate)
         self._pending: Samples = np.zeros((0, channels), np.float32)
-        self._position = 0
+        self._position = self._stereo_until = 0
         self._patience_s = _FIRST_BLOCK_S
         self._gap = False
         self._report_loss_at = 0.0
@@ -200,12 +201,16 @@ class _Opening:
         while len(self._pending) < BLOCK:
             self._receive()
         block, self._pending = self._pending[:BLOCK], self._pending[BLOCK:]
-        reference, moved = self.loudspeaker.played(self._position, STALL_S, self._position > self._sleep_at)
+        played, moved = self.loudspeaker.played(self._position, STALL_S, self._position > self._sleep_at)
+        reference, side = played.reshape(BLOCK, 2).T.copy()
+        if energy(side):
+            self._stereo_until = self._position + _LOOPBACK_LAG
         self._position += BLOCK
         channels = self._map
         channels.observe(block, reference, self.loudspeaker.resting)
         if self.reference == "loopback":
             reference, moved = block[:, channels.loopback].mean(axis=1), False
+            side = block[:, channels.loopback[0]] - reference
         in_use = (channels.microphone, channels.loopback, channels.dead)
         realign = self._in_use is not None and (moved or self._gap or in_use != self._in_use)
         self._in_use, self._gap = in_use, False
@@ -213,7 +218,8 @@ class _Opening:
         self.zeros_s = 0.0 if energy(microphone) else self.zeros_s + BLOCK_S
         more = len(self._pending) >= BLOCK
         direction = self._wiring.chip.direction if self._wiring.chip else None
-        return Captured(self._position / RATE, microphone, reference, realign, more, direction), block
+        stereo = side if self._position <= self._stereo_until else None
+        return Captured(self._position / RATE, microphone, reference, realign, more, direction, stereo), block
 
     def _receive(self) -> None:
         # In two waits: a pause of this whole process uses up one, and is no fault of the card's.

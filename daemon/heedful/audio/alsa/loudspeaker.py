@@ -52,6 +52,7 @@ class Loudspeaker:
                 raise refusal from None
         mixer.attach(rate)
         self.rate, self._mix, self._hiss = rate, mixer.mix, wiring.keep_awake
+        self._stereo = wiring.hears_stereo
         self.underruns = 0
         self.asleep = False
         self._failure: OSError | None = None
@@ -59,7 +60,7 @@ class Loudspeaker:
         self.buffer_ms = max(wiring.buffer_ms, grown_buffer_ms)
         self._troubled_at = time.monotonic()
         self._next_block, self._unbroken_since = 0, 0.0
-        self._reference = SoftwareReference(Converter(rate).filter)
+        self._reference = SoftwareReference(Converter(rate).filter, 2)
         self._lock = threading.Lock()
         self._underrun_times: deque[float] = deque(maxlen=_UNDERRUNS_TO_GROW)
         self._open()
@@ -68,7 +69,7 @@ class Loudspeaker:
         periods = max(3, math.ceil(self.buffer_ms / _MAX_PERIOD_MS))
         rate, channels = self.rate, self._channels
         period = round(rate * self.buffer_ms / periods / 1000)
-        self._player = Player(self._clock, self._mix, rate, channels, period, self._hiss)
+        self._player = Player(self._clock, self._mix, rate, channels, period, self._hiss, self._stereo)
         self._underruns_seen = 0
         self._lead_s = _GROWN_LEAD_S if self.buffer_ms > max(self._wanted_buffer_ms, _QUICK_DRAIN_MS) else 0.0
         self._stream = self._system.open(
@@ -117,7 +118,7 @@ class Loudspeaker:
             self._reference.add(frame, heard_at - self._lead_s, audio)
 
     def played(self, start: int, stall_s: float, may_sleep: bool) -> tuple[Samples, bool]:
-        """As `SoftwareReference.take`; raises `CardError` if playback has failed."""
+        """As `SoftwareReference.take`, of `Player`'s copy; raises `CardError` if playback has failed."""
         if start != self._next_block:
             self._unbroken_since = start / RATE
         self._next_block = start + BLOCK

@@ -39,3 +39,8 @@ class Wiring:
     mute_switch: bool = False  # so that a run of zeros may be what the owner wants
     warnings: tuple[str, ...] = ()
     chip: Chip | None = None
+
+    @property
+    def hears_stereo(self) -> bool:
+        """Whether the reference has both channels. If not, their difference could not be cancelled."""
+        return self.reference == "software" or (self.reference == "loopback" and len(self.loopback) == 2)

@@ -1,6 +1,7 @@
 """The default canceller: the Kalman filter, with the reference kept in step with its echo."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from heedful.audio._native import (
     varying_energy,
 )
 from heedful.audio.echo import lags
-from heedful.audio.echo.canceller import Cancelled
+from heedful.audio.echo.canceller import Cancelled, Powers
 from heedful.audio.echo.history import History
+from heedful.audio.echo.side import Side
 from heedful.audio.samples import BLOCK, RATE, Samples
 
 MAX_DELAY = RATE
@@ -38,6 +40,8 @@ class AlignedKalman:
         self._random = np.random.default_rng(0)
         self._delay = float(REACH)
         self._played = History(_KEPT)
+        self._side: Side | None = None  # until stereo is played, as it takes a megabyte
+        self._paths = [(self._filter, self._played)]
         self._heard = History(_SLIP_WINDOW)
         self._echo = History(_SLIP_WINDOW)
         self._residue = History(_SEARCHED)
@@ -45,16 +49,33 @@ class AlignedKalman:
         self._blocks_played = self._since_jump = self._unsure = self._lost_reviews = 0
         self._has_worked = False
 
-    def cancel(self, microphone: Samples, reference: Samples, *, one_clock: bool, realign: bool) -> Cancelled:
+    def cancel(
+        self,
+        microphone: Samples,
+        reference: Samples,
+        *,
+        one_clock: bool,
+        realign: bool,
+        side: Samples | None = None,
+    ) -> Cancelled:
         self._played.add(reference)
+        if side is not None and self._side is None:
+            self._side = Side(_KEPT)
+            self._paths.append((self._side.filter, self._side.played))
         if realign and not one_clock:
             self._unsure = _UNSURE_BLOCKS
-            self._filter.hold = _UNSURE_BLOCKS * self._has_worked
-        aligned = self._delayed(BLOCK)
-        residue, echo, doubt = self._filter.estimate(microphone, aligned, one_clock)
-        if blocks := self._filter.worth_rehearsing:  # one pass takes only part of what a block can teach
-            for blocks_ago in self._random.integers(blocks, size=_REHEARSALS):
-                self._filter.rehearse(blocks_ago)
+            self._hold(_UNSURE_BLOCKS * self._has_worked)
+        aligned = self._delayed(self._played, BLOCK)
+        if self._side and self._side.add(side):
+            # Each filter learns from what the other leaves.
+            side_echo = self._side.filter.foresee(self._delayed(self._side.played, BLOCK))
+            residue, echo, doubt = self._estimate(self._filter, microphone - side_echo, aligned, one_clock)
+            residue, side_echo, side_doubt = self._estimate(
+                self._side.filter, microphone - echo, None, one_clock
+            )
+            echo, doubt = echo + side_echo, doubt + side_doubt
+        else:
+            residue, echo, doubt = self._estimate(self._filter, microphone, aligned, one_clock)
         self._residue.add(residue)
         heard, left = varying_energy(microphone), varying_energy(residue)
         self._heard_energy += heard
@@ -68,7 +89,7 @@ class AlignedKalman:
             if energy(echo) > 0.3 * heard:
                 self._unsure -= 4 if left < 0.1 * heard else 1
                 if self._unsure <= _UNSURE_BLOCKS // 2:
-                    self._filter.hold = 0
+                    self._hold(0)
                 if left > 0.25 * heard:
                     self._follow_jump()
         if energy(reference) > PLAYING_ENERGY:
@@ -77,8 +98,29 @@ class AlignedKalman:
                 self._review()
         return Cancelled(residue, echo, aligned, doubt, unsure)
 
-    def _delayed(self, count: int) -> Samples:
-        return read_between(self._played.last(_KEPT), _KEPT - count - self._delay, count)
+    def _estimate(
+        self, kalman: KalmanFilter, heard: Samples, played: Samples | None, one_clock: bool
+    ) -> tuple[Samples, Samples, Powers]:
+        estimate = kalman.estimate(heard, played, one_clock)
+        if blocks := kalman.worth_rehearsing:  # one pass takes only part of what a block can teach
+            for blocks_ago in self._random.integers(blocks, size=_REHEARSALS):
+                kalman.rehearse(blocks_ago)
+        return estimate
+
+    def _delayed(self, played: History, count: int) -> Samples:
+        return read_between(played.last(_KEPT), _KEPT - count - self._delay, count)
+
+    def _hold(self, blocks: int) -> None:
+        for kalman, _ in self._paths:
+            kalman.hold = blocks
+
+    def _for_each_path(self, command: Callable[[KalmanFilter], None]) -> None:
+        for kalman, _ in self._paths:
+            command(kalman)
+
+    def _rewrite(self) -> None:
+        for kalman, played in self._paths:
+            kalman.rewrite(self._delayed(played, PAST))
 
     def _delay_by(self, samples: float) -> None:
         self._delay = min(self._delay + samples, MAX_DELAY)
@@ -87,8 +129,8 @@ class AlignedKalman:
 
     def _advance(self, samples: int) -> None:
         self._delay += samples
-        self._filter.advance(samples)
-        self._filter.rewrite(self._delayed(PAST))
+        self._for_each_path(lambda kalman: kalman.advance(samples))
+        self._rewrite()
 
     def _follow_jump(self) -> None:
         """A software reference steps when the card realigns it, while the room stays as it was."""
@@ -98,9 +140,9 @@ class AlignedKalman:
             if self._since_jump * BLOCK < window:
                 return
             if (slip := lags.slip(self._heard.last(window), self._echo.last(window), reach)) is not None:
-                self._filter.recall()
+                self._for_each_path(KalmanFilter.recall)
                 self._delay_by(slip)
-                self._filter.rewrite(self._delayed(PAST))
+                self._rewrite()
                 self._since_jump, self._unsure = 0, _UNSURE_BLOCKS // 2
 
     def _review(self) -> None:
@@ -111,7 +153,7 @@ class AlignedKalman:
             self._search()
         elif left < 0.25:
             if not self._has_worked or left < 0.1:
-                self._filter.remember()
+                self._for_each_path(KalmanFilter.remember)
             self._has_worked = True
             profile = self._filter.profile()
             spare = (int((profile >= 0.05 * profile.max()).argmax()) - _LEAD_PARTS) * BLOCK
@@ -128,11 +170,11 @@ class AlignedKalman:
         part = (delay - self._delay) / BLOCK
         if 0 <= part < (PARTS - 8 if young else self._filter.profile().argmax() + 4):
             if clarity > _LIKELY_ECHO and not young and self._lost_reviews > 2:
-                self._filter.loosen()
+                self._for_each_path(KalmanFilter.loosen)
             return
         if clarity < _CERTAIN_ECHO:
             return
         self._delay = float(max(REACH, delay - 2 * _LEAD_PARTS * BLOCK))
-        self._filter.restart()
-        self._filter.rewrite(self._delayed(PAST))
+        self._for_each_path(KalmanFilter.restart)
+        self._rewrite()
         self._has_worked = False

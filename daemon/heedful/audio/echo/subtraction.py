@@ -1,6 +1,7 @@
 """The first stage: run the chosen canceller while there is an echo to cancel."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -36,7 +37,10 @@ class Subtraction:
             return microphone, None
         realign, self._realign = captured.realign or self._realign, False
         one_clock = reference == "loopback"
-        return microphone, self._canceller.cancel(microphone, played, one_clock=one_clock, realign=realign)
+        cancel = self._canceller.cancel
+        if captured.side is not None and isinstance(self._canceller, AlignedKalman):
+            cancel = partial(self._canceller.cancel, side=_finite(captured.side))
+        return microphone, cancel(microphone, played, one_clock=one_clock, realign=realign)
 
 
 def _canceller(settings: EchoSettings) -> Canceller:

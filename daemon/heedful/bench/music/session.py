@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from heedful.audio.files import write_audio
+import numpy as np
+import soundfile
+
 from heedful.audio.mixer import volume_gain
 from heedful.audio.room import RoomCard
 from heedful.audio.samples import RATE, Samples
@@ -60,13 +62,19 @@ class Session:
 
 
 @contextmanager
-def session(settings: Settings, engines: Engines, stage: Stage, music: Samples) -> Iterator[Session]:
-    """`music` plays over and over, and reaches the microphone at the stage's `echo_db`."""
+def session(
+    settings: Settings, engines: Engines, stage: Stage, music: Samples, side: Samples | None = None
+) -> Iterator[Session]:
+    """`music` plays over and over, and reaches the microphone at the stage's `echo_db`.
+
+    `side` is added to the left channel and taken from the right.
+    """
     with (
         tempfile.TemporaryDirectory(prefix="heedful-bench-") as name,
         closing(Jukebox(settings, Path(name))) as jukebox,
     ):
-        write_audio(song := Path(name) / "music.wav", music)
+        channels = music if side is None else np.stack([music + side, music - side], axis=1)
+        soundfile.write(song := Path(name) / "music.wav", channels, RATE, "FLOAT")
         played = music[: _CALIBRATION_S * RATE] * volume_gain(jukebox.volume)
         card = RoomCard(
             stage.acoustics, stage.sounds, played, stage.seed, settings.audio.buffer_ms, record=False

@@ -1,14 +1,13 @@
 """Calls over music, and stretches in which nobody calls."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 
-from heedful.audio.acoustics import convolve, synthetic_room
 from heedful.audio.files import read_audio
-from heedful.audio.samples import RATE, Samples, silence
+from heedful.audio.samples import RATE, Samples, gain, silence
 from heedful.bench.barge_in.conditions import Condition
 from heedful.bench.barge_in.corpus import Clip, Corpus
 from heedful.bench.music.session import session
@@ -23,20 +22,20 @@ MASTERED_DB = -14
 _SETTLING_S = 4.0
 _ANSWER_WITHIN_S = 1.2
 _BETWEEN_CALLS_S = 1.5
-_SIDE_DB = -12
 _TALK = ("request", "backchannel", "answer", "nonspeech", "babble")
 
 
 @dataclass(frozen=True)
 class Level:
     music_db: float
-    wide: bool = False  # two loudspeakers apart, so the difference of the channels reaches the microphone
+    side_db: float | None = None  # the channels' difference against their sum, with two loudspeakers apart
 
 
 LEVELS = {
     "as loud": Level(USER_DB),
     "10 dB louder": Level(USER_DB + 10),
-    "as loud, wide stereo": Level(USER_DB, wide=True),
+    "as loud, wide stereo": Level(USER_DB, side_db=-12),
+    "as loud, very wide stereo": Level(USER_DB, side_db=-3),
 }
 
 
@@ -66,10 +65,11 @@ class Trials:
             for voice in voices:
                 times.append((at_s, over_s := at_s + len(voice) / RATE + _ANSWER_WITHIN_S))
                 at_s = over_s + _BETWEEN_CALLS_S
-            sounds = self._side(number, level, at_s)
+            sounds = silence(round(at_s * RATE))
             for voice, (start_s, _) in zip(voices, times, strict=True):
                 lay(sounds, voice, start_s)
-            with session(self.settings, self.engines, self._stage(level, sounds, random), song) as playing:
+            stage = self._stage(level, sounds, random)
+            with session(self.settings, self.engines, stage, song, self._side(number, level)) as playing:
                 for clip, (start_s, over_s) in zip(its_clips, times, strict=True):
                     playing.until(start_s)
                     yield clip, playing.until(over_s)
@@ -99,14 +99,16 @@ class Trials:
 
     def _stage(self, level: Level, sounds: Samples, random: Random) -> Stage:
         acoustics = Condition(level.music_db).acoustics(self.corpus, random)
+        if level.side_db is not None:
+            right = Condition(level.music_db).acoustics(self.corpus, random).rir
+            assert right is not None
+            further = silence(random.randrange(RATE // 1000, RATE // 200))  # by 0.3 to 1.7 m
+            acoustics = replace(acoustics, right_rir=np.concatenate([further, right]))
         return Stage(len(sounds) / RATE, acoustics, sounds, seed=random.randrange(2**32))
 
-    def _side(self, number: int, level: Level, seconds: float) -> Samples:
-        """The room has one loudspeaker, so another song stands in for the difference of the channels."""
-        count = round(seconds * RATE)
-        if not level.wide:
-            return silence(count)
-        other = convolve(
-            self.songs[(number + len(self.songs) // 2) % len(self.songs)], synthetic_room(number)
-        )
-        return np.resize(at_level(other, level.music_db + _SIDE_DB), count)
+    def _side(self, number: int, level: Level) -> Samples | None:
+        """Songs are read in mono, so another one stands in for the difference of the channels."""
+        if level.side_db is None:
+            return None
+        other = self.songs[(number + len(self.songs) // 2) % len(self.songs)]
+        return np.resize(other, len(self.songs[number])) * gain(level.side_db)
