@@ -237,7 +237,7 @@ def test_a_user_is_not_doubted_once_the_reference_has_proved_right(echo_db):
 @pytest.mark.parametrize("acoustics", [{}, {"reference": "software", "drift_ppm": 100, "delay_ms": 150}])
 def test_two_loudspeakers_that_play_different_things_are_both_cancelled(acoustics):
     left, right = (0.3 * np.resize(voice, 10 * RATE) for voice in (reply(), espeak(REPLY, "en-us+m3")[RATE:]))
-    mixer, room = Mixer(), Acoustics(right_rir=synthetic_room(7), **acoustics)
+    mixer, room = Mixer(), Acoustics(right_rir=np.pad(synthetic_room(7), (40, 0)), **acoustics)
     card = RoomCard(room, silence(0), left, 1, record=False)
     card.open(mixer)
     mixer.music.set_level(1, stereo=True, held=False)
