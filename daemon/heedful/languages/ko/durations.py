@@ -15,7 +15,10 @@ from heedful.languages.values import DAY_S
 
 # Minutes are counted in Sino-Korean: 두 분 is two people, and 세 주 may be three weeks.
 _sino = Forms(
-    {"!{native} {n} | &일 {n:sino}": lambda n: n}, native=read_native, n=read_amount, sino=NUMERALS.read
+    {"!{native} {n} | &일 {n:sino}": lambda n: n},
+    native=read_native,
+    n=read_amount,
+    sino=NUMERALS.starting(NUMERALS.read),
 )
 _unit = Forms({"초 | sec | s": 1, "분 !(의{n}) | min": 60, "일 !(요일|곱)": DAY_S}, n=read_sino)
 _piece = Forms(
@@ -42,7 +45,7 @@ LENGTHS = Lengths(
     number=read_number,
     joint=Forms("[짜리][하나](과|와|하고|[이]랑|그리고) | >(분|초|시간)"),
 )
-read_length = LENGTHS.with_unit
+read_length = LENGTHS.length
 read_months = Forms(
     {
         "{n:sino}개월 | ({n:native}|{n:figures})달 !(러|걀|력)": lambda n: months(n),

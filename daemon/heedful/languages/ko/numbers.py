@@ -16,7 +16,7 @@ NUMERALS = Numerals(
 )
 _NATIVE_SYLLABLES = word_set("한 두 세 네 둘 셋 넷 열 쉰")
 
-read_sino = NUMERALS.whole
+read_sino = NUMERALS.starting(NUMERALS.whole)
 _units = numbered("하나|한 둘|두 셋|세|석 넷|네|넉 다섯 여섯 일곱 여덟|여덜|여덞 아홉", 1)
 _tens = numbered("열 스물|스무 서른 마흔 쉰 예순 일흔 여든 아흔", 1)
 read_native = Forms(
@@ -28,10 +28,10 @@ read_figures = Forms(
 read_count = any_of(read_sino, read_native)
 read_amount = Forms(
     {"{n} | {n:native}": lambda n: n, "{whole}(점|쩜){digits}[{power}]": decimal},
-    n=NUMERALS.read,
+    n=NUMERALS.starting(NUMERALS.read),
     native=read_native,
     whole=read_sino,
-    digits=NUMERALS.one_by_one,
+    digits=NUMERALS.starting(NUMERALS.one_by_one),
     power=Forms({"만": 10**4, "억": 10**8}),
 )
 _unsigned = Forms(

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from heedful.languages.syllabic.forms import Read, Reading
+from heedful.languages.syllabic.forms import Read, Reading, Starting, firsts_of
 from heedful.languages.when import When
 from heedful.languages.words import Words
 
@@ -43,7 +43,7 @@ def unless_lunar(dates: Read, lunar: Read) -> Read:
             return [each for each in found if not (each[1].day or each[1].month)]
         return found
 
-    return read
+    return Starting(firsts_of(dates), read)
 
 
 def _later(day: str, days: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from heedful.languages.costs import GUESS_COST
-from heedful.languages.syllabic.forms import Read, Reading, cheapest
+from heedful.languages.syllabic.forms import Read, Reading, Starting, cheapest, firsts_of
 from heedful.languages.values import Duration
 from heedful.languages.words import Words
 
@@ -37,6 +37,10 @@ class Lengths:
     number: Read
     joint: Read
     """What stands between two lengths."""
+
+    @property
+    def length(self) -> Read:
+        return Starting(firsts_of(self.piece), self.with_unit)
 
     def with_unit(self, words: Words, at: int) -> Iterator[Reading]:
         for end, first, cost in self.piece(words, at):

@@ -23,7 +23,7 @@ class Lookalikes:
         """Nothing starts inside such a word or is only a piece of one. The word itself is a guess."""
 
         def guarded(words: Words, at: int) -> list[Reading]:
-            readings = cheapest(read(words, at))
+            readings = cheapest(read(tuple(words), at))
             if not readings or not self._may_start(words, at):
                 return []
             spans = list(self._spans(words, at))

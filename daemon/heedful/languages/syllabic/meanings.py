@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from heedful.languages.syllabic.forms import Reading
+from heedful.languages.syllabic.forms import Reading, on_figures
 from heedful.languages.values import DAY_S, Duration
 from heedful.languages.when import EVERY_DAY, When
 from heedful.languages.words import Words, word_at
@@ -41,6 +41,7 @@ def before_the_hour(hour: int, minute: int) -> When | None:
     return clock(hour, -minute) if 0 < minute < 30 else None
 
 
+@on_figures
 def read_figures(words: Words, at: int) -> Iterator[Reading]:
     """7:30, or 07:30 on the 24-hour clock."""
     found = re.fullmatch(r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?", word_at(words, at))
@@ -74,6 +75,7 @@ def date(month: int, day: int, year: int | None = None) -> When | None:
     return When(year=year, month=month, day=day) if is_real else None
 
 
+@on_figures
 def read_packed_date(words: Words, at: int) -> Iterator[Reading]:
     """2027.3.15 and 20270315, which are one token."""
     word = word_at(words, at)

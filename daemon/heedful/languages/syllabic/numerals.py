@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from heedful.languages.syllabic.forms import Reading
+from heedful.languages.syllabic.forms import FIGURES, Read, Reading, Starting
 from heedful.languages.words import Words, word_at
 
 _FIGURES = re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
@@ -25,6 +25,10 @@ class Numerals:
 
     def __contains__(self, word: str) -> bool:
         return word in self.digits or word in self.powers or word[:1].isdecimal()
+
+    def starting(self, read: Read) -> Starting:
+        """For a reader that always starts at a numeral."""
+        return Starting(frozenset({*self.digits, *self.powers, FIGURES}), read)
 
     def any_one(self, words: Words, at: int) -> list[Reading]:
         return [(at + 1, True, 0.0)] if word_at(words, at) in self else []

@@ -73,11 +73,12 @@ class Sums:
     closing: Read
     """Words that close a bracket that was never opened: the 的和 of 三加五的和乘以二."""
 
-    def read(self, words: Words, at: int, depth: int = 0) -> list[Reading]:
-        found = list(self._row(words, at, [], [], depth))
-        totals = cheapest([*((end, total, 0.0) for end, total, _ in found), *self.whole(words, at)])
-        readings = [*((end, total, 0.0) for end, total, worked in found if worked), *self.whole(words, at)]
-        for _ in range(_MAX_TERMS):
+    def read(self, words: Words, at: int) -> list[Reading]:
+        found = list(self._row(words, at, [], [], 0))
+        wholes = list(self.whole(words, at))
+        totals = cheapest([*((end, total, 0.0) for end, total, _ in found), *wholes])
+        readings = [*((end, total, 0.0) for end, total, worked in found if worked), *wholes]
+        for _ in range(_MAX_TERMS if totals else 0):
             totals = cheapest(each for end, total, _ in totals for each in self._go_on(words, end, total))
             readings += totals
         return cheapest(readings)

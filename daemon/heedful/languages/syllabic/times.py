@@ -5,6 +5,7 @@ A pack supplies the forms of the parts. Several times may be joined by its word 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from heedful.languages.costs import GUESS_COST
 from heedful.languages.en import times as english
@@ -14,6 +15,8 @@ from heedful.languages.syllabic.meanings import DEAD_OF_NIGHT, MIDDAY, clock, se
 from heedful.languages.when import When
 from heedful.languages.words import Words
 
+_UNSAID = When()
+_MAX_PARTS = 8
 _MAX_TIMES = 12
 _MAX_ENGLISH_WORDS = 8
 _BARE_LENGTH_COST = 0.4
@@ -39,11 +42,14 @@ class Times:
     def when(self, words: Words, at: int) -> Iterator[Reading]:
         times = self._single(words, at)
         for _ in range(_MAX_TIMES):
+            if not times:
+                break
             yield from times
             times = cheapest(
                 (last, several, min(cost, more) + 0.01)
                 for end, when, cost in times
                 for start, _, _ in cheapest(self.joint(words, end))
+                if start > end or when.hour is not None
                 for last, other, more in self._single(words, start)
                 if (several := _series(when, other, marked=start > end))
             )
@@ -59,31 +65,31 @@ class Times:
     def period(self, words: Words, at: int) -> Iterator[Reading]:
         yield from self.periods(words, at)
         yield from (each for each in self.when(words, at) if each[2] < _BARE_LENGTH_COST or each[1].hour)
-        for end, when, cost in self._rows(words, at, When()):
+        for end, when, cost in self._rows(words, at, _UNSAID):
             is_a_month = when.said().keys() in ({"month"}, {"months_ahead"})
             if is_a_month or (when.window and _is_whole(replace(when, window=None))):
                 yield end, replace(when, period=None), cost
 
     def _single(self, words: Words, at: int) -> list[Reading]:
-        rows = self._rows(words, at, When())
+        rows = self._rows(words, at, _UNSAID)
         return cheapest((end, settled(when), cost) for end, when, cost in rows if _is_whole(when))
 
-    def _rows(self, words: Words, at: int, so_far: When) -> Iterator[Reading]:
+    def _rows(self, words: Words, at: int, so_far: When, room: int = _MAX_PARTS) -> Iterator[Reading]:
         """A part that is doubtful alone, such as 一点, is not once another stands beside it."""
-        is_first = not so_far.said()
+        is_first = so_far is _UNSAID
         parts = [each for read in (*self.parts, _read_english) for each in read(words, at)]
         if not is_first:
             shifts = [each for each in self.shifts(words, at) if _can_move(so_far, each[1])]
             parts = shifts + parts
         if so_far.period and so_far.hour is None:
             parts += [(end, clock(hour), GUESS_COST) for end, hour, _ in self.bare_hour(words, at)]
-        for end, part, cost in parts:
+        for end, part, cost in cheapest(parts):
             if (when := _with(so_far, part)) is None:
                 continue
             yield end, when, cost if is_first else min(cost, DOUBT)
             doubt = 0.0 if is_first else min(cost, DOUBT) / 10
-            for start, _, _ in cheapest(self.glue(words, end)):
-                for last, longer, more in self._rows(words, start, when):
+            for start, _, _ in cheapest(self.glue(words, end)) if room > 1 else ():
+                for last, longer, more in self._rows(words, start, when, room - 1):
                     yield last, longer, doubt + more
 
 
@@ -185,7 +191,11 @@ def _read_english(words: Words, at: int) -> Iterator[Reading]:
             return
         if any(word.isalpha() and len(word) > 2 for word in words[at:end]):
             text = "".join(w if w in ("st", "nd", "rd", "th") else f" {w}" for w in words[at:end])
-            said = english_words(text)
-            for last, when, cost in english.read_when(said, 0):
-                if last == len(said) and cost <= DOUBT and when.names_day:
-                    yield end, when, cost
+            yield from ((end, when, cost) for when, cost in _english_days(text))
+
+
+@lru_cache(maxsize=64)
+def _english_days(text: str) -> list[tuple[When, float]]:
+    words = english_words(text)
+    whole = ((when, cost) for end, when, cost in english.read_when(words, 0) if end == len(words))
+    return [(when, cost) for when, cost in whole if cost <= DOUBT and when.names_day]

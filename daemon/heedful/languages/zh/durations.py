@@ -40,7 +40,7 @@ LENGTHS = Lengths(
     number=read_number,
     joint=Forms("(和|跟|与|还有|以及)[一个] | 一个 | <{numeral} &{numeral}", numeral=numeral),
 )
-read_length = LENGTHS.with_unit
+read_length = LENGTHS.length
 read_months = Forms(
     {
         "{n}个月": lambda n: months(n),

@@ -14,9 +14,9 @@ NUMERALS = Numerals(
     needs_no_one=("十",),
 )
 
-read_whole = NUMERALS.whole
-read_digits = NUMERALS.one_by_one
-numeral = NUMERALS.any_one
+read_whole = NUMERALS.starting(NUMERALS.whole)
+read_digits = NUMERALS.starting(NUMERALS.one_by_one)
+numeral = NUMERALS.starting(NUMERALS.any_one)
 # The last word of a form needs this check, or 二十 would be read out of 二十五 or 二十个.
 read_last = Forms(
     {"{n} !({numeral}|{measure})": lambda n: n},
@@ -29,7 +29,7 @@ read_amount = Forms(
         "{n}": lambda n: n,
         "{whole}点{digits}[{power}]": decimal,
     },
-    n=NUMERALS.read,
+    n=NUMERALS.starting(NUMERALS.read),
     whole=read_whole,
     digits=read_digits,
     power=Forms({"万": 10**4, "亿": 10**8}),
