@@ -7,6 +7,7 @@ from heedful.languages.ko.numbers import read_figures, read_native, read_sino
 from heedful.languages.syllabic import meanings
 from heedful.languages.syllabic.almanac import Almanac, unless_lunar
 from heedful.languages.syllabic.forms import Forms, any_of, numbered, row_of, within
+from heedful.languages.syllabic.lookalikes import read_space
 from heedful.languages.when import When
 
 _ALMANAC = Almanac(Path(__file__).parent)
@@ -35,7 +36,7 @@ read_weekdays = Forms(
     n=read_figures,
 )
 _which = Forms({"이번|요번": 0, "다음|담": 1, "다다음|다담": 2, "지난|저번": -1, "지지난|저저번": -2})
-_weeks = Forms({"{n}주": lambda n: n, "금주": 0, "차주|내주": 1, "전전주": -2}, n=_which)
+_weeks = Forms({"{n}주": lambda n: n, "금주": 0, "차주": 1, "전전주": -2}, n=_which)
 _months = Forms({"{n}달": lambda n: n, "이달|금월": 0, "내달|익월": 1}, n=_which)
 _month = Forms({"{n}월 !(요일)": lambda n: n, "유월": 6, "시월": 10}, n=within(read_sino, 1, 12))
 # In 이십일 일정 and 이 일을, the last 일 belongs to the next word.
@@ -55,7 +56,7 @@ _nth = Forms(
 _near = Forms(
     {
         "오늘|금일|이날 !(씨|짜)": When(days_ahead=0),
-        "내일|낼 !(까|수|것|거)|명일|익일|다음날 !(씨|짜)|담날|이튿날": When(days_ahead=1),
+        "내일|낼 !(까|수|것|거)|명일|익일|[그]다음날 !(씨|짜)|담날|이튿날": When(days_ahead=1),
         "[내일|낼]모레": When(days_ahead=2),
         "글피": When(days_ahead=3),
         "그글피": When(days_ahead=4),
@@ -87,29 +88,36 @@ _dates = Forms(
         "{year}년[도]": When,
         "{n:figures}년 &{month}": lambda n: When(year=2000 + n) if 9 < n < 100 else None,
         "[[다가|돌아]오는]{month}[달]": When,
-        "(>(월|달|의) | !((일|이|사|오|구)일) | ??) [[다가|돌아]오는]{day}[날]"
+        "(>(월|달|의) | !((일|이|사|오|구)일) | ??) [[다가|돌아]오는]{day}[날 !(씨|짜)]"
         " (>((월|달){day}) | !(동안|간 !(식|호|담)|째|치|후|뒤|이후|이내|안에|내 !(가|일)|마다))": When,
         "{year}(/|-){month:m}(/|-){day:d}[일] | {month:m}/{day:d}(일|? !/)": meanings.date,
         "{month:m}(/|-){day:d}(/|-){year}": meanings.date,
-        "{packed}": lambda packed: packed,
+        "{year:y}{month:m}{day:d} | {day:late}(/|-){month:m}(/|-){year}": meanings.date,
+        "{packed}[일] | {packed:dotted} &(아침|오전|오후|저녁|밤)": lambda packed: packed,
         ">(월|달|의) (말 !(해|하|고|씀)|말일|마지막날) | 월말|말일": When(day=-1),
         ">(월|달|의) (첫[째]날|첫번째날|초 &(에|$)) | 월초": When(day=1),
         "연말 !(정산)": When(month=12, day=31),
         "{nth}[주]{weekday}": When,
+        ">({d}일) {weekday:initial} &{space}": When,  # 19일 (금)
     },
     year=within(read_sino, 1901, 2199),
     month=_month,
     day=_day,
     m=within(read_figures, 1, 12),
     d=within(read_figures, 1, 31),
+    late=within(read_figures, 13, 31),
+    y=within(read_figures, 2000, 2199),
     figures=read_figures,
+    dotted=meanings.read_dotted,
     packed=meanings.read_packed_date,
+    initial=_initial,
+    space=read_space,
     nth=_nth,
     weekday=read_weekday,
 )
 _holidays = Forms(
     {
-        "음력[으로]{month}{day}": _ALMANAC.lunar,
+        "음력[으로][{year}년]{month}{day}": _ALMANAC.lunar,
         "설날|구정 !(물|책)|음력설": partial(_ALMANAC.lunar, 1, 1),
         "섣달그믐[날]": _ALMANAC.new_years_eve,
         "[정월]대보름[날]": partial(_ALMANAC.lunar, 1, 15),
@@ -141,5 +149,6 @@ _holidays = Forms(
     },
     month=_month,
     day=within(_day, 1, 30),
+    year=within(read_sino, 1901, 2199),
 )
 read_day = any_of(_near, _holidays, unless_lunar(_dates, Forms("음력|윤달|윤{month}", month=_month)))

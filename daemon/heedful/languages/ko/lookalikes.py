@@ -2,7 +2,13 @@
 
 from heedful.languages.ko.numbers import is_numeral, read_count
 from heedful.languages.syllabic.forms import Forms
-from heedful.languages.syllabic.lookalikes import Lookalikes
+from heedful.languages.syllabic.lookalikes import Lookalikes, read_space
+
+_IN_A_NUMBER = (
+    "(>(십|스물|서른|마흔|쉰) | >(열|백|천) !{space}) {n} | >(이|삼|사|오|육|칠|팔|구) !{space} (십|백|천)"
+)
+# 내 일정 is "my plans", with no 내일 in it.
+_MY_OR_THAT = "(내|그){space}(일|달|년|제) !({space}|$|은|에|로|부터)"
 
 LOOKALIKES = Lookalikes(
     """
@@ -16,9 +22,9 @@ LOOKALIKES = Lookalikes(
     동네 열어 열쇠 열려 열기 열람 열차 하나도 하나님 시작 시장 시계 시험 시리즈 시청 시즌 시스템 분위기 분리
     분야 분석 초기 초대 초록 초콜릿 주문 주세요 주소 주방 주차 주식 달걀 달력 달러 달라 월급 반복 반찬 반려
     낮춰 낮추 낮게 낮은 낮아 낮잠 군밤 알밤 매일유업 한시적 아침밥 저녁밥 점심밥 아침약 저녁약 크리스마스트리
-    한두 두세 이삼 사오
+    예매 애매 판매 낮출 이주민 주제 매일경제 압구정 사나흘 한두 두세 이삼 사오
     """,
     is_numeral,
-    may_start=Forms("<(십|열|스물|서른|마흔|쉰) | !{numeral}", numeral=read_count),
+    may_start=Forms(f"!({_IN_A_NUMBER} | {_MY_OR_THAT})", n=read_count, space=read_space),
     spaces_part_words=True,
 )

@@ -12,12 +12,17 @@ from heedful.languages.syllabic.times import Times
 from heedful.languages.when import When
 
 _LENGTH = "({length}|{months})"
-_ABOUT = "[쯤|정도]"
+_ABOUT = "[쯤|정도][만][더]"
 _LATER = "([이]후 !(추|식)|뒤 !집|있다[가]|지나(서|면|고)|지난(후|뒤))"
 _EARLIER = "([이]전 !(화|등|기|원|자|체|부 !터|달|송|철|시))"
 _NOT_A_POINT = "!(동안|간|마다|에한번|일|반)"
-_WITHIN = "(안 &(에|으로)|[이]내 !(일|가|려))"
-_NO_MEAL = "!([을|를](먹|준비|차리|만들|하)|먹|식사|준비|메뉴|약 !속|약속|밥)"
+_WITHIN = "(안 &(에|으로)|[이]내 !(일|가|려|내))"
+# Morning, midday and evening are also the names of the meals.
+_NO_MEAL = (
+    "(&(에|엔|은|으로|이요|이야|이랑|과|까지|부터|쯤|마다|날씨|기온|알람|오전|오후|{hour}|{figures}|$)"
+    " | >((일|낼|늘|레|제|말|피|날)(아침|점심|저녁)|때|시간) !([을|를]먹|식사|준비|메뉴|약|밥))"
+)
+_PART_OF_IT = "(일찍|늦게|중간|중반)"
 _lengths: dict[str, Read] = {"length": read_length, "months": read_months}
 # Hours are native numerals up to twelve: 일시 and 이 시 are other words.
 _hour = any_of(
@@ -26,27 +31,31 @@ _hour = any_of(
 
 _part_of_day = Forms(
     {
-        f"[이른|늦은]아침[일찍] {_NO_MEAL}": meanings.MORNING,
-        "오전|새벽|am|a m": When(period="am"),
-        "pm|p m": When(period="pm"),
-        f"정오|한낮|점심[시간|때] {_NO_MEAL}": meanings.MIDDAY,
-        "낮": meanings.DAYTIME,
-        "[이른|늦은]오후": meanings.AFTERNOON,
+        f"아침 {_NO_MEAL}": meanings.MORNING,
+        # These have no usual hour, so it is asked for.
+        f"오전|새벽|(이른|늦은)(아침|오전)|(아침|오전){_PART_OF_IT}|(am|a m) ??": When(period="am"),
+        f"(이른|늦은)오후|오후{_PART_OF_IT}|(pm|p m) ??": When(period="pm"),
+        f"(정오|한낮|점심[시간|때] {_NO_MEAL})[쯤|무렵]": meanings.MIDDAY,
+        "[대]낮": meanings.DAYTIME,
+        "오후": meanings.AFTERNOON,
         f"[이른|늦은|초]저녁[때] {_NO_MEAL}": meanings.EVENING,
-        "[늦은]밤|야간": meanings.NIGHT,
-        "심야|한밤[중] &{hour}|자정 &{hour}": meanings.DEAD_OF_NIGHT,
-        "(자정|한밤중) !{hour}": meanings.MIDNIGHT,
+        "밤|야간": meanings.NIGHT,
+        "심야|늦은밤|밤늦게|(한밤[중]|자정) &({hour}시)": meanings.DEAD_OF_NIGHT,
+        "(자정|한밤중) !({hour}시)": meanings.MIDNIGHT,
         "어젯밤|지난밤|간밤": replace(meanings.NIGHT, days_ahead=-1),
     },
-    hour=Forms("{n}시", n=_hour),
+    hour=_hour,
+    figures=meanings.read_figures,
 )
 _bare_clock = Forms(
     {
         "{hour}시 !(간 !(식|호|담)|{n}분|반 !(복|찬|려|드시|납|상회))": meanings.clock,
         f"{{hour}}시{{minute:n}}분(!{_EARLIER}[{{second:n}}초])": meanings.clock,
-        "{hour}시{minute:late}분 | {hour}시{minute:tens} !(분|초|시|일|월|개|번|층|명|{n})": meanings.clock,
+        "{hour}시({minute:late}|하고{minute:n})분": meanings.clock,
+        "{hour}시{minute:tens} !(분|초|시|일|월|개|번|층|명|{n})": meanings.clock,
         "{hour}시반 !(복|찬|려|드시|납|상회)": partial(meanings.clock, minute=30),
         f"{{hour}}시{{minute:n}}분{_EARLIER}": meanings.before_the_hour,
+        "{hour} &(am|pm|a m|p m) | ?? &(삼|육|칠|팔|구){hour:n}시 !(간|작)": meanings.clock,
         "{figures}[분]": lambda figures: figures,
     },
     hour=_hour,
@@ -70,7 +79,7 @@ _edge = Forms(
 _NOW = "(지금[으로]부터|지금에서|앞으로)"
 _offsets = Forms(
     {
-        f"[{_NOW}]({_LENGTH}|{{months}}[하고]{{length}}){_ABOUT}({_LATER}|{_WITHIN} ?)"
+        f"[{_NOW}]({_LENGTH}|{{months}}[하고]{{length}}){_ABOUT}({_LATER}[[의]오늘]|{_WITHIN} ?)"
         f" | 지금[으로]부터{_LENGTH} ? {_NOT_A_POINT}": partial(meanings.from_now, 1),
         f"[{_NOW}]{_LENGTH}{_EARLIER}": partial(meanings.from_now, -1),
         f"[{_NOW}]{{length}}{_LATER}[의]{{weekday}}": meanings.weeks_on,
@@ -80,9 +89,10 @@ _offsets = Forms(
 )
 _shifts = Forms(
     {
-        f"[보다]{_LENGTH}{_EARLIER}": partial(meanings.shift, -1),
+        f"[보다|[가|이]되기]{_LENGTH}{_EARLIER}": partial(meanings.shift, -1),
         f"{_LENGTH}{_LATER} | >(부터){_LENGTH} ? {_NOT_A_POINT}": partial(meanings.shift, 1),
         "마다": When(),
+        "이맘때|(이|같은|지금)(시간|시각)": When(from_now=True),
         "[바로|그]전날": When(shift_days=-1),
         "[바로|그]다음날|이튿날": When(shift_days=1),
     },
@@ -168,7 +178,7 @@ HINTS = Forms(
     f"""
     음력|양력|윤달|{{figures}}(월|년|시)|(이번|다음|지난)(주|달|해)|내년|올해|그날|당일|전날|공휴일|휴일|연휴|영업일|근무일
     |(초|중|하)순|째주|요일|마다|매시|(몇|며)(분|시간|칠|주|달)|{_LENGTH}({_LATER}|{_EARLIER})|이따|나중에|잠시(후|뒤)
-    |일출|일몰|해(뜰|질)|연초|월중
+    |일출|일몰|해(뜰|질)|연초|월중|새해|명절|감사절|(어머니|아버지)의날|번째날|열(하루|이틀|사흘)|(달|년)반|사나흘|{{figures}}(-|/){{figures}}
     """,
     **_lengths,
     figures=read_figures,

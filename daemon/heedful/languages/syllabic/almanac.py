@@ -17,13 +17,19 @@ class Almanac:
 
     folder: Path
 
-    def lunar(self, month: int, day: int) -> When:
+    def lunar(self, month: int, day: int, year: int | None = None) -> When | None:
         """Never in a leap month. A year whose month is too short for the day is passed over."""
         months = (each.split("/") for each in self._rows[f"month {month}"])
-        return When(dates=[_later(first, day - 1) for first, size in months if day <= int(size)])
+        years = (int(each[:4]) for each in self._rows["month 1"])
+        dates = [
+            _later(first, day - 1)
+            for (first, size), its_year in zip(months, years, strict=True)
+            if day <= int(size) and year in (None, its_year)
+        ]
+        return When(dates=dates) if dates else None
 
     def new_years_eve(self) -> When:
-        return When(dates=[_later(first, -1) for first in self.lunar(1, 1).dates or ()])
+        return When(dates=[_later(each.partition("/")[0], -1) for each in self._rows["month 1"]])
 
     def named(self, name: str) -> When:
         return When(dates=self._rows[name])

@@ -10,6 +10,10 @@ from heedful.languages.words import Words, word_at
 _SHORT = 2  # syllables; a longer reading is seldom there by chance
 
 
+def read_space(words: Words, at: int) -> list[Reading]:
+    return [(at, True, 0.0)] if isinstance(word_at(words, at), AfterSpace) else []
+
+
 class Lookalikes:
     def __init__(
         self, words: str, is_numeral: Callable[[str], bool], may_start: Read, spaces_part_words: bool
@@ -28,8 +32,10 @@ class Lookalikes:
                 return []
             spans = list(self._spans(words, at))
             is_spelt = self._is_numeral(words[at]) and not words[at][0].isdecimal()
-            if any(first < at < last for first, last in spans) or (is_spelt and self._ends_a_word(words, at)):
+            if any(first < at < last for first, last in spans):
                 return []
+            if self._is_inside_a_word(words, at):
+                readings = [each for each in readings if self._is_run_on(words, at, each[0])]
             return [
                 (end, value, max(cost, GUESS_COST) if (at, end) in spans else cost)
                 for end, value, cost in readings
@@ -42,11 +48,16 @@ class Lookalikes:
         return guarded
 
     def _is_spaced(self, words: Words, at: int) -> bool:
-        return self._spaces_part_words and isinstance(word_at(words, at), AfterSpace)
+        return self._spaces_part_words and bool(read_space(words, at))
 
-    def _ends_a_word(self, words: Words, at: int) -> bool:
-        """The 구 of 친구 십 분 is not the start of ninety."""
-        return at > 0 and self._is_spaced(words, at + 1) and not self._is_spaced(words, at)
+    def _is_inside_a_word(self, words: Words, at: int) -> bool:
+        has_spaces = any(self._is_spaced(words, each) for each in range(1, len(words)))
+        return at > 0 and has_spaces and not (self._is_spaced(words, at) or words[at].isascii())
+
+    def _is_run_on(self, words: Words, at: int, end: int) -> bool:
+        """Whether a space was merely left out before it. The 구 of 친구 십 분 is not the start of ninety."""
+        is_whole_word = end - at == _SHORT and self._is_spaced(words, end)
+        return not self._is_spaced(words, at + 1) and (end - at > _SHORT or is_whole_word)
 
     def _spans(self, words: Words, at: int) -> Iterator[tuple[int, int]]:
         for first in range(max(0, at - self._longest + 1), at + _SHORT):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from heedful.languages.costs import GUESS_COST
 from heedful.languages.syllabic.forms import Reading, on_figures
 from heedful.languages.values import DAY_S, Duration
 from heedful.languages.when import EVERY_DAY, When
@@ -49,19 +50,35 @@ def read_figures(words: Words, at: int) -> Iterator[Reading]:
         yield at + 1, replace(when, full_hour=True) if words[at][0] == "0" else when, 0.0
 
 
+@on_figures
+def read_dotted(words: Words, at: int) -> Iterator[Reading]:
+    """3.15, as a date."""
+    found = re.fullmatch(r"([0-9]{1,2})\.([0-9]{1,2})", word_at(words, at))
+    if found and (when := date(int(found[1]), int(found[2]))):
+        yield at + 1, when, 0.0
+
+
+@on_figures
+def read_loose_figures(words: Words, at: int) -> Iterator[Reading]:
+    """730 and 7.30, which are a time only if one is expected."""
+    found = re.fullmatch(r"([0-9]{1,2})\.?([0-9]{2})", word_at(words, at))
+    if found and (when := clock(int(found[1]), int(found[2]))):
+        yield at + 1, replace(when, full_hour=True) if words[at][0] == "0" else when, GUESS_COST
+
+
 def settled(when: When) -> When:
     """Which half of the day a part of it stands for depends on the hour: midday at 11, midday at 1."""
     period, hour = when.period, when.hour
     if hour is None:
         if period == MIDDAY.period:
             return replace(when, period=None, **NOON.said())
-        usual = {DAYTIME.period: "afternoon", DEAD_OF_NIGHT.period: "night"}
+        usual = {DAYTIME.period: "afternoon", DEAD_OF_NIGHT.period: None}  # which has no usual hour
         return replace(when, period=usual.get(period, period))
-    if period is None:
+    if period is None and not (when.night and hour):
         return replace(when, night=True) if hour == 0 and when.days_ahead == 0 else when
     if period in (MIDDAY.period, DAYTIME.period):
         period = "am" if 7 <= hour < 12 else "pm"
-    elif period == DEAD_OF_NIGHT.period:
+    elif period in (DEAD_OF_NIGHT.period, None):
         period = "am" if hour < 7 else "night"
     elif period == "morning" and hour == 12:
         period = "pm"

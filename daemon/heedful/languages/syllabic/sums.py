@@ -79,14 +79,17 @@ class Sums:
         totals = cheapest([*((end, total, 0.0) for end, total, _ in found), *wholes])
         readings = [*((end, total, 0.0) for end, total, worked in found if worked), *wholes]
         for _ in range(_MAX_TERMS if totals else 0):
-            totals = cheapest(each for end, total, _ in totals for each in self._go_on(words, end, total))
+            ends = {end for end, _, _ in readings}
+            totals = cheapest(
+                each for end, total, _ in totals for each in self._go_on(words, end, total, end in ends)
+            )
             readings += totals
         return cheapest(readings)
 
-    def _go_on(self, words: Words, at: int, total: Sum) -> Iterator[Reading]:
+    def _go_on(self, words: Words, at: int, total: Sum, is_worked: bool) -> Iterator[Reading]:
         for end, (operation, operand), _ in self.onward(words, at):
             yield end, _worked([total, _share(total, operation, operand)], [operation]), 0.0
-        for end, _, _ in self.closing(words, at):
+        for end, _, _ in self.closing(words, at) if is_worked else ():
             yield end, total, 0.0
             for start, operation in self._operators(words, end):
                 for last, longer, _ in self._row(words, start, [total], [operation], _MAX_DEPTH - 1):

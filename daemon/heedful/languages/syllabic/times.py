@@ -11,11 +11,12 @@ from heedful.languages.costs import GUESS_COST
 from heedful.languages.en import times as english
 from heedful.languages.en.tokens import words_of as english_words
 from heedful.languages.syllabic.forms import DOUBT, Read, Reading, cheapest
-from heedful.languages.syllabic.meanings import DEAD_OF_NIGHT, MIDDAY, clock, settled
+from heedful.languages.syllabic.meanings import DEAD_OF_NIGHT, MIDDAY, clock, read_loose_figures, settled
 from heedful.languages.when import When
 from heedful.languages.words import Words
 
 _UNSAID = When()
+_SERIES_COST = 0.01
 _MAX_PARTS = 8
 _MAX_TIMES = 12
 _MAX_ENGLISH_WORDS = 8
@@ -46,7 +47,7 @@ class Times:
                 break
             yield from times
             times = cheapest(
-                (last, several, min(cost, more) + 0.01)
+                (last, several, (min(cost, more) if start > end else cost + more) + _SERIES_COST)
                 for end, when, cost in times
                 for start, _, _ in cheapest(self.joint(words, end))
                 if start > end or when.hour is not None
@@ -55,8 +56,7 @@ class Times:
             )
         for end, length, cost in self.length(words, at):
             yield end, When(after_s=length.seconds), cost + _BARE_LENGTH_COST
-        for end, hour, _ in self.bare_hour(words, at):
-            yield end, clock(hour), GUESS_COST
+        yield from self._bare_times(words, at)
 
     def clock(self, words: Words, at: int) -> Iterator[Reading]:
         """Only what cannot be a length."""
@@ -64,11 +64,19 @@ class Times:
 
     def period(self, words: Words, at: int) -> Iterator[Reading]:
         yield from self.periods(words, at)
-        yield from (each for each in self.when(words, at) if each[2] < _BARE_LENGTH_COST or each[1].hour)
+        for end, when, cost in self.when(words, at):
+            if when.night and not when.period and when.hour is None:
+                yield end, replace(when, period="night"), cost
+            elif when.after_s is None or cost < _BARE_LENGTH_COST:
+                yield end, when, cost
         for end, when, cost in self._rows(words, at, _UNSAID):
             is_a_month = when.said().keys() in ({"month"}, {"months_ahead"})
             if is_a_month or (when.window and _is_whole(replace(when, window=None))):
                 yield end, replace(when, period=None), cost
+
+    def _bare_times(self, words: Words, at: int) -> list[Reading]:
+        hours = [(end, clock(hour), GUESS_COST) for end, hour, _ in self.bare_hour(words, at)]
+        return [*hours, *read_loose_figures(words, at)]
 
     def _single(self, words: Words, at: int) -> list[Reading]:
         rows = self._rows(words, at, _UNSAID)
@@ -82,7 +90,7 @@ class Times:
             shifts = [each for each in self.shifts(words, at) if _can_move(so_far, each[1])]
             parts = shifts + parts
         if so_far.period and so_far.hour is None:
-            parts += [(end, clock(hour), GUESS_COST) for end, hour, _ in self.bare_hour(words, at)]
+            parts += self._bare_times(words, at)
         for end, part, cost in cheapest(parts):
             if (when := _with(so_far, part)) is None:
                 continue
@@ -96,12 +104,16 @@ class Times:
 def amended(old: When, new: When) -> When:
     """A day that is corrected stays in the week or the month that was named: 下周三, 不对, 周四."""
     when = old.amended(_placed(old, new))
-    return settled(when) if new.hour is not None and old.period in ("morning", "evening") else when
+    is_open = old.period in ("morning", "evening") or (old.night and old.hour is None)
+    return settled(when) if new.hour is not None and is_open else when
 
 
 def joins(old: When | None, new: When) -> bool:
+    """A day comes before its hour. In 八点提醒我准备明天的会议, tomorrow is the meeting's."""
     if old is None:
         return True
+    if old.hour is not None and not new.repeats:
+        return False
     if (old.every and new.dates) or (old.dates and new.every):
         return False
     is_a_week = old.next_week and old.weekday is None
@@ -130,7 +142,8 @@ def _series(when: When, other: When, marked: bool) -> When | None:
 def _can_move(so_far: When, shift: When) -> bool:
     if not shift.said():  # a word that only says again that it repeats
         return so_far.repeats
-    return so_far.hour is not None if shift.shift_s else so_far.names_day and not so_far.repeats
+    has_hour = so_far.hour is not None or so_far.period == MIDDAY.period
+    return has_hour if shift.shift_s else so_far.names_day and not so_far.repeats
 
 
 def _with(so_far: When, part: When) -> When | None:
@@ -158,6 +171,8 @@ def _with(so_far: When, part: When) -> When | None:
     if when.every == "week" and when.weekday is not None and not when.next_week:
         when = replace(when, weekday=None, weekdays=(when.weekday,))
     near = when.days_ahead is not None
+    if so_far.from_now and part.weekday is not None and not (so_far.days_ahead or 0) % 7:
+        return None  # "in two weeks, Friday" is a form of its own
     anchors = (near, when.dates, when.day or when.nth, when.next_week)
     months = (near, when.dates, when.month, when.months_ahead is not None, when.next_week)
     years = (near, when.year, when.years_ahead is not None, when.months_ahead is not None, when.next_week)

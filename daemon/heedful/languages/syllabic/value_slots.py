@@ -48,7 +48,7 @@ class ValueSlots:
                 "clock": SlotType(guard(self.times.clock), examples["clock"], amend=amended),
                 "durations": SlotType(guard(self.lengths.durations), examples["durations"]),
             },
-            "arithmetic": {"sum": SlotType(self.sums.read, examples["sum"])},
+            "arithmetic": {"sum": SlotType(guard(self.sums.read), examples["sum"])},
         }
 
     def looks_like_a_time(self, words: Words, at: int) -> bool:

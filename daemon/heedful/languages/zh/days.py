@@ -10,8 +10,9 @@ from heedful.languages.when import When
 from heedful.languages.zh.numbers import numeral, read_digits, read_last, read_whole
 
 _ALMANAC = Almanac(Path(__file__).parent)
-_LUNAR = "(农历|阴历|旧历)"
+_LUNAR = "(农历|阴历|旧历)[的]"
 WEEK = "(周|星期|礼拜)"
+_NUMBERED = "线|楼|房|门|厅|床|桌|车|电池|公路|火车|卧室"
 _THIS = "(这[一][个]|本)"
 
 _day_name = numbered("一|1 二|2 三|3 四|4 五|5 六|6 日|天!(气|天)|7")
@@ -49,7 +50,7 @@ _near = Forms(
     {
         "今天|今日|今儿[个]|本日": When(days_ahead=0),
         "明天|明日|明儿[个]|第二天|次日|翌日": When(days_ahead=1),
-        "后天|后日": When(days_ahead=2),
+        "后天": When(days_ahead=2),
         "大后天": When(days_ahead=3),
         "大大后天": When(days_ahead=4),
         "昨天|昨日|昨儿[个]": When(days_ahead=-1),
@@ -77,13 +78,13 @@ _dates = Forms(
         "{year}年": When,
         "{digits}年 &({month}月)": lambda digits: When(year=2000 + int(digits)) if len(digits) == 2 else None,
         "{month}月[份]": When,
-        "{day}(号|日) !(线|楼|房|门|厅|床|桌|车|电池|[之|以](后!(天|半)|内))": When,
+        f"{{day}}(号|日) !({_NUMBERED}|[之|以](后!(天|半)|内)) | >月{{day}}(号|日)": When,
         # 八月十五 with no 号 is mostly the lunar date.
         "!(八月十五) {month}月{day:last}": When,
         "{year}(/|-){month}(/|-){day}[号|日]": meanings.date,
         "{month}/{day}(号|日|? !/) | {month}-{day}(号|日)": meanings.date,
-        "{month}(/|-){day}(/|-){year}": meanings.date,
-        "{packed}[号|日]": lambda packed: packed,
+        "({month}(/|-){day}|{day:late}(/|-){month})(/|-){year}": meanings.date,
+        "{packed}[号|日] | {packed:dotted}(号|日|&(早上|上午|中午|下午|晚上))": lambda packed: packed,
         ">((个|本|这|下|上|每)月) {day:last}": When,
         ">月 (底|末|[的]最后一天) | 月(底|末)": When(day=-1),
         ">月 (初 !{numeral}|[的]第一天) | 月初": When(day=1),
@@ -92,7 +93,9 @@ _dates = Forms(
     },
     **_numbers,
     last=within(read_last, 1, 31),
+    late=within(read_whole, 13, 31),
     digits=read_digits,
+    dotted=meanings.read_dotted,
     packed=meanings.read_packed_date,
     nth=_nth,
     weekday=read_weekday,
@@ -104,12 +107,13 @@ _lunar_day = Forms(
 )
 _holidays = Forms(
     {
-        f"<闰 [{_LUNAR}[的]]({{month:named}}|{{month}})月{{day:lunar}}": _ALMANAC.lunar,
-        f"({_LUNAR}[的]{{month}}|[{_LUNAR}[的]]{{month:named}})月{{day}}(号|日|!{{numeral}})": _ALMANAC.lunar,
+        f"<闰 [{_LUNAR}][{{year}}年]({{month:named}}|{{month}})月{{day:lunar}}": _ALMANAC.lunar,
+        f"{_LUNAR}[{{year}}年]{{month}}月{{day}}(号|日|!{{numeral}})": _ALMANAC.lunar,
+        f"[{_LUNAR}][{{year}}年]{{month:named}}月{{day}}(号|日|!{{numeral}})": _ALMANAC.lunar,
         "大年{day:lunar}": partial(_ALMANAC.lunar, 1),
         "春节|农历新年": partial(_ALMANAC.lunar, 1, 1),
         "除夕[夜]|[大]年三十": _ALMANAC.new_years_eve,
-        "元宵节": partial(_ALMANAC.lunar, 1, 15),
+        "元宵(节|&(那天|当天|早上|上午|下午|晚上))": partial(_ALMANAC.lunar, 1, 15),
         "端午[节]": partial(_ALMANAC.lunar, 5, 5),
         "七夕[节]": partial(_ALMANAC.lunar, 7, 7),
         "中元节": partial(_ALMANAC.lunar, 7, 15),
@@ -141,6 +145,7 @@ _holidays = Forms(
         "圣诞[节]": When(month=12, day=25),
         "跨年夜": When(month=12, day=31),
     },
+    year=_numbers["year"],
     month=_numbers["month"],
     day=within(read_whole, 1, 30),
     named=_lunar_month,

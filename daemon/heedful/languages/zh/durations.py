@@ -1,5 +1,7 @@
 """Chinese lengths of time: 十分钟, 一刻钟, 两个半小时, 一分三十秒."""
 
+from functools import partial
+
 from heedful.languages.syllabic.forms import Forms, within
 from heedful.languages.syllabic.lengths import Lengths, and_a_half, length, months
 from heedful.languages.values import DAY_S
@@ -17,12 +19,12 @@ _unit = Forms(
 )
 _piece = Forms(
     {
-        "{amount}[个]{unit}": length,
+        "{amount}[个 !((周|星期|礼拜)({numeral}|日|天) !次)]{unit}": length,
         "{amount}(个半{unit} | [个]{unit}半 !(个|小时|分))": and_a_half,
         "半[个]{unit}": lambda unit: length(0.5, unit) if unit < DAY_S else None,
         # 十分 is also "very".
-        "(!(十分) ? | &(十分($|[之|以]后)) ? | ??) {amount}分 !(钟|之{numeral}|贝|钱)": lambda amount: length(
-            amount, 60
+        "(!(十分) ? | &(十分($|[之|以]后)) ? | ??) {amount}分 !(钟|之{numeral}|贝|钱|熟)": partial(
+            length, unit=60
         ),
         "{amount}分半[钟]": lambda amount: and_a_half(amount, 60),
         "{amount:quarters}刻(钟|?)": lambda amount: length(15 * amount, 60),

@@ -21,8 +21,8 @@ _hour = within(read_whole, 0, 24)
 _part_of_day = Forms(
     {
         "早上|早晨|上午|清晨|[一]大早|[一]清早|一早|早间|早 &{hour} !(一点)": meanings.MORNING,
-        "凌晨|黎明|am|a m": When(period="am"),
-        "pm|p m": When(period="pm"),
+        "凌晨|黎明|(am|a m) ??": When(period="am"),
+        "(pm|p m) ??": When(period="pm"),
         "中午|正午|晌午|午间": meanings.MIDDAY,
         "白天": meanings.DAYTIME,
         "下午|午后": meanings.AFTERNOON,
@@ -43,7 +43,7 @@ _minute = Forms(
         "[零|过]{n}分[钟] !(之{n})": lambda n: n,
         "{n:tens} | (零|过){n:last}": lambda n: n,
         "&(00|01|02|03|04|05|06|07|08|09) {n:last}": lambda n: n,
-        "半 !([个]小时)": 30,
+        "半[钟] !([个]小时)": 30,
         "[过]{n:quarters}刻[钟]": lambda n: 15 * n,
     },
     n=read_whole,
@@ -56,9 +56,10 @@ _bare_clock = Forms(
     {
         "{hour}(点|时){minute}[{second:n}秒]": meanings.clock,
         # 一点 is also "a little".
-        "(!(一点) | &(一点(钟|整|$|[的]闹|叫|喊|提醒|的时候|左右)) | >(在|到|成|为|是|定|设) | ??)"
+        "(!(一点) | &(一点(钟|整|[的]闹|叫|喊|提醒|的时候|左右)) | >(在|到|成|为|是|定|设) | ??)"
         " {hour}(点[钟]|时 !(间|候|区|代)) !({n}(分|刻)|差{n})": meanings.clock,
         "{hour}点差{minute:short} | 差{minute:short}[到]{hour}点[钟]": meanings.before_the_hour,
+        "{hour} &(am|pm|a m|p m)": meanings.clock,
         "{figures}[分]": lambda figures: figures,
     },
     hour=_hour,
@@ -68,8 +69,12 @@ _bare_clock = Forms(
     figures=meanings.read_figures,
 )
 _clock = Forms(
-    {"[(大约|大概|差不多)[在]]{time}[整 !(理|个)|左右|前后|准时]": lambda time: time},
+    {
+        "[(大约|大概|差不多)[在]]{time}[整 !(理|个)|左右|前后|准时]": meanings.in_part,
+        "(大约|大概|差不多)[在]{part}{time}[左右]": meanings.in_part,
+    },
     time=_bare_clock,
+    part=_part_of_day,
 )
 _edge = Forms({"[{part}]{time}": meanings.in_part, "中午": meanings.NOON}, part=_part_of_day, time=_clock)
 _bare_edge = Forms(
@@ -79,7 +84,8 @@ _bare_edge = Forms(
 )
 _offsets = Forms(
     {
-        f"[[从]现在(起|开始)[的]][大约|大概]({_LENGTH}|{{months}}[零]{{length}})[左右]({_LATER}|[之|以]内 ?)"
+        f"[[从]现在(起|开始)[的]][大约|大概]({_LENGTH}|{{months}}[零]{{length}})[左右]"
+        f"({_LATER}[[的]今天]|[之|以]内 ?)"
         f" | ([再]过|[从]现在(起|开始)[的] ?){_LENGTH}[{_LATER}]": partial(meanings.from_now, 1),
         f"{_LENGTH}{_EARLIER}": partial(meanings.from_now, -1),
         f"半个月{_LATER}": When(days_ahead=15, from_now=True),
@@ -94,6 +100,7 @@ _shifts = Forms(
         f"({_LATER}|往后)[的]{_LENGTH} | {_LENGTH}{_LATER} | >(起|开始){_LENGTH} ?": partial(
             meanings.shift, 1
         ),
+        "这[个]时(候|间)|此时|同一时间": When(from_now=True),
         "前夕|前一晚": replace(meanings.NIGHT, shift_days=-1),
         f"[{_LATER}][的](第二天|次日)": When(shift_days=1),
     },
@@ -112,7 +119,7 @@ _repeats = Forms(
         "每晚|每[个]晚上|每夜": replace(meanings.NIGHT, weekdays=meanings.DAILY.weekdays),
         "每早|每[个](早上|早晨)": replace(meanings.MORNING, weekdays=meanings.DAILY.weekdays),
         f"每[逢|一][个][{WEEK}[的]]{{days}}": lambda days: days,
-        "工作日|平日|上班日": meanings.WORKDAYS,
+        "工作日 !(程|志)|平日|上班日": meanings.WORKDAYS,
         "周末|双休日": meanings.WEEKENDS,
         "{weekdays}": meanings.several_days,
         f"每[个]{WEEK} !({{day}}|末)": When(every="week"),
@@ -126,7 +133,7 @@ _repeats = Forms(
         "[每]隔[一][个]{weekdays}": partial(When, every="week", gap=2),
         "每隔[一]个月": When(every="month", gap=2),
         f"每(隔 !(一[个](天|月|{WEEK}))|过|){_LENGTH}": meanings.every,
-        "除[了]{left_out:days}[[之|以]外] | {left_out:days}除外": meanings.all_but,
+        "除了{left_out:days} | 除[了]{left_out:days}[之|以]外 | {left_out:days}除外": meanings.all_but,
         f"[从]({{first:edge}}|{{first:bare}}){_TO}{{last:edge}}[之间]": meanings.window,
         "[一]直到{last:end}[为止] | 到{last:end}(为止|结束)": meanings.until,
         f"(连续|持续|一连|为期){_LENGTH}": meanings.lasting,
@@ -179,7 +186,7 @@ HINTS = Forms(
     农历|阴历|(正|腊)月|闰{{n}}月|[大年]初{{n}}|{{n}}月|{{n}}年|{{n}}点({{n}}|半|多)|每(隔|逢|次|个|{{n}})|提前|早晚|(前|后){{length}}
     |(这|本|下|上)[个](月|{WEEK})|(明|后|今)年|[月](上|中|下)旬|月中|年(初|中)|那天|当天|改天|隔天|节假日|假期|小年
     |(几|{{n}}多|{{n}}几)[个](秒|分钟|小时|天|月|{WEEK})|{_LENGTH}({_LATER}|{_EARLIER})|待会|等会|稍后|晚[一]点|过[一]会
-    |日出|日落|天亮|天黑|立(春|夏|秋|冬)|(春|秋)分|夏至
+    |日出|日落|天亮|天黑|立(春|夏|秋|冬)|(春|秋)分|夏至|同一天|(早|晚)些时候|{{n}}(-|/){{n}}|(早|午|晚)(饭|餐)(时间|的时候)
     """,
     **_lengths,
     n=numeral,
