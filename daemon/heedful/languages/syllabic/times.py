@@ -183,12 +183,12 @@ def _with(so_far: When, part: When) -> When | None:
 
 def _one_period(first: str, second: str) -> str | None:
     """Of "tonight, in the small hours" or "this morning, 7 AM", the one that tells the half of the day."""
-    if first in _NIGHTS and second in (*_NIGHTS, "am"):
+    if first == second or (first in _NIGHTS and second in (*_NIGHTS, "am")):
         return second
-    for half, parts in (("am", ("morning",)), ("pm", ("afternoon", MIDDAY.period, *_NIGHTS))):
-        if {first, second} <= {half, *parts} and (first == second or half in (first, second)):
-            return half if "morning" in (first, second) else first if second == half else second
-    return None
+    for vague, exact in ((first, second), (second, first)):
+        if vague in ("pm", "afternoon") and exact in ("afternoon", MIDDAY.period, *_NIGHTS):
+            return exact
+    return "am" if {first, second} == {"am", "morning"} else None
 
 
 def _is_whole(when: When) -> bool:
