@@ -110,11 +110,11 @@ def _settle(draft: Draft, news: bool) -> None:
             turns.review(draft, utterance, overlong)
         if state.utterance:
             listening.recognise_if_due(draft, utterance, overlong)
-    if not (state.utterance and state.utterance.judged):
-        draft.restore()
     if state.window and state.t >= state.window.until and not state.utterance:
         turns.expire_window(draft, state.window)
     announcing.advance(draft)
+    if not (state.utterance and state.utterance.judged):
+        draft.restore()
     if not (state.reply or state.utterance or state.window or state.ring or state.fault):
         if state.suspended:
             replying.go_back(draft)
