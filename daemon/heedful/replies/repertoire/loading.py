@@ -10,6 +10,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from heedful.errors import ConfigError
+from heedful.languages import current
+from heedful.replies.matching.templates import TemplateError
 from heedful.replies.repertoire.isolation import isolated
 from heedful.replies.skill import Skill
 
@@ -28,7 +30,16 @@ def load_skills(folders: Sequence[Path]) -> list[Skill]:
         except OSError as error:
             raise ConfigError(f"skills.folders: cannot read {folder} ({error.strerror})") from error
         found += [skill for path, changed in files for skill in _from_file(path, changed)]
-    return list(dict.fromkeys([*found, *(skill.translated() for skill in _from_entry_points())]))
+    return list(filter(None, map(_translated, dict.fromkeys([*found, *_from_entry_points()]))))
+
+
+def _translated(skill: Skill) -> Skill | None:
+    """A file is loaded once, whichever of the house's languages asks first."""
+    try:
+        return skill.translated()
+    except TemplateError as error:
+        log.warning("the skill %s is left out in %s: %s", skill.name, current().code, error)
+        return None
 
 
 def _is_skill_file(path: Path) -> bool:
