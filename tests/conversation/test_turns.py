@@ -142,3 +142,15 @@ def test_an_answer_that_a_misheard_closing_name_has_cut_goes_on_at_once(world):
     world.send(e.Woke())
     world.wait(0.5)
     assert (len(world.requests), world.count("resumed")) == (1, 1)
+
+
+@pytest.mark.parametrize("pause_s", [1, 2, 3])
+@pytest.mark.parametrize("reply", [SET, "Set."])
+def test_a_stop_word_that_takes_the_request_back_reaches_the_responder(world, pause_s, reply):
+    world.amended = lambda first, text: f"{first} {text}" if text == "never mind" else None
+    world.answer = lambda prompt: Said(reply)
+    world.call("set an alarm for seven", then=pause_s)
+    world.say("never mind", then=10)
+    last = world.requests[-1]
+    assert (last.text, last.replaces_last) == ("set an alarm for seven never mind", True)
+    assert world.count("resumed") == 0

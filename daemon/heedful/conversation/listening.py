@@ -93,7 +93,8 @@ def _open(draft: Draft, speech: bool) -> None:
     if lead_in and began - lead_in.ended <= LEAD_IN_GAP_S and began - lead_in.turn_from <= LEAD_IN_MAX_S:
         utterance.turn_from = lead_in.turn_from
     asked = reply.asked if reply and reply.asked else state.last_asked
-    if asked and began - asked.ended <= AMENDS_WITHIN_S and not (window and window.kind == "called"):
+    soon = asked and utterance.turn_from - asked.ended <= AMENDS_WITHIN_S
+    if soon and not (window and window.kind == "called"):
         utterance.follows = asked
     state.utterance = utterance
     draft.note("speech_started", at=began, utterance=utterance.id)

@@ -170,6 +170,8 @@ def _end(draft: Draft, utterance: Utterance, turn: _Turn, settled: bool) -> None
     state, meaning = draft.state, turn.meaning
     listening.close(draft, utterance)
     state.lead_in = None
+    if turn.amended and turn.reading.leads == "stop" and not (utterance.question or utterance.ended_ring):
+        meaning = "request"  # "never mind" takes back the request, and not only its reply
     if meaning != "nothing":
         state.acted_through = utterance.last_voiced
     if meaning == "request" and (

@@ -73,7 +73,8 @@ class Responder(Protocol):
         """As quick and as safe as `fit`."""
 
     def amended(self, first: str, more: str) -> str | None:
-        """The two as one request, if `more` only adds to the values of `first`. As safe as `fit`."""
+        """The two as one request, if `more` only adds to the values of `first` or takes back what that did.
+        As safe as `fit`."""
 
     def preview(self, request: Request) -> list[Reading]:
         """What would be made of each request in the sentence. Nothing is changed or sent."""

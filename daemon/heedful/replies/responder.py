@@ -36,7 +36,7 @@ from heedful.replies.dialogue.amending import answered, as_correction, continued
 from heedful.replies.dialogue.dialogue import Dialogue
 from heedful.replies.dialogue.interpreter import LAST_CALLS
 from heedful.replies.dialogue.rehearsal import likely_reply
-from heedful.replies.dialogue.retraction import LAST_REQUEST
+from heedful.replies.dialogue.retraction import LAST_REQUEST, withdrawn
 from heedful.replies.fallback import Integrations
 from heedful.replies.household import Household
 from heedful.replies.integrations import open_integrations
@@ -255,6 +255,9 @@ class _Responder:
 
     @_in_its_language
     def amended(self, first: str, more: str) -> str | None:
+        with suppress(StoreError):
+            if whole := withdrawn(self._repertoire.context, first, more):
+                return whole
         return continued(self._repertoire.router, first, more)
 
     @_in_its_language

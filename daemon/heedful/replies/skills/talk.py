@@ -1,9 +1,12 @@
 """Talk about the conversation itself: go on, say that again, undo that, what can you do."""
 
+from collections.abc import Sequence
+
 from heedful.languages import say
 from heedful.replies import phrasing
 from heedful.replies.place import last_said
 from heedful.replies.skill import Answer, Context, Plan, Skill
+from heedful.store.journal import StoredStep
 from heedful.store.language import is_in_use
 
 _UNDOABLE_S = 3600.0
@@ -32,8 +35,12 @@ def undo(context: Context) -> Answer:
         return say("talk.nothing_to_undo")
     if not is_in_use(done[0].language):  # most likely it was somebody else's
         return say("talk.undo_elsewhere")
+    return undoing(done)
+
+
+def undoing(done: Sequence[StoredStep]) -> Plan:
     undos = tuple(stored.undo for stored in reversed(done) if stored.undo)
-    lasting = [stored.step.summary for stored in done if not stored.undo]
+    lasting = [stored.step.summary for stored in done if not (stored.undo or stored.step.is_undo)]
     return Plan(undos, say("talk.cannot_undo", steps=phrasing.steps(lasting, "or")) if lasting else "")
 
 
