@@ -13,7 +13,7 @@ from heedful.hearing.paired import Divided, Paired
 from heedful.hearing.second_hearing import Hearing
 from heedful.hearing.sound_judge import SoundJudge
 from heedful.hearing.vosk import Vosk
-from heedful.hearing.whisper import Whisper
+from heedful.hearing.whisper import INTERJECTION_WINDOW_S, REQUEST_WINDOW_S, Whisper
 from heedful.hearing.whisper_network import WhisperNetwork
 from heedful.languages.speech import speech_facts
 from heedful.models.catalogue import default_for, installed, locate, whisper_for
@@ -76,8 +76,12 @@ def _with_whisper(settings: Settings, vosk: Path | None) -> Divided:
     network = WhisperNetwork(locate(whisper_for(settings), settings.models), settings.language, threads)
     facts = speech_facts(settings.language)
     # The words for yes are never suggested to the one whose text can give consent.
-    over_replies = Vosk(vosk) if vosk else Whisper(network, facts.interjection_prompt, facts.inventions)
-    return Divided(over_replies, Whisper(network, facts.request_prompt, facts.inventions))
+    requests = Whisper(network, facts.request_prompt, facts.inventions, REQUEST_WINDOW_S)
+    if vosk:
+        return Divided(Vosk(vosk), requests)
+    return Divided(
+        Whisper(network, facts.interjection_prompt, facts.inventions, INTERJECTION_WINDOW_S), requests
+    )
 
 
 def vosk_folder(settings: Settings) -> Path | None:

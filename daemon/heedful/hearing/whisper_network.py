@@ -19,6 +19,7 @@ from heedful.thread_names import named
 
 LONGEST_S = 30
 _BANDS, _FRAME, _HOP = 80, 400, 160
+_CONTEXT_TOKENS = 448
 _NICENESS = 5
 _END = "<|endoftext|>"
 # The vocabulary spells bytes as printable characters: those that are none are moved up, in order.
@@ -34,6 +35,7 @@ class Guess:
     odds: float  # log probability
     tokens: int
     no_speech: float
+    finished: bool  # else it used up its tokens
 
 
 class WhisperNetwork:
@@ -77,18 +79,19 @@ class WhisperNetwork:
 
     def decode(self, encoded: Any, prompt: list[str], most_tokens: int, beam: int = 1) -> list[Guess]:
         """The best first."""
+        most_tokens = min(most_tokens, _CONTEXT_TOKENS // 2, _CONTEXT_TOKENS - len(prompt))
         (result,) = self._model.generate(
             encoded,
             [prompt],
             beam_size=beam,
             num_hypotheses=beam,
             length_penalty=0,
-            max_length=min(448, most_tokens + max(len(prompt), most_tokens)),  # it gives half at most
+            max_length=most_tokens + max(len(prompt), most_tokens),  # it gives half at most
             return_scores=True,
             return_no_speech_prob=True,
         )
         return [
-            Guess(self._text(pieces), odds, len(pieces), result.no_speech_prob)
+            Guess(self._text(pieces), odds, len(pieces), result.no_speech_prob, len(pieces) < most_tokens)
             for pieces, odds in zip(result.sequences, result.scores, strict=True)
         ]
 

@@ -37,7 +37,8 @@ class Kokoro(Voice):
     def speak(self, text: str, rate: float = 1.0) -> Speech:
         readings = read_aloud(text, self._language)
         styles = self._styles[self.speaker % len(self._styles)]  # one for each count of phonemes
-        phonemes = self._known(said(readings, self._language))[: len(styles) - 1]
+        stop = "." if text[-1:].isalnum() else ""  # it has learnt from punctuated text
+        phonemes = self._known(said(readings, self._language) + stop)[: len(styles) - 1]
         if not any(map(str.isalpha, phonemes)):
             return finished(text, rate, silence(0), _RATE, readings, [(0, 0)] * len(readings))
         inputs = {
