@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 STRANGER_S = 10.0  # how long a connection may stay without showing that it is paired
 _ACCEPTS_A_SECOND = 100
+STRANGERS_A_SECOND = 4  # from one address: connections that never show it
+_STRANGERS_AT_ONCE = 64  # the page is a dozen files, each on a connection of its own
 _CLOSE_S = 3.0
 
 
@@ -41,6 +43,7 @@ class Doorway:
         self._listener.setblocking(False)
         self._limit, self._limit_a_host = limit, limit_a_host
         self._guests: dict[socket.socket, _Guest] = {}
+        self._paid_off: dict[str, float] = {}  # by host: when its strangers so far no longer count
         self._tasks: set[asyncio.Task[Any]] = set()
         self.loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self.loop.run_forever, name=name, daemon=True)
@@ -69,8 +72,10 @@ class Doorway:
     def vouch_for(self, descriptor: int) -> None:
         """That connection may stay."""
         for client, guest in self._guests.items():
-            if client.fileno() == descriptor:
+            if client.fileno() == descriptor and not guest.deadline.cancelled():
                 guest.deadline.cancel()
+                if guest.host in self._paid_off:
+                    self._paid_off[guest.host] -= 1 / STRANGERS_A_SECOND
 
     def close(self, farewell: Coroutine[Any, Any, None]) -> None:
         with suppress(TimeoutError):
@@ -106,9 +111,7 @@ class Doorway:
                 client, (host, *_) = await self.loop.sock_accept(self._listener)
             except OSError:
                 continue
-            self._guests = {other: guest for other, guest in self._guests.items() if other.fileno() >= 0}
-            hosts = [guest.host for guest in self._guests.values()]
-            if len(hosts) >= self._limit or hosts.count(host) >= self._limit_a_host:
+            if not self._has_room_for(host):
                 with client, suppress(OSError):
                     client.send(refusal)
                     client.recv(65_536)  # unread bytes would turn the close into a reset
@@ -116,6 +119,19 @@ class Doorway:
             client.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             self._guests[client] = _Guest(host, self.loop.call_later(STRANGER_S, _hang_up, client))
             self.spawn(serve(client))
+
+    def _has_room_for(self, host: str) -> bool:
+        """Turning a connection away costs far less than reading what it sends."""
+        now = self.loop.time()
+        paid_off = max(now, self._paid_off.get(host, now)) + 1 / STRANGERS_A_SECOND
+        if paid_off - now > _STRANGERS_AT_ONCE / STRANGERS_A_SECOND:
+            return False
+        self._guests = {other: guest for other, guest in self._guests.items() if other.fileno() >= 0}
+        hosts = [guest.host for guest in self._guests.values()]
+        if len(hosts) >= self._limit or hosts.count(host) >= self._limit_a_host:
+            return False
+        self._paid_off = {other: at for other, at in self._paid_off.items() if at > now} | {host: paid_off}
+        return True
 
 
 def _hang_up(client: socket.socket) -> None:

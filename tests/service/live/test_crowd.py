@@ -1,15 +1,15 @@
 """What the page and the satellite cost, and what a crowd does to the sound. For the figures:
 
-scripts/test tests/service/live/test_crowd.py -m long -s
+sudo HEEDFUL_REAL_TIME=1 scripts/test tests/service/live/test_crowd.py -m long -s
+
+That gives the sound's threads the priority that they have in the installed service.
 """
 
 import json
-import os
-import socket
 import statistics
-import threading
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import dataclass, field
 
 import pytest
 
@@ -17,14 +17,25 @@ from heedful.bench.speed.process import CpuMeter, memory_mb
 from heedful.store.store import Store
 from heedful.system_clock import SystemClock
 from tests.fakes.servers import free_port
+from tests.rig.busy_machine import pauses_of_the_machine
+from tests.rig.crowd import crowd, crowd_elsewhere
 from tests.rig.phone import Client
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard
-from tests.rig.waiting import wait_for
+from tests.rig.virtual_card import REAL_TIME, VirtualCard
 
 pytestmark = [pytest.mark.long, pytest.mark.realtime]
 
 STORY = "The parcel will come at seven this evening, and the driver will ring the bell twice. " * 40
+ROUNDS = 3
+
+
+@dataclass
+class Trial:
+    gaps: int = 0
+    stops: int = 0
+    pauses: int = 0
+    ducks_ms: list = field(default_factory=list)
+    cpu: list = field(default_factory=list)
 
 
 @pytest.fixture(scope="module")
@@ -41,35 +52,6 @@ def reachable(card, tmp_path_factory):
         daemon.wait_until("idle")
         link = json.loads(daemon.run("pair", "--json"))["link"]
         yield daemon, Client(ports[0]).pair(link=link.partition("#pair=")[2]), ports
-
-
-@contextmanager
-def crowd(ports):
-    """Fifty clients on loopback. Half send a byte a second, and half send rubbish without pause."""
-    leaving = threading.Event()
-
-    def visit(number):
-        slow, source = number % 2, (f"127.0.0.{2 + number % 10}", 0)
-        while not leaving.wait(0.01):
-            with (
-                suppress(OSError),
-                socket.create_connection(("127.0.0.1", ports[number % 5 == 0]), 2, source) as client,
-            ):
-                if slow:
-                    while client.send(b"G") and not leaving.wait(1):
-                        pass
-                else:
-                    client.sendall(
-                        os.urandom(4000) if number % 4 else b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
-                    )
-                    client.recv(100)
-
-    with ExitStack() as stack:
-        for number in range(50):
-            (thread := threading.Thread(target=visit, args=[number])).start()
-            stack.callback(thread.join)
-        stack.callback(leaving.set)
-        yield
 
 
 def test_the_cost_at_rest(card, reachable, tmp_path):
@@ -104,7 +86,10 @@ def test_how_soon_a_spoken_change_is_pushed(card, reachable):
 
 
 def test_a_crowd_costs_no_sound(card, reachable):
+    """The three kinds of company take turns, so that a bad spell of the machine's hits them alike."""
     daemon, phone, ports = reachable
+    companies = {"alone": ExitStack, "crowd at a decoy": crowd_elsewhere, "crowd": lambda: crowd(*ports)}
+    trials = {name: Trial() for name in companies}
 
     def duck_ms():
         mark = daemon.mark()
@@ -116,18 +101,28 @@ def test_a_crowd_costs_no_sound(card, reachable):
     def lost():
         return sum(map(daemon.status()["card"].get, ("overruns", "underruns")))
 
-    mark = daemon.mark()
-    daemon.call("say", text=STORY)
-    daemon.wait_for_note("reply_started", mark)
-    time.sleep(5)
-    for name, company in (("alone", ExitStack()), ("in a crowd", crowd(ports))):
-        before, meter = lost(), CpuMeter(daemon.process.pid)
-        with company:
-            ducks = [duck_ms() for _ in range(6)]
-            assert wait_for(phone.state)["status"]
-        meter.stop()
+    user_saying("Okay, yes.")
+    for name in [*companies] * ROUNDS:
+        daemon.call("stop")
+        mark, trial = daemon.mark(), trials[name]
+        daemon.call("say", text=STORY)
+        daemon.wait_for_note("reply_started", mark)
+        with companies[name](), pauses_of_the_machine(0.02) if REAL_TIME else nullcontext([]) as pauses:
+            time.sleep(3)
+            before, meter = lost(), CpuMeter(daemon.process.pid)
+            trial.ducks_ms += [duck_ms() for _ in range(3)]
+            assert phone.state()["status"]
+            meter.stop()
+            trial.gaps += lost() - before
+        trial.pauses += len(pauses)
+        trial.stops += sum(note["reason"] != "command" for note in daemon.notes("stopped", mark))
+        trial.cpu.append(meter.percent(("web", "satellite")))
+    for name, trial in trials.items():
         print(
-            f"\n{name}: duck median {statistics.median(ducks):.0f} ms, most {max(ducks):.0f} ms; "
-            f"{lost() - before} gaps; {meter.percent(('web', 'satellite')):.1f} % of a core"
+            f"\n{name}: {trial.gaps} gaps, {trial.stops} stops; duck median "
+            f"{statistics.median(trial.ducks_ms):.0f} ms, most {max(trial.ducks_ms):.0f} ms; "
+            f"{statistics.mean(trial.cpu):.1f} % of a core"
+            + (f"; a core stood still {trial.pauses} times for over 20 ms" if REAL_TIME else "")
         )
-    assert lost() == before and "Traceback" not in daemon.log()
+    assert "Traceback" not in daemon.log()
+    assert trials["crowd"].gaps <= trials["crowd at a decoy"].gaps + trials["crowd"].pauses

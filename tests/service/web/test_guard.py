@@ -134,6 +134,18 @@ def test_a_crowd_is_refused_and_strangers_are_shown_out(site, phone, monkeypatch
     wait_for(lambda: phone.status("GET", "/api/state") == 200)
 
 
+def test_an_address_that_keeps_calling_unpaired_is_turned_away(site, phone, monkeypatch):
+    def status(host):
+        with socket.create_connection(("127.0.0.1", site.port), 30, (f"127.0.0.{host}", 0)) as client:
+            client.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            return int(client.recv(12).split()[1])
+
+    monkeypatch.setattr(doorway, "STRANGERS_A_SECOND", 0.001)
+    monkeypatch.setattr(doorway, "_STRANGERS_AT_ONCE", 3.5)
+    assert [status(host) for host in (2, 2, 2, 2, 3)] == [200, 200, 200, 503, 200]
+    assert {phone.status("GET", "/api/state") for _ in range(6)} == {200}
+
+
 def test_the_owners_certificate_is_used(open_site, tmp_path):
     certificate, key = self_signed(tmp_path)[:2]
     site = open_site(certificate_file=certificate, key_file=key)
