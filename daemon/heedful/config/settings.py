@@ -116,7 +116,11 @@ class Settings:
             wake=wake,
             routines=routines,
             voice=replace(own.voice, threads=max(own.voice.threads, self.voice.threads)),
-            hearing=replace(own.hearing, tell_voices_apart=self.hearing.tell_voices_apart),
+            hearing=replace(
+                own.hearing,
+                tell_voices_apart=self.hearing.tell_voices_apart,
+                whisper_threads=own.hearing.whisper_threads or self.hearing.whisper_threads,
+            ),
             conversation=replace(self.conversation, words=own.words),
         )
 

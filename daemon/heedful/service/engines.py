@@ -17,6 +17,7 @@ from heedful.hearing.wake_word import WakeWord, load_wake_word
 from heedful.models.runtime import return_free_memory
 from heedful.replies.llm.judge import load_judge
 from heedful.speaking.piper_voice import load_voice
+from heedful.speaking.polyglot import Polyglot
 from heedful.speaking.speech import Voice
 
 
@@ -68,6 +69,11 @@ def _load(settings: Settings, kept: Mapping[str, Engines], steady: bool) -> Engi
         with naming_language(settings, own):
             main = loaded.get(settings.language)
             loaded[own.language] = _with_servers(kept.get(own.language) or _load_one(own, main, steady), own)
+    voices = {
+        code: its.voice.own if isinstance(its.voice, Polyglot) else its.voice for code, its in loaded.items()
+    }
+    for code, its in loaded.items():
+        loaded[code] = replace(its, voice=Polyglot(code, voices) if len(voices) > 1 else voices[code])
     return replace(loaded.pop(settings.language), others=loaded)
 
 
