@@ -143,6 +143,14 @@ allow_power_if_wanted() {
     fi
 }
 
+# Asked at the start of a first installation, so that the rest can run unattended.
+ask_about_the_page() {
+    local answer
+    ((web || dry_run)) || [[ -e $CONFIG || ! -t 0 ]] && return
+    read -r -t 60 -p "Serve a page for phones on your home network, on port 8480? [y/N] " answer || echo
+    [[ ${answer,,} != y && ${answer,,} != yes ]] || web=1
+}
+
 # It opens a port, so only when asked. An owner's own [web] is left as it is.
 offer_the_page() {
     if grep -qsiE '^\s*(\[web\]|web\.)' "$CONFIG"; then
@@ -204,6 +212,7 @@ sum_up() {
 install_heedful() {
     remarks=()
     check_machine
+    ask_about_the_page
     step "System packages"
     install_packages "${PACKAGES[@]}"
     step "User and folders"

@@ -21,12 +21,14 @@ def bash(tmp_path):
     (tmp_path / "config.txt").write_text(STOCK)
     shutil.copy(ROOT / "systemd/heedful.toml", tmp_path)
 
-    def bash(script):
+    def bash(script, stdin=subprocess.DEVNULL):
         lead = f""". {ROOT}/install.sh; read_options; remarks=(); BOOT=$PWD CONFIG=$PWD/heedful.toml
             DRIVER_URL=file://$PWD/driver
             install_packages() {{ :; }}; trap 'printf "%s\\n" "${{remarks[@]}}"' EXIT
         """
-        done = subprocess.run(["bash", "-c", lead + script], cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(
+            ["bash", "-c", lead + script], cwd=tmp_path, stdin=stdin, capture_output=True, text=True
+        )
         return done.returncode, done.stdout + done.stderr
 
     return bash
@@ -142,6 +144,17 @@ def test_the_page_is_turned_on_only_when_asked_and_only_once(bash, tmp_path):
     assert not load_settings(config).web.listen
     assert "heedful pair" in bash("read_options --web; offer_the_page; offer_the_page")[1]
     assert load_settings(config).web.listen == "0.0.0.0:8480"
+
+
+@pytest.mark.parametrize(("typed", "first", "on"), [("Y", True, 1), ("", True, 0), ("y", False, 0)])
+def test_a_first_installation_at_a_terminal_asks_about_the_page(bash, tmp_path, typed, first, on):
+    if first:
+        (tmp_path / "heedful.toml").unlink()
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, f"{typed}\n".encode())
+    assert f"web={on}" in bash('ask_about_the_page; echo "web=$web"', terminal)[1]
+    os.close(keyboard)
+    os.close(terminal)
 
 
 def test_a_slow_vosk_is_replaced_but_the_owners_choice_is_kept(bash, tmp_path):

@@ -20,9 +20,9 @@ from tests.rig.phone import Client
 class Site:
     """The real server, store and responder, with no sound."""
 
-    def __init__(self, stack, **web):
+    def __init__(self, stack, language="en", **web):
         self.port, self.changes = free_port(), []
-        settings = Settings(web=WebSettings(f"127.0.0.1:{self.port}", **web))
+        settings = Settings(language, web=WebSettings(f"127.0.0.1:{self.port}", **web))
         responder = open_responder(settings, state_directory(), SystemClock())
         self.live = Live(settings, mock.Mock(), mock.Mock(), responder)
         stack.callback(self.live.close)

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
@@ -9,13 +10,16 @@ from heedful.service import everyday
 from heedful.service.web.alarms import Alarms
 from heedful.store.schedule import Appointment, Scheduled
 from tests.replies.talking import HandClock
+from tests.rig.waiting import wait_for
 
 
 def test_each_phone_answers_only_its_own_question(site, phone):
     phone.call("POST", "items", {"list": "Gift list", "text": " a  kite'); -- "})
     assert phone.ask("delete my gift list").endswith("?")
     site.phone().ask("yes")
-    assert phone.state()["lists"] == [{"name": "gift", "items": [{"id": 1, "text": "a kite'); --"}]}]
+    assert phone.state()["lists"] == [
+        {"name": "gift", "title": "gift", "items": [{"id": 1, "text": "a kite'); --"}]}
+    ]
     phone.ask("yes")
     assert phone.state()["lists"] == []
 
@@ -98,3 +102,24 @@ def test_a_station_keeps_the_address_that_is_never_shown():
     change = everyday.checked_change({"media.stations": {**shown, "Folk": "http://folk.test"}}, settings)
     assert shown == {"Jazz": ""}
     assert change.values["media.stations"] == {**settings.media.stations, "Folk": "http://folk.test"}
+
+
+def test_a_typed_list_is_the_one_that_its_name_means_aloud(phone):
+    def added_to(name):
+        return phone.call("POST", "items", {"list": name, "text": "milk"})["list"]
+
+    names = ("Groceries", "To do list", "Camping list", "Trader Joe's", "C++", "露营")
+    assert [*map(added_to, names)] == ["shopping", "to-do", "camping", "trader joe's", "c++", "露营"]
+
+
+def test_quiet_hours_that_were_set_by_voice_show_and_can_be_cleared(site, phone):
+    def hours():
+        values = phone.call("GET", "settings")["values"]
+        return values["quiet_hours.start"], values["quiet_hours.end"]
+
+    phone.ask("set quiet hours from ten to seven")
+    assert hours() == ("22:00", "07:00")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(phone.call, "PATCH", "settings", {"quiet_hours.start": None, "quiet_hours.end": None})
+        wait_for(lambda: site.changes)[0].done.set_result(None)
+    assert hours() == (None, None)

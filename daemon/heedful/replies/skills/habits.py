@@ -19,6 +19,10 @@ def quiet_hours(context: Context) -> QuietHours:
     return QuietHours(*_in_force(context, "quiet_hours"))
 
 
+def forget_quiet_hours(context: Context) -> None:
+    context.remember("habits.quiet_hours", None)
+
+
 def snooze_minutes(context: Context) -> float:
     return float(_in_force(context, "snooze_minutes"))
 

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from aiohttp import web
@@ -10,6 +12,9 @@ from aiohttp import web
 from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.errors import HeedfulError
+from heedful.languages import load
+from heedful.replies.skill import Context
+from heedful.replies.skills.habits import forget_quiet_hours, quiet_hours
 from heedful.service import everyday
 from heedful.service.client import checked_text
 from heedful.service.commands import Commands, field_of
@@ -17,6 +22,7 @@ from heedful.service.live import Live
 from heedful.service.web.alarms import Alarms
 from heedful.service.web.guard import PHONE, read_body, refusal
 from heedful.service.web.view import View
+from heedful.store.errors import StoreError
 from heedful.store.lists import MAX_ITEMS, MAX_LISTS
 
 SHARED_COMMANDS = ("status", "say", "ask", "decide", "stop", "mute", "volume", "media")
@@ -43,6 +49,7 @@ class Api:
         self._settings = settings
         self._view = view
         self._reconfigure = reconfigure
+        self._context = Context(live.store, clock, settings, ())
         self._alarms = Alarms(live.store, clock)
         # A reply can take minutes, and must not use up the threads that read the store.
         self._askers = ThreadPoolExecutor(MAX_WAITING_COMMANDS, "web")
@@ -53,7 +60,7 @@ class Api:
         return [
             web.post("/api/command", self._command),
             web.patch("/api/settings", self._change_settings),
-            _route("GET", "/api/settings", lambda _: everyday.form(self._settings)),
+            _route("GET", "/api/settings", self._form),
             _route("GET", "/api/state", lambda _: {**self._view.stored(), **self._view.passing()}),
             _route("POST", "/api/announce", self._announce),
             _route("POST", "/api/items", self._add_item),
@@ -91,11 +98,23 @@ class Api:
             self._asking -= slow
         return web.json_response(result)
 
+    def _form(self, body: Body) -> Body:
+        """Quiet hours that were set by voice are the ones in force."""
+        return everyday.form(replace(self._settings, quiet_hours=quiet_hours(self._context)))
+
     async def _change_settings(self, request: web.Request) -> web.Response:
         change = everyday.checked_change(await read_body(request), self._settings)
+        if {"quiet_hours.start", "quiet_hours.end"} <= set(change.values):
+            change.done.add_done_callback(self._drop_spoken_hours)
         self._reconfigure(change)
         await asyncio.shield(asyncio.wrap_future(change.done))
         return web.json_response({})
+
+    def _drop_spoken_hours(self, done: "Future[None]") -> None:
+        """Or clearing them would change nothing, where the configuration has none either."""
+        if not done.exception():
+            with suppress(StoreError):
+                forget_quiet_hours(self._context)
 
     def _announce(self, body: Body) -> None:
         mqtt = self._settings.mqtt
@@ -107,7 +126,7 @@ class Api:
 
     def _add_item(self, body: Body) -> Body:
         lists = self._store.lists
-        name = " ".join(field_of(body, "list", str).lower().split()).removesuffix(" list")
+        name = self._list_called(" ".join(field_of(body, "list", str).lower().split()))
         text = " ".join(field_of(body, "text", str).split())
         if not 0 < len(name) <= MAX_LIST_NAME_CHARS or not 0 < len(text) <= MAX_ITEM_CHARS:
             raise HeedfulError(
@@ -120,6 +139,17 @@ class Api:
             if len(items) >= MAX_ITEMS or (name not in lists.names() and len(lists.names()) >= MAX_LISTS):
                 raise HeedfulError(f"there is room for {MAX_LISTS} lists of {MAX_ITEMS} items")
             return {"id": lists.add(name, [text])[0], "list": name}
+
+    def _list_called(self, typed: str) -> str:
+        """The list that these words would name if they were said. A new one keeps its spelling."""
+        names = self._store.lists.names()
+        if typed in names or len(typed) > 2 * MAX_LIST_NAME_CHARS:
+            return typed
+        plain = load(self._settings.language).dictation.plain_list_name(typed)
+        only_trimmed = plain and typed.startswith(plain) and typed[len(plain) :].strip().isalpha()
+        return (
+            plain if only_trimmed or plain in (*names, "shopping", "to-do") else typed.removesuffix(" list")
+        )
 
     def _restore(self, body: Body) -> None:
         with self._store.database.transaction():

@@ -5,7 +5,7 @@ from typing import Any
 
 from heedful.clock import Clock
 from heedful.config.settings import Settings
-from heedful.languages import in_force
+from heedful.languages import in_force, say
 from heedful.replies import phrasing
 from heedful.service.live import Live
 from heedful.service.mqtt.discovery import identify
@@ -24,7 +24,11 @@ class View:
         self._settings = settings
         self._phones = phones
         self._clock = clock
+        with in_force(settings.language):
+            worded = {"shopping_title": phrasing.list_name("shopping"), "snooze_request": say("phone.snooze")}
         self._speaker = {
+            **worded,
+            "language": settings.language,
             "name": settings.satellite.name or identify(settings.mqtt).name,
             "wake_word": settings.wake.word,
             "groups": settings.mqtt.groups if settings.mqtt.url else (),
@@ -53,7 +57,11 @@ class View:
             schedule = store.schedule.all()
             return {
                 "lists": [
-                    {"name": name, "items": [asdict(item) for item in store.lists.items(name)]}
+                    {
+                        "name": name,
+                        "title": phrasing.list_name(name),
+                        "items": [asdict(item) for item in store.lists.items(name)],
+                    }
                     for name in store.lists.names()
                 ],
                 "timers": [self._timer(entry) for entry in schedule if entry.kind == "timer"],

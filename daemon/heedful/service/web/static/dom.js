@@ -30,7 +30,7 @@ export function fill(parent, rows, build, ifEmpty = "") {
     const at = old.findIndex((child) => child.rowKey === key);
     return at < 0 ? Object.assign(build(row), { rowKey: key }) : old.splice(at, 1)[0];
   });
-  if (!rows.length && ifEmpty) children.push(h("li", { class: "hint" }, ifEmpty));
+  if (!rows.length && ifEmpty) children.push(h("li", { class: "hint", lang: "en" }, ifEmpty));
   for (const child of old) child.remove();
   children.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at]));
   if (focused >= 0 && !parent.contains(document.activeElement)) (controls()[focused] ?? controls().at(-1))?.focus();

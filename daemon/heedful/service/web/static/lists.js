@@ -4,18 +4,21 @@ import { api, state, watch } from "./speaker.js";
 let chosen = "shopping";
 
 const items = () => state.lists.find((list) => list.name === chosen)?.items ?? [];
+const titled = (name) =>
+  name === "shopping" ? state.speaker.shopping_title : (state.lists.find((list) => list.name === name)?.title ?? name);
 
 function show() {
   const names = [...new Set(["shopping", ...state.lists.map((list) => list.name), chosen])];
-  fill($("list-names"), [...names.map((name) => ({ name, pressed: name === chosen })), {}], chip);
-  $("list-title").textContent = chosen;
+  fill($("list-names"), [...names.map((name) => ({ name, title: titled(name), pressed: name === chosen })), {}], chip);
+  $("list-title").textContent = titled(chosen);
   $("share").hidden = !items().length;
   fill($("items"), items(), itemRow, "Nothing on this list.");
 }
 
-function chip({ name, pressed }) {
+function chip({ name, title, pressed }) {
   if (!name) return h("button", { onclick: () => $("list-dialog").showModal() }, "+ New list");
-  return h("button", { "aria-pressed": String(pressed), "data-offline": true, onclick: () => choose(name) }, name);
+  const onclick = () => choose(name);
+  return h("button", { "aria-pressed": String(pressed), "data-offline": true, lang: state.speaker.language, onclick }, title);
 }
 
 function choose(name) {
@@ -31,7 +34,7 @@ function itemRow({ id, text }) {
   return h("li", {}, h("label", { class: "row" }, h("input", { type: "checkbox", onchange }), h("span", {}, text)));
 }
 
-watch(["lists"], show);
+watch(["lists", "speaker"], show);
 onEntry($("add-item"), (text) => api("POST", "items", { list: chosen, text }));
 
 $("list-dialog").querySelector("form").onsubmit = acting(async (form) => {
@@ -42,7 +45,7 @@ $("list-dialog").querySelector("form").onsubmit = acting(async (form) => {
 
 // Browsers keep their share sheet and their newer clipboard for encrypted pages.
 $("share").onclick = () => {
-  const text = [capital(chosen), ...items().map((item) => `- ${item.text}`)].join("\n");
+  const text = [capital(titled(chosen)), ...items().map((item) => `- ${item.text}`)].join("\n");
   if (navigator.share) return navigator.share({ text }).catch(() => {});
   $("share-text").value = text;
   $("share-message").href = `sms:?&body=${encodeURIComponent(text)}`;

@@ -1,7 +1,7 @@
 // The frame: the header, the tabs, and what must be seen on every tab.
 
 import { $, acting, fill, h, toast } from "./dom.js";
-import { command, watch } from "./speaker.js";
+import { command, state, watch } from "./speaker.js";
 import { start } from "./pairing.js";
 import "./home.js";
 import "./lists.js";
@@ -56,18 +56,23 @@ watch(["status"], (state) => {
   }
 });
 
+// The page's own words are English. These parts hold the household's, which need their fonts and their voice.
+watch(["speaker"], ({ speaker }) => {
+  for (const part of document.querySelectorAll("[data-spoken]")) part.lang = speaker.language;
+});
+
 watch(["now"], ({ now }) => {
   $("ringing").hidden = !now.ringing;
   if ($("ringing-text").textContent !== now.ringing) $("ringing-text").textContent = now.ringing;
 });
 
-watch(["pending"], ({ pending }) =>
+watch(["pending", "speaker"], ({ pending }) =>
   fill($("pending"), pending, ({ id, question }) => {
     const decide = (confirm) => acting(async () => toast((await command("decide", { id, confirm })).reply));
     return h(
       "section",
       { class: "card urgent", "aria-label": "A question is waiting" },
-      h("p", {}, question),
+      h("p", { lang: state.speaker.language }, question),
       h(
         "div",
         { class: "row" },
@@ -81,7 +86,7 @@ watch(["pending"], ({ pending }) =>
 $("stop").onclick = $("ring-stop").onclick = acting(() => command("stop"));
 $("ring-snooze").onclick = acting(async () => {
   await command("stop");
-  toast((await command("ask", { text: "snooze" })).reply);
+  toast((await command("ask", { text: state.speaker.snooze_request })).reply);
 });
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
 for (const warning of document.querySelectorAll("[data-plain]")) warning.hidden = location.protocol === "https:";

@@ -1,10 +1,11 @@
 // Everyday settings, the speaker's health, the paired phones and the backup.
 
 import { $, acting, capital, fill, h, toast } from "./dom.js";
-import { api, request, watch } from "./speaker.js";
+import { api, request, state, watch } from "./speaker.js";
 
 const form = $("everyday");
 const controls = [...form.elements].filter((control) => control.name);
+const quiet = controls.filter((control) => control.name.startsWith("quiet_hours."));
 const EAGERNESS = {
   eager: "Stop at once",
   balanced: "Stop if they mean it",
@@ -26,7 +27,11 @@ let shown = {};
 
 const edited = () => controls.filter((control) => control.value !== (shown[control.name] ?? control.value));
 
-watch(["link"], async ({ link }) => {
+// Also whenever the tab is opened, since quiet hours can be set by voice.
+watch(["link"], load);
+addEventListener("hashchange", () => location.hash === "#settings" && load(state));
+
+async function load({ link }) {
   if (link !== "up") return;
   const { values, choices } = await api("GET", "settings");
   showStations(values["media.stations"]);
@@ -40,21 +45,21 @@ watch(["link"], async ({ link }) => {
     control.value = values[control.name] ?? "";
   }
   remember();
-});
+}
 
 function remember() {
   shown = Object.fromEntries(controls.map((control) => [control.name, control.value]));
 }
 
 form.oninput = ({ target }) => {
-  const quiet = controls.filter((control) => control.name.startsWith("quiet_hours."));
   for (const end of quiet) end.required = quiet.some((control) => control.value);
   if (target.name === "language") form.elements["voice.model"].value = ""; // a voice speaks one language
 };
 
 form.onsubmit = acting(async () => {
   if (!edited().length) return toast("Nothing has changed.");
-  await api("PATCH", "settings", Object.fromEntries(edited().map((control) => [control.name, control.value || null])));
+  const sent = [...edited(), ...(quiet.some((end) => edited().includes(end)) ? quiet : [])];
+  await api("PATCH", "settings", Object.fromEntries(sent.map((control) => [control.name, control.value || null])));
   remember();
   toast("Applied. The speaker will be back in a moment.");
 });

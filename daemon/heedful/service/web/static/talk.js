@@ -3,23 +3,23 @@
 import { $, fill, h, onEntry } from "./dom.js";
 import { command, watch } from "./speaker.js";
 
-const unseen = (text) => h("span", { class: "unseen" }, text);
+const unseen = (text) => h("span", { class: "unseen", lang: "en" }, text);
 
 function meaning({ intent, values }) {
   const details = Object.values(values).join(", ");
-  return intent && intent.replaceAll("_", " ") + (details && ` (${details})`);
+  return intent && intent.replace("_", ": ").replaceAll("_", " ") + (details && ` (${details})`);
 }
 
 function request({ text, understood = [], actions = [] }) {
   const meant = actions.length ? actions.map((action) => action.summary) : understood.map(meaning).filter(Boolean);
-  const note = meant.length > 0 && h("small", {}, `Understood: ${meant.join("; ")}`);
+  const note = meant.length > 0 && h("small", {}, h("span", { lang: "en" }, "Understood · "), meant.join("; "));
   return h("li", { class: "bubble user" }, unseen("You: "), text, note);
 }
 
 function reply({ text, talked_over, unheard, interrupted, announcement }) {
   const key = [
-    talked_over && [h("span", { class: "over", "aria-hidden": "true" }, "talked over"), " · "],
-    unheard && [h("span", { class: "unheard", "aria-hidden": "true" }, "never played"), " · "],
+    talked_over && [h("span", { class: "over", "aria-hidden": "true" }, "talked over"), " "],
+    unheard && [h("span", { class: "unheard", "aria-hidden": "true" }, "never played"), " "],
   ];
   const why = h("a", { href: "api/explain", target: "_blank" }, "Why it stopped");
   return h(
@@ -29,8 +29,8 @@ function reply({ text, talked_over, unheard, interrupted, announcement }) {
     text,
     talked_over && [" ", h("span", { class: "over" }, unseen("Talked over: "), talked_over)],
     unheard && [" ", h("span", { class: "unheard" }, unseen("Never played: "), unheard)],
-    announcement && h("small", {}, "Announcement"),
-    interrupted && h("small", {}, ...key, why),
+    announcement && h("small", { lang: "en" }, "Announcement"),
+    interrupted && h("small", { class: "key", lang: "en" }, ...key, why),
   );
 }
 
