@@ -53,7 +53,7 @@ def test_korean_steps_are_joined_as_verbs_and_things_as_nouns():
 @pytest.mark.parametrize(
     ("rule", "chinese", "korean"),
     [
-        ({"weekdays": (0, 1, 2, 3, 4)}, "每个工作日早上7点", "평일마다 오전 7시"),
+        ({"weekdays": (0, 1, 2, 3, 4)}, "每个工作日早上7点", "평일 오전 7시"),
         ({"weekdays": (0, 3)}, "每周一和周四早上7点", "매주 월요일과 목요일 오전 7시"),
         ({"weekdays": (3,), "gap": 2}, "从明天起，每2周的周四早上7点", "내일부터 2주마다 목요일 오전 7시"),
         ({"month_day": 12}, "每月12号早上7点", "매달 12일 오전 7시"),

@@ -85,7 +85,8 @@ class Bell:
             text = say("ring.timer", title=title(entry))
         else:
             warning = clock_warning(self._context) if isinstance(entry.timing, Appointment) else ""
-            text = say(f"ring.{entry.kind}", title=title(entry), time=phrasing.clock_time(self._clock.now()))
+            time = phrasing.clock_time(self._clock.now())
+            text = say(f"ring.{entry.kind}", title=title(entry), label=entry.label, time=time)
             text = phrasing.joined(text, warning)
         ring_s = settings.ring_s if entry.kind == "alarm" else settings.timer_ring_s
         return Announcement(text, ring_id, ring_s, settings.minimum_volume, language=language)

@@ -8,7 +8,7 @@ from heedful.languages.ko.aloud import spoken_forms
 _MARK = re.compile(r"\[([^\]]+)\]")
 _RIEUL, _OTHER = "ᆯ", "ᆼ"
 _UNSPOKEN_END = re.compile(r"(?<=\S) ?\([^()]*\)$|[^\w%°℃℉]+$")
-_TIME_WITHOUT_PARTICLE = ("오늘", "내일", "모레", "어제", "그저께", "매일", "마다")
+_TIME_WITHOUT_PARTICLE = ("오늘", "내일", "모레", "어제", "그저께", "매일", "마다", "부터", "까지", "동안")
 # Only these are taken for verbs before 기, since 청소기 and 세탁기 are none. All are regular.
 _VERB = re.compile(
     r"(?:하|(?<![가-힣])(?:켜|끄|열|닫|틀|빼|넣|주|보)|잠그|누르|비우|지우|맞추|멈추|바꾸|늘리|줄이|돌리|올리|내리"

@@ -1,6 +1,7 @@
 """Reminders."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from heedful.languages import current, say, words_of
 from heedful.languages.values import Duration
@@ -9,6 +10,7 @@ from heedful.replies import phrasing
 from heedful.replies.skill import Answer, Ask, Context, Skill
 from heedful.replies.skills import last_ring, scheduling
 from heedful.replies.skills.schedule_words import ask_which, coming, select, wants_all, when_due
+from heedful.replies.skills.stretches import day_name
 
 skill = Skill.from_language("reminder")
 
@@ -78,6 +80,9 @@ def set_before(
 @skill.intent(manner="question")
 def list_reminders(context: Context, when: When | None = None, name: str = "", which: str = "") -> Answer:
     chosen = select(context, coming(context, "reminder"), name, when=when, which=which)
+    if not chosen and when and when == When(days_ahead=when.days_ahead or 0) and not (name or which):
+        day = context.now.date() + timedelta(when.days_ahead or 0)
+        return say("reminder.none_on", day=day_name(day, context.now))
     if not chosen:
         return _none(bool(when or name or which))
     lines = (say("reminder.line", time=when_due(context, entry), label=entry.label) for entry in chosen)
