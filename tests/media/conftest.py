@@ -32,7 +32,7 @@ def music(tmp_path_factory):
         ("e/1.mp3", 800, "Yellow Submarine", "The Beatles", "Revolver", "Pop", 1),
     ]:
         tags = {"title": title, "artist": artist, "album": album, "genre": genre, "track": str(number)}
-        write_song(folder / name, hertz, 2, **tags)
+        write_song(folder / name, hertz, 2, **tags, **{"date": "1975-02-24"} if title == "Kashmir" else {})
     write_song(folder / "f/07 - Morning_Walk.wav", 900, 2)
     (folder / "Road Trip.m3u").write_bytes(b"\xef\xbb\xbf#EXTM3U\r\nD\\1.mp3\r\n/etc/passwd\r\na/z.mp3\r\n")
     return folder

@@ -38,6 +38,8 @@ def test_what_is_asked_for_is_played(talk):
         "Play rain sounds for 30 minutes.": "Playing rain. It will fade out in 30 minutes.",
         "White noise.": "Playing white noise.",
         "Play Metallica.": "I couldn't find metallica.",
+        "Play my road trip list.": "Playing the playlist Road Trip.",
+        "I want to listen to the Bob and Tom show.": "I couldn't find bob and tom show.",
         "Play radio three.": "I have no station called three.",
     }
     assert {said: talk.say(said) for said in expected} == expected
@@ -67,6 +69,17 @@ def test_the_controls(talk):
     ]:
         assert (said, talk.say(said)) == (said, reply)
         assert getattr(talk.jukebox.status(), field) == pytest.approx(value, abs=0.01), said
+
+
+def test_a_song_is_named_with_its_year(talk):
+    talk.say("Play Kashmir.")
+    assert talk.say("When did this song come out?") == "This is Kashmir by Led Zeppelin, from 1975."
+
+
+def test_the_wording_tells_a_podcast_from_a_song_of_the_same_name(talk):
+    talk.jukebox.settings.podcasts["Parachutes"] = talk.jukebox.settings.podcasts["World News"]
+    assert talk.say("Play Parachutes.") == "Playing the album Parachutes by Coldplay."
+    assert talk.say("Play the audio book of Parachutes.") == "Here's the latest from Parachutes."
 
 
 def test_with_nothing_playing_other_skills_keep_their_words(talk):

@@ -52,6 +52,7 @@ class Playing:
     shuffle: bool
     repeat: Repeat
     sleep_s: float  # until it stops; 0 with no sleep timer
+    year: int = 0  # of a song, if its tags give one
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,7 @@ class Jukebox:
             player.shuffled,
             player.repeat,
             round(self._sleep_left_s() or 0.0),
+            track.year,
         )
 
     def choose(self, said: str, sort: Sort = "music") -> Choice | None:

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 MAX_SONGS = 100_000
 _SUFFIXES = (".mp3", ".m4a", ".m4b", ".aac", ".flac", ".opus", ".ogg", ".oga", ".wav", ".aiff")
 _TRACK_NUMBER = re.compile(r"^\d{1,3}\s*[-._ ]\s*(?=\S)")
+_YEAR = re.compile(r"[12][0-9]{3}")
 _REST_S = 0.001  # after each file's tags, so that hearing never waits long for the interpreter
 
 
@@ -85,12 +86,25 @@ def _read_tags(address: str, stamp: int) -> Song:
     path = Path(address)
     title = one_line(tags.title) or one_line(_TRACK_NUMBER.sub("", path.stem).replace("_", " "))
     artist, album = one_line(tags.artist or tags.albumartist), one_line(tags.album or path.parent.name)
+    year = _YEAR.search(tags.year or "")
     number = (tags.disc or 0) * 1000 + (tags.track or 0)
-    return _song(address, title, artist, album, one_line(tags.genre), stamp, number)
+    return _song(
+        address, title, artist, album, one_line(tags.genre), stamp, number, int(year[0]) if year else 0
+    )
 
 
-def _song(address: str, title: str, artist: str, album: str, genre: str, stamp: int, number: int) -> Song:
-    track = Track("song", str(address), str(title), sys.intern(artist), sys.intern(album), sys.intern(genre))
+def _song(
+    address: str, title: str, artist: str, album: str, genre: str, stamp: int, number: int, year: int
+) -> Song:
+    track = Track(
+        "song",
+        str(address),
+        str(title),
+        sys.intern(artist),
+        sys.intern(album),
+        sys.intern(genre),
+        year=int(year),
+    )
     return Song(track, int(stamp), int(number))
 
 
@@ -105,6 +119,8 @@ def load_index(path: Path) -> list[Song]:
 
 def save_index(path: Path, songs: Sequence[Song]) -> None:
     rows = (
-        (t.address, t.title, t.artist, t.album, t.genre, s.stamp, s.number) for s in songs for t in [s.track]
+        (t.address, t.title, t.artist, t.album, t.genre, s.stamp, s.number, t.year)
+        for s in songs
+        for t in [s.track]
     )
     replace_file(path, [json.dumps(row) for row in rows])

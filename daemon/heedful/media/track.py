@@ -43,6 +43,7 @@ class Track:
     length_s: float = 0.0  # 0 if it is endless or unknown
     episode: Episode | int = 0  # of a podcast; until the feed is read, a count back from the latest
     cast: bool = False  # another player has sent it here
+    year: int = 0
 
     @property
     def is_relayed(self) -> bool:

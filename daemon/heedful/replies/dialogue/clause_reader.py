@@ -58,9 +58,14 @@ class ClauseReader:
         # Anything could be a song's name, so "play back my notes" goes to the notes first.
         others = list(self._router.keywords)
         found = self._router.candidates(tokens, addressed)
-        for candidate in sorted(
-            found, key=lambda each: each.intent.name == "media_play" and each.dictated_over(others)
-        ):
+
+        def comes_last(each: Candidate) -> bool:
+            return each.intent.name == "media_play" and each.dictated_over(others)
+
+        if any(map(comes_last, found)) and learned.likeliest(tokens)[0] != "list.query":
+            found = [each for each in found if each.intent.name != "list_read"]  # "play my party list"
+        for fitting in sorted(found, key=comes_last):
+            candidate = learned.of_likeliest_sort(fitting, tokens, self._router.intents)
             if candidate.match.cost >= UNKNOWN_COST or (for_a_person and not candidate.is_on_topic(words)):
                 continue
             if not learned.overrules(candidate, tokens):

@@ -22,6 +22,7 @@ _PLAUSIBLE = 0.3
 _UNHEARD_OF = 0.02
 _CLOSE_COST = 0.4
 _BEYOND_UNDOING = ("bin_empty", "system_forget", "system_shut_down", "system_reboot")
+_PLAYERS = {"music.play": "media_play", "radio.play": "media_radio", "podcast.play": "media_podcast"}
 MAX_WORDS = 40
 
 
@@ -82,6 +83,18 @@ def answer(tokens: Sequence[Token]) -> Verdict:
     label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
     verdicts: dict[str, Verdict] = {"no": "no", "cancel": "stop", "unsure": "unclear", "yes": "unclear"}
     return verdicts.get(label, "other") if chance >= PROBABLE else "other"
+
+
+def of_likeliest_sort(
+    candidate: Candidate, tokens: Sequence[Token], intents: Mapping[str, Intent]
+) -> Candidate:
+    """A template cannot tell whether "play" and a name asks for a song, a station or a podcast."""
+    name = candidate.intent.name
+    if name not in _PLAYERS.values() or "what" not in candidate.match.words or len(tokens) > MAX_WORDS:
+        return candidate
+    chance, likelier = max((chances(tokens).get(label, 0), player) for label, player in _PLAYERS.items())
+    enough = _PLAUSIBLE if name == "media_play" else PROBABLE  # the others' templates name their sort
+    return replace(candidate, intent=intents[likelier]) if chance >= enough else candidate
 
 
 def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:

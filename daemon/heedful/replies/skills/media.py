@@ -27,12 +27,14 @@ def radio(context: Context, what: str = "", duration: Duration | None = None) ->
 @skill.intent()
 def podcast(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
     """Play the latest episode of a podcast."""
+    if _kind(context) == "podcast" and _state(context) == "paused" and not (name_in(what) or duration):
+        return _control(context, "resume")
     return _play(context, what, "podcast", duration)
 
 
 @skill.intent()
 def next_episode(context: Context, what: str = "") -> Answer:
-    if context.jukebox and context.jukebox.status().kind == "podcast" and not what:
+    if _kind(context) == "podcast" and not name_in(what):
         return next_track(context)
     return podcast(context, what)
 
@@ -77,7 +79,8 @@ def next_track(context: Context) -> Answer:
 
 @skill.intent()
 def previous_track(context: Context) -> Answer:
-    return _control(context, "skip", by=-1, restarts=False)
+    older = _kind(context) == "podcast" and context.says("names_podcast")  # the latest comes first
+    return _control(context, "skip", by=1 if older else -1, restarts=False)
 
 
 @skill.intent(in_context=True)
@@ -191,6 +194,10 @@ def _state(context: Context) -> str:
     return context.jukebox.status().state if context.jukebox else "idle"
 
 
+def _kind(context: Context) -> str:
+    return context.jukebox.status().kind if context.jukebox else ""
+
+
 def _others_may_know(context: Context) -> bool:
     """Home Assistant has players of its own."""
     return bool(context.settings.home_assistant.url)
@@ -214,7 +221,9 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
 def _not_found(context: Context, what: str, sort: Sort) -> str:
     if not context.jukebox:
         return say("media.no_daemon")
-    text = say(f"media.not_found_{sort}", name=name) if (name := name_in(what)) else say(f"media.no_{sort}")
+    if (name := name_in(what)) and sort != sort_meant(context.text):
+        sort = "music"  # it was only a guess, and everything has been searched
+    text = say(f"media.not_found_{sort}", name=name) if name else say(f"media.no_{sort}")
     if sort == "music" and not context.jukebox.library.scanned.is_set():
         return joined(text if name else "", say("media.still_indexing"))
     return text
@@ -255,4 +264,6 @@ def _described(context: Context, now: Playing) -> str:
             else now.title or now.album or say("media.that")
         )
     song = say("media.by", title=now.title, artist=now.artist) if now.artist else now.title
-    return say("media.from_album", song=song, album=now.album) if context.says("names_album") else song
+    if context.says("names_album"):
+        return say("media.from_album", song=song, album=now.album)
+    return say("media.from_year", song=song, year=str(now.year)) if now.year else song
