@@ -8,6 +8,7 @@ import pytest
 
 from heedful.media import feeder, web
 from heedful.media.jukebox import Surroundings
+from heedful.media.track import Unreachable
 from tests.media.deck import RATE, pitch, until, write_song
 
 
@@ -132,6 +133,35 @@ def test_a_stalled_server_holds_up_no_command_and_is_given_up(deck, site, monkey
     deck.jukebox.play_address(f"{site.url}/stall")
     deck.mixer.render(RATE, 0.0)
     assert fails(deck)
+
+
+def test_headers_that_never_end_are_given_up(site, monkeypatch):
+    def drip(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\nServer: ")
+        while not site.closing.wait(0.02):
+            handler.wfile.write(b"x")
+
+    site.special["/slow"] = drip
+    monkeypatch.setattr(web, "PATIENCE_S", 0.2)
+    with pytest.raises(Unreachable, match="no answer in time"):
+        web.Download(f"{site.url}/slow")
+
+
+def test_a_password_goes_with_a_seek_and_a_redirect_may_name_any_letters(site):
+    logins = []
+
+    def redirect(handler):
+        handler.wfile.write("HTTP/1.0 302 Found\r\nLocation: /café 1\r\n\r\n".encode())
+
+    def episode(handler):
+        logins.append(handler.headers["Authorization"])
+        handler.wfile.write(b"HTTP/1.0 206 OK\r\nContent-Length: 4\r\n\r\nabcd")
+
+    site.special |= {"/moved": redirect, "/caf%C3%A9%201": episode}
+    with web.Download(site.url.replace("//", "//me:p%40ss@") + "/moved") as download:
+        download.seek(2)
+        assert download.read(1)
+    assert logins == ["Basic bWU6cEBzcw=="] * 2
 
 
 def test_the_latest_episode_plays_and_its_place_outlasts_a_restart(deck, site):

@@ -1,4 +1,4 @@
-"""All of the player's HTTP. The decoder is never given an address, so it can open no file or other protocol,
+"""The web as files. The decoder is never given an address, so it can open no file or other protocol,
 and every certificate is checked, which FFmpeg would not do."""
 
 import base64
@@ -6,79 +6,33 @@ import http.client
 import io
 import re
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
-from heedful import __version__
 from heedful.config.media import is_web_address
+from heedful.fetching import FetchFailed, failures, open_url, server_of
 from heedful.media.track import CutShort, Unplayable, Unreachable
-from heedful.network import describe, tls_context
+from heedful.network import Link
 
 PATIENCE_S = 10.0
 FETCH_S = 30.0
-_FAULTS = (OSError, http.client.HTTPException)
 _TITLE = re.compile(rb"StreamTitle='(.*?)';", re.DOTALL)
 
 
-class _Response(http.client.HTTPResponse):
-    def _read_status(self) -> tuple[str, int, str]:
-        if self.fp.peek(4).startswith(b"ICY 200"):  # an old Shoutcast server
-            self.fp.readline(1000)
-            return "HTTP/1.0", 200, "OK"
-        return super()._read_status()  # type: ignore[misc, no-any-return]
-
-
-class _Connection(http.client.HTTPConnection):
-    response_class = _Response
-
-
-class _Handler(urllib.request.HTTPHandler):
-    def http_open(self, request: urllib.request.Request) -> http.client.HTTPResponse:
-        return self.do_open(_Connection, request)
-
-
-class _Redirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, request: Any, body: Any, *rest: Any) -> urllib.request.Request | None:
-        body.close()  # or it would be read to its end, which need never come
-        return super().redirect_request(request, body, *rest) if is_web_address(rest[-1]) else None
-
-
-def _get(address: str, ca_file: Path | None, headers: dict[str, str]) -> http.client.HTTPResponse:
+def _without_login(address: str) -> tuple[str, dict[str, str]]:
+    """The address, and the header for any name and password in it."""
     if not is_web_address(address := address.strip()):
         raise Unplayable("an address must start with http:// or https://")
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler({}),
-        _Handler,
-        _Redirects,
-        urllib.request.HTTPSHandler(context=tls_context(ca_file)),
-    )
     try:
         parts = urlsplit(address)
         login, _, host = parts.netloc.rpartition("@")
-        path, query = (quote(part, safe="%/:=&?~+!$,;'@()*[]") for part in (parts.path, parts.query))
-        url = parts._replace(netloc=host, path=path, query=query).geturl()
-        request = urllib.request.Request(url, headers={"User-Agent": f"heedful/{__version__}", **headers})
-        if login:
-            secret = base64.b64encode(unquote(login).encode()).decode()
-            request.add_unredirected_header("Authorization", f"Basic {secret}")
-        response: http.client.HTTPResponse = opener.open(request, timeout=PATIENCE_S)
-        return response
-    except urllib.error.HTTPError as error:
-        error.close()
-        raise Unreachable(f"the server answered {error.code}") from None
-    except urllib.error.URLError as error:
-        raise Unreachable(
-            describe(error.reason) if isinstance(error.reason, OSError) else "no host"
-        ) from None
-    except (ValueError, http.client.InvalidURL):
+        server_of(address := parts._replace(netloc=host).geturl())
+    except ValueError:
         raise Unplayable("the address is not valid") from None
-    except _FAULTS as error:
-        raise Unreachable(describe(error)) from None
+    secret = base64.b64encode(unquote(login).encode()).decode()
+    return address, {"Authorization": f"Basic {secret}"} if login else {}
 
 
 class Download(io.RawIOBase):
@@ -94,18 +48,29 @@ class Download(io.RawIOBase):
         on_title: Callable[[str], None] | None = None,
         wanted: Callable[[], bool] = lambda: True,
     ) -> None:
+        self._link, self._ca_file = Link(PATIENCE_S), ca_file
         self._response: http.client.HTTPResponse | None = None
-        asking = {"Icy-MetaData": "1"} if on_title else {}
-        response = self._response = _get(address, ca_file, {"Range": "bytes=0-", **asking})
-        self.name = response.url  # the decoder finds an HLS list's segments from this
-        self._get = partial(_get, self.name, ca_file)
+        self._position = 0
+        address, login = _without_login(address)
+        # The decoder finds an HLS list's segments from the name.
+        self.name, response = self._open(address, login | ({"Icy-MetaData": "1"} if on_title else {}))
+        self._login = login if server_of(self.name) == server_of(address) else {}
         self._on_title, self._wanted = on_title, wanted
         self.failure: Unplayable | None = None
         interval = response.headers.get("icy-metaint", "")
         self._title_every = self._until_title = int(interval) if re.fullmatch("[0-9]{1,9}", interval) else 0
         self.size = 0 if self._title_every else response.length or 0
         self._ranges = response.status == 206 and self.size > 0
-        self._position = 0
+
+    def _open(self, address: str, headers: dict[str, str]) -> tuple[str, http.client.HTTPResponse]:
+        headers = {"Range": f"bytes={self._position}-", **headers}
+        try:
+            # Many a station hands its listeners on to a relay with no TLS.
+            address, self._response = open_url(self._link, address, self._ca_file, headers, keeps_tls=False)
+        except FetchFailed as error:
+            self._hang_up()
+            raise Unreachable(str(error)) from None
+        return address, self._response
 
     def readable(self) -> bool:
         return True
@@ -126,23 +91,24 @@ class Download(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if self.failure or 0 < self.size <= self._position or not self._wanted():
             return 0
+        self._link.allow(PATIENCE_S)
         try:
-            data = self._receive(len(buffer))
+            with failures():
+                data = self._receive(len(buffer))
             if not data and self.size:
                 raise CutShort("the server hung up early")
-        except (Unplayable, *_FAULTS) as error:
-            self.failure = error if isinstance(error, Unplayable) else Unreachable(describe(error))
+        except (Unplayable, FetchFailed) as error:
+            self.failure = error if isinstance(error, Unplayable) else Unreachable(str(error))
             return 0
         buffer[: len(data)] = data
         self._position += len(data)
         return len(data)
 
     def _receive(self, limit: int) -> bytes:
-        if self._response is None:
-            self._response = self._get({"Range": f"bytes={self._position}-"})
-            if self._position and self._response.status != 206:
+        if (response := self._response) is None:
+            _, response = self._open(self.name, self._login)
+            if self._position and response.status != 206:
                 raise Unreachable("the server would not seek")
-        response = self._response
         if not self._title_every:
             return response.read1(limit)
         if not self._until_title:
@@ -155,8 +121,7 @@ class Download(io.RawIOBase):
         return data
 
     def _hang_up(self) -> None:
-        if self._response:
-            self._response.close()
+        self._link.hang_up()
         self._response = None
 
     def close(self) -> None:

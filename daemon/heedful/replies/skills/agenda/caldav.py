@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 from heedful.config.calendars import Calendar
+from heedful.fetching import FetchFailed, fetch, server_of
 from heedful.network import Link
-from heedful.replies.skills.fetching import FetchFailed, fetch, server_of
 
 _NAMES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav"}
 _DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in _NAMES.items())

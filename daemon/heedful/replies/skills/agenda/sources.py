@@ -79,7 +79,7 @@ def _from_files(calendar: Calendar) -> list[str]:
 
 
 def _from_server(calendar: Calendar, first: date, last: date) -> list[str]:
-    from heedful.replies.skills.fetching import FetchFailed, fetch
+    from heedful.fetching import FetchFailed, fetch
 
     try:
         login = {}

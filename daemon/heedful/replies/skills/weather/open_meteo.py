@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from heedful.config.weather import WeatherSettings
+from heedful.fetching import FetchFailed, fetch
 from heedful.languages import say
 from heedful.network import Link
-from heedful.replies.skills.fetching import FetchFailed, fetch
 from heedful.replies.skills.weather.outlook import NoForecast, NoSuchTown, Outlook, Spell, spell
 from heedful.unicode import read_json
 
