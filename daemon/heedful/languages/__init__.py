@@ -3,7 +3,7 @@
 As with gettext, one language is in force at a time: the responder chooses it for each prompt.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -48,6 +48,12 @@ def say(key: str, /, **values: object) -> str:
 
 def tokenise(text: str) -> list[Token]:
     return current().spelling.tokenise(text)
+
+
+def mentions(words: Sequence[str], terms: Iterable[str]) -> bool:
+    """Whether one of these terms is among the words. In a language read by the syllable, it spans several."""
+    found = current().spelling.terms(words)
+    return any(term in found for term in terms)
 
 
 def words_of(text: str) -> list[str]:

@@ -6,7 +6,6 @@ from datetime import date, datetime, time
 from typing import Literal, Protocol
 
 from heedful.languages.catalogue import Catalogue
-from heedful.languages.reader import Reader
 from heedful.languages.requests import Requests
 from heedful.languages.tokens import Token
 from heedful.languages.values import SlotType
@@ -35,6 +34,17 @@ class Correction:
 class Spelling(Protocol):
     def tokenise(self, text: str) -> list[Token]: ...
     def singular(self, word: str) -> str: ...
+    def terms(self, words: Words) -> Collection[str]:
+        """Every word that these tokens may hold, for finding a keyword among them."""
+
+    def joined(self, words: Words) -> str:
+        """The tokens as text."""
+
+
+class Classifier(Protocol):
+    @property
+    def chances(self) -> Callable[[tuple[str, ...]], Mapping[str, float]]:
+        """Of each kind of request in `replies/repertoire/labels.py`, the likeliest first."""
 
 
 class Sounds(Protocol):
@@ -159,4 +169,4 @@ class Language:
     own_slot_types: Mapping[str, Mapping[str, SlotType]]  # by built-in skill
     requests: Requests
     replies: Catalogue
-    reader: Reader
+    reader: Classifier

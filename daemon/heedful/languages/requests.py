@@ -10,7 +10,9 @@ from heedful.languages.words import Words
 
 
 class Requests:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, spaced: bool = True) -> None:
+        """Unless `spaced`, a cue is sought anywhere in the tokens, run together."""
+        self._spaced = spaced
         self._files = {
             path.stem: tomllib.loads(path.read_text(encoding="utf-8-sig")) for path in folder.glob("*.toml")
         }
@@ -28,4 +30,6 @@ class Requests:
 
     def has_cue(self, cue: str, words: Words) -> bool:
         """A cue is a turn of phrase that a skill looks for, such as "instead"."""
+        if not self._spaced:
+            return bool(re.search(self._cues[cue], "".join(words)))
         return bool(re.search(rf"(?<![^ ])(?:{self._cues[cue]})(?![^ ])", " ".join(words)))

@@ -10,16 +10,16 @@ class Token(NamedTuple):
 
     @property
     def ends_clause(self) -> bool:
-        return self.written.rstrip()[-1:] in tuple(",.;:?!、。")
+        return self.written.rstrip()[-1:] in tuple(",.;:?!、。，；：？！")
 
 
 def written(tokens: Sequence[Token]) -> str:
-    return exactly(tokens).rstrip("?! ")
+    return exactly(tokens).rstrip("?!？！ ")
 
 
 def exactly(tokens: Sequence[Token]) -> str:
     """For dictation, where a last "!" may be part of a password."""
-    text = "".join(token.written for token in tokens).strip().rstrip(" \t\n,.;:-—–、。")
+    text = "".join(token.written for token in tokens).strip().rstrip(" \t\n,.;:-—–、。，；：")
     if sum(map(text.count, '"“”')) % 2 or (text[:1] in '"“' and text[-1:] in '"”'):
         text = text.strip('"“” ,.')
     return text

@@ -5,6 +5,7 @@ import unicodedata
 
 from heedful.languages.en.numbers import NUMBER_WORDS, is_numeral
 from heedful.languages.tokens import Token
+from heedful.languages.words import Words
 
 _PIECE = re.compile(
     r"(?P<meridiem>(?<![^\W\d])[ap](?:\. ?| )m\b\.?|(?<=\d)[ap]\b(?![.']\w))"
@@ -79,6 +80,14 @@ def _words(piece: re.Match[str]) -> list[str]:
 
 def words_of(text: str) -> list[str]:
     return [token.word for token in tokenise(text)]
+
+
+def terms(words: Words) -> Words:
+    return words
+
+
+def joined(words: Words) -> str:
+    return " ".join(words)
 
 
 def singular(word: str) -> str:

@@ -3,8 +3,4 @@
 from heedful.languages.syllabic.spelling import Syllables
 
 SPELLING = Syllables(r"(?<!\S)[어음으]+(?=[,.…])")
-tokenise = SPELLING.tokenise
-
-
-def words_of(text: str) -> list[str]:
-    return [token.word for token in tokenise(text)]
+tokenise, words_of = SPELLING.tokenise, SPELLING.words_of

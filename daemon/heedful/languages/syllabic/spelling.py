@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from heedful.languages.tokens import Token
+from heedful.languages.words import Words
 
 _PIECE = re.compile(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:[:.]\d+)*|[A-Za-zÀ-ÖØ-öø-ɏ]+|[^\W\d_]|[%+*/×÷^()~=−]"
     r"|(?<![A-Za-z])-(?= ?[-(]?\d)"
 )
 _RECOGNISER_MARKS = re.compile(r"\[(\d+)\]|<UNK>")  # Vosk's
+_LONGEST_TERM = 6
 _SUM = re.compile(r"[\d)] ?[-+*/×÷^−] ?[-(\d]")
 
 
@@ -24,7 +26,7 @@ class Syllables:
     fillers: str
     """A regular expression for "um"."""
     fold: Callable[[str], str] = str
-    """Into one script, character for character."""
+    """Into one script and one spelling, character for character."""
 
     def tokenise(self, text: str) -> list[Token]:
         text = _RECOGNISER_MARKS.sub(r"\1", unicodedata.normalize("NFC", text))
@@ -37,6 +39,16 @@ class Syllables:
             Token(_word(piece), text[start:end])
             for piece, start, end in zip(pieces, starts, starts[1:], strict=False)
         ]
+
+    def words_of(self, text: str) -> list[str]:
+        return [token.word for token in self.tokenise(text)]
+
+    def terms(self, words: Words) -> set[str]:
+        sizes = range(1, _LONGEST_TERM + 1)
+        return {"".join(words[at : at + size]) for at in range(len(words)) for size in sizes}
+
+    def joined(self, words: Words) -> str:
+        return re.sub(r"(?<![a-z]) | (?![a-z])", "", " ".join(words))
 
     def singular(self, word: str) -> str:
         return word

@@ -16,8 +16,8 @@ _EXAMPLES = {
     "durations": "五分钟和十分钟",
     "sum": "十二乘七加三",
 }
-_VALUES = ValueSlots(read_number, LENGTHS, TIMES, SUMS, LOOKALIKES, HINTS, _EXAMPLES)
+VALUES = ValueSlots(read_number, LENGTHS, TIMES, SUMS, LOOKALIKES, HINTS, _EXAMPLES)
 
-SLOT_TYPES = _VALUES.shared
-OWN_SLOT_TYPES = _VALUES.by_skill
-looks_like_a_time = _VALUES.looks_like_a_time
+SLOT_TYPES = VALUES.shared
+OWN_SLOT_TYPES = VALUES.by_skill
+looks_like_a_time = VALUES.looks_like_a_time

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from heedful.languages import current
+from heedful.languages import current, mentions
 from heedful.languages.costs import UNKNOWN_COST
 from heedful.languages.tokens import Token, written
 from heedful.languages.values import AMENDMENT
@@ -45,7 +45,7 @@ class ClauseReader:
     def _overheard(self, text: str, tokens: Sequence[Token]) -> Reading:
         """With no wake word, the learned reader may answer a question, but changes nothing."""
         found = self._first_taker(text, self._exact(tokens, False), addressed=False)
-        if not found and not self._router.keywords.isdisjoint(token.word for token in tokens):
+        if not found and mentions([token.word for token in tokens], self._router.keywords):
             asking = (each for each in self._router.learned(tokens)[:1] if each.intent.manner == "question")
             found = self._first_taker(
                 text, (each for each in asking if _is_firm(each, tokens)), addressed=False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from heedful.languages import words_of
+from heedful.languages import mentions, words_of
 from heedful.languages.costs import UNKNOWN_COST
 from heedful.replies.matching.matcher import Match
 from heedful.replies.plan import Call
@@ -41,7 +41,7 @@ class Candidate:
 
     def dictated_over(self, words: Sequence[str]) -> bool:
         """Whether one of these words was taken for dictation."""
-        return any(word in words for text in self.dictation for word in words_of(text))
+        return any(mentions(words_of(text), words) for text in self.dictation)
 
     @property
     def open_ended(self) -> bool:
@@ -53,4 +53,4 @@ class Candidate:
         return kind is not None and kind.name == slot_type
 
     def is_on_topic(self, words: Sequence[str]) -> bool:
-        return any(word in self.intent.skill.keywords for word in words)
+        return mentions(words, self.intent.skill.keywords)

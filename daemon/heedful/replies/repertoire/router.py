@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from heedful.languages import current
+from heedful.languages import current, mentions
 from heedful.languages.costs import MISHEARD_COST, REPAIR_COST, UNKNOWN_COST
 from heedful.languages.language import Sounds
 from heedful.languages.tokens import Token
@@ -110,7 +110,9 @@ class Router:
         found = []
         for candidate in self._matches(sentence):
             intent, careful = candidate.intent, candidate.intent.manner == "careful"
-            on_topic = not sentence.vocabulary.isdisjoint(intent.skill.keywords)
+            on_topic = _has_keyword(sentence, intent) or not sentence.vocabulary.isdisjoint(
+                intent.skill.keywords
+            )
             if candidate.dictated and not _has_keyword(sentence, intent):
                 continue  # dictation fits anything, so it bears nothing out
             repairs = 2 if on_topic and len(tokens) > 4 and not careful else 1
@@ -125,7 +127,7 @@ class Router:
 
 
 def _has_keyword(sentence: Sentence, intent: Intent) -> bool:
-    return any(word in intent.skill.keywords for word in sentence.words)
+    return mentions(sentence.words, intent.skill.keywords)
 
 
 def _ranked(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from heedful.languages import current
+from heedful.languages import current, mentions
 from heedful.languages.costs import MISHEARD_COST
 from heedful.languages.tokens import Token
 from heedful.replies.repertoire import learned
@@ -80,7 +80,7 @@ def _next_request(
     """None if no request begins here; else the words that it borrows from the first, if any."""
     grammar = current().clauses
     opens = grammar.opens_request(_words(rests[0]))
-    on_topic = [rest for rest in rests if not router.keywords.isdisjoint(_words(rest))]
+    on_topic = [rest for rest in rests if mentions(_words(rest), router.keywords)]
     is_another = _is_surely_a_request(rests[0], bool(joint)) if len(rests[0]) > 1 and not opens else False
     if not (opens or on_topic or is_another or len(rests[0]) < 4):
         return None
