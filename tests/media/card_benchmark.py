@@ -1,12 +1,16 @@
 """What playing costs the whole daemon on the virtual card, with 20,000 songs indexed.
 
-.venv/bin/python -m tests.media.card_benchmark [MINUTES]
+sudo HEEDFUL_REAL_TIME=1 .venv/bin/python -m tests.media.card_benchmark [MINUTES]
+
+Without real-time priority the sound server that stands in for the card falls behind on a busy machine.
 """
 
+import os
 import random
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 
@@ -16,8 +20,9 @@ import soundfile
 from heedful.audio.samples import RATE
 from heedful.bench.speed.process import CpuMeter, memory_mb
 from tests.media.deck import write_song
+from tests.rig.busy_machine import times_of_pauses
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard
+from tests.rig.virtual_card import REAL_TIME, VirtualCard
 from tests.rig.waiting import wait_for
 
 SONGS = 20_000
@@ -26,6 +31,7 @@ SYLLABLES = [
     first + vowel + last for first in "bdfgklmnprst" for vowel in "aeiou" for last in ("", "n", "r", "l")
 ]
 WINDOW = RATE // 200
+NEAR_S = 0.3
 
 
 def tagged(sound, **tags):
@@ -82,6 +88,39 @@ def time_the_start(daemon, card):
     return first[1], max((end - start for start, end in later), default=0.0)
 
 
+def count_gaps(daemon, card, minutes):
+    """A gap is the source's if the mixer ran dry. Otherwise the card's thread or the sound server was late,
+    and with real-time priority only a pause of the whole machine excuses that."""
+
+    def counts():
+        return np.array([daemon.call("media", action="status")["gaps"], daemon.status()["card"]["underruns"]])
+
+    daemon.call("forget")
+    before, began, origins, answered = counts(), card.position(), [], 0
+    with times_of_pauses(longer_than_s=0.015) if REAL_TIME else nullcontext([]) as pauses:
+        for minute in range(minutes):
+            card.say(user_saying(f"Hey Jarvis, {REQUESTS[minute % len(REQUESTS)]}")).wait()
+            while card.position() < began + 60 * (minute + 1):
+                origins.append((card.position() - began, time.monotonic() - card.position() + began))
+                time.sleep(0.5)
+            answered += bool(daemon.notes("reply_finished"))
+            daemon.call("forget")
+    dry, underruns = counts() - before
+    gaps = silent_stretches(card.played(began))
+    print(
+        f"{minutes} min at a load of {os.getloadavg()[2]:.1f}, {answered} requests answered: {len(gaps)} gaps"
+    )
+    print(f"the source was late {dry} times and the card {underruns}; its buffer is now", end=" ")
+    print(daemon.status()["card"]["buffer_ms"], "ms")
+    if REAL_TIME:
+        print(f"the machine stood still {len(pauses)} times for over 15 ms")
+    for start, end in gaps[:40]:
+        at = start + np.interp(start, *np.transpose(origins))
+        near = [1000 * (until - since) for since, until in pauses if since - NEAR_S < at < until + NEAR_S]
+        cause = f"beside a pause of {max(near):.0f} ms" if near else "with no pause seen"
+        print(f"  {1000 * (end - start):.0f} ms at {start:.1f} s, {cause}")
+
+
 def main(minutes):
     with tempfile.TemporaryDirectory() as name, VirtualCard() as card:
         folder = Path(name)
@@ -103,17 +142,7 @@ def main(minutes):
             )
             daemon.call("media", action="repeat", value="all")
             print("playing and listening:", usage(daemon), flush=True)
-            began, underruns = card.position(), daemon.status()["card"]["underruns"]
-            for minute in range(minutes):
-                card.say(user_saying(f"Hey Jarvis, {REQUESTS[minute % len(REQUESTS)]}")).wait()
-                time.sleep(max(0, began + 60 * (minute + 1) - card.position()))
-            gaps = silent_stretches(card.played(began))
-            answered = sum(turn["role"] == "assistant" for turn in daemon.history()) - 4
-            underruns = daemon.status()["card"]["underruns"] - underruns
-            print(
-                f"{minutes} min, {answered} requests answered: {len(gaps)} gaps, {underruns} card underruns"
-            )
-            print("gaps, from and to:", gaps.round(3).tolist()[:40])
+            count_gaps(daemon, card, minutes)
             print("at the end:", usage(daemon, 10))
 
 

@@ -15,7 +15,7 @@ while True:
     time.sleep(0.005)
     now = time.monotonic()
     if now - before > float(sys.argv[2]):
-        print(now - before, flush=True)
+        print(before, now, flush=True)
     before = now
 """
 
@@ -34,9 +34,20 @@ def every_core_busy():
 @contextlib.contextmanager
 def pauses_of_the_machine(longer_than_s):
     """The list holds their lengths once the block has ended. Needs the right to real-time priority."""
+    lengths = []
+    with times_of_pauses(longer_than_s) as pauses:
+        yield lengths
+    lengths += [end - start for start, end in pauses]
+
+
+@contextlib.contextmanager
+def times_of_pauses(longer_than_s):
+    """As above, with each one's start and end on the monotonic clock."""
     witnesses = [
         subprocess.Popen(
-            [sys.executable, "-c", _WITNESS, str(core), str(longer_than_s)], stdout=subprocess.PIPE
+            [sys.executable, "-c", _WITNESS, str(core), str(longer_than_s)],
+            stdout=subprocess.PIPE,
+            pipesize=1 << 20,  # it is read only at the end
         )
         for core in os.sched_getaffinity(0)
     ]
@@ -48,4 +59,4 @@ def pauses_of_the_machine(longer_than_s):
     finally:
         for witness in witnesses:
             witness.kill()
-            pauses += map(float, witness.communicate()[0].split())
+            pauses += [tuple(map(float, line.split())) for line in witness.communicate()[0].splitlines()]

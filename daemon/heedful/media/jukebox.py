@@ -53,6 +53,7 @@ class Playing:
     repeat: Repeat
     sleep_s: float  # until it stops; 0 with no sleep timer
     year: int = 0  # of a song, if its tags give one
+    gaps: int = 0  # how often a source has been too slow for the loudspeaker since the start
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ class Jukebox:
             player.repeat,
             round(self._sleep_left_s() or 0.0),
             track.year,
+            self.mixer.music.gaps,
         )
 
     def choose(self, said: str, sort: Sort = "music") -> Choice | None:
