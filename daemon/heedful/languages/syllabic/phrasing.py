@@ -24,7 +24,7 @@ class TablePhrasing:
         return self._row("things", last if len(items) == 2 else f"{last}_of_many", items)
 
     def choices(self, options: Sequence[str]) -> str:
-        return self._row("things", "choice", options)
+        return self._row("choices", "or", options)
 
     def steps(self, summaries: Sequence[str], last: str = "and") -> str:
         return self._row("steps", last, summaries)
