@@ -9,7 +9,7 @@ from heedful.replies.matching.templates import Choice, Slot
 from heedful.replies.repertoire.labels import LABELS
 from heedful.replies.skills import built_in
 
-FROM_EACH_TEMPLATE = 8
+FROM_EACH_TEMPLATE = 25
 ENOUGH = 250  # rows of a label, beyond which drawn ones would only drown the real ones
 
 

@@ -61,6 +61,10 @@ def role(words: Words, at: int, asking: bool) -> Role:
     return "weighty" if word in WEIGHTY else "unknown"
 
 
+def word_around(words: Words, at: int) -> range:
+    return range(at, at + 1)
+
+
 def phrase_start(words: Words, at: int) -> int:
     """Where the small words that lead this one begin: "with the radio"."""
     while word_at(words, at - 1) in _LEADS_A_THING - {"and", "or"}:

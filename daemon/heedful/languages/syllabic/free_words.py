@@ -10,7 +10,8 @@ from heedful.languages.words import Words
 _TEXT_COST = (
     0.06  # for a syllable: above a courtesy's cost and below a soft word's, so only the former is dropped
 )
-_NAME_COST = 0.12
+_NAME_COST = 0.04  # the word just before "list" is its name, and no item
+_SECOND_WORD_COST = 0.3
 _NOUN_COST = 0.4  # a template that can take "list" for what it is does better than dictation
 _MAX_NAME = 8
 _Readings = Iterator[tuple[int, None, float]]
@@ -36,8 +37,9 @@ class FreeWords:
 
     def _read_text(self, words: Words, at: int) -> _Readings:
         segments, row = self._grammar.segments(words), Row.of(words)
-        opens = at <= max(self._leeway.starts(words))
-        if self._cuts_a_word(words, at) or (opens and row.end_of(self._grammar.pattern("no_opening"), at)):
+        is_the_request = row.end_of(self._grammar.pattern("no_opening"), at) and self._leeway.opens(words, at)
+        is_left_over = segments[at].kind == "particles" and row.end_of(self._grammar.pattern("starts_no_name"), at)
+        if is_the_request or (at and is_left_over) or self._cuts_a_word(words, at):
             return
         meaningful, cost = False, 0.1
         for end in range(at + 1, len(words) + 1):
@@ -45,22 +47,25 @@ class FreeWords:
             is_noun = start == end - 1 and row.end_of(self._grammar.pattern("noun"), start)
             cost += _TEXT_COST + _NOUN_COST * bool(is_noun)
             meaningful = meaningful or kind not in ("soft", "courtesy", "particles")
-            if meaningful and not self._cuts_a_word(words, end):
+            dangles = kind != "things" and end < len(words) and self._grammar.has("ends_no_text", words[start:end])
+            if meaningful and not dangles and not self._cuts_a_word(words, end):
                 yield end, None, cost
 
     def _read_name(self, words: Words, at: int) -> _Readings:
-        segments, meaningful = self._grammar.segments(words), False
+        segments, gaps, meaningful = self._grammar.segments(words), Row.of(words).gaps, False
+        if any(gaps) and self._grammar.spaces_part_words and self._leeway.word_around(words, at).start < at:
+            return
         if self._cuts_a_word(words, at) or Row.of(words).end_of(self._grammar.pattern("starts_no_name"), at):
             return
         for end in range(at + 1, min(at + _MAX_NAME, len(words)) + 1):
             kind = segments[end - 1][0]
             is_strange = self._leeway.role(words, end - 1, False) == "unknown"
-            if not (is_strange or (kind == "particles" and not words[end - 1][0].isdigit())):
+            if not (is_strange or (kind in ("particles", "plain") and self._leeway.role(words, end - 1, False) != "binding")):
                 return
             meaningful = meaningful or is_strange
             ends_well = is_strange or not self._grammar.has("ends_no_name", words[at:end])
             if meaningful and ends_well and not self._cuts_a_word(words, end):
-                yield end, None, 0.05 + _NAME_COST * (end - at)
+                yield end, None, _NAME_COST * (end - at) + _SECOND_WORD_COST * sum(gaps[at + 1 : end])
 
     def _listed(self, pattern: str, name: str) -> SlotType:
         def read(words: Words, at: int) -> _Readings:
@@ -74,4 +79,4 @@ class FreeWords:
         if at == len(words):
             return False
         kind, start, _ = self._grammar.segments(words)[at]
-        return start < at and kind in ("things", "negation", "courtesy")
+        return start < at and kind in ("things", "weighty", "negation", "courtesy")

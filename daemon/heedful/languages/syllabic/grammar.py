@@ -78,6 +78,7 @@ def _words(tokens: Sequence[Token]) -> list[str]:
 class Grammar:
     def __init__(self, folder: Path) -> None:
         self.tables: Mapping[str, Any] = tomllib.loads((folder / "grammar.toml").read_text("utf-8-sig"))
+        self.spaces_part_words: bool = self.tables.get("spaces_part_words", False)
         self.pattern = cache(self._pattern)
         self._kinds = {kind: self.any_of(text) for kind, text in self.tables["words"].items()}
         self._segments = lru_cache(_REMEMBERED)(self._segmented)
@@ -110,7 +111,7 @@ class Grammar:
             known = [(end, kind) for end, kind in ends if end]
             end, kind = max(known, key=lambda each: each[0], default=(at + 1, ""))
             found += [Segment(kind, at, end)] * (end - at)
-        if self.tables.get("spaces_part_words") and any(row.gaps):
+        if self.spaces_part_words and any(row.gaps):
             _mend_strange_words(found, row.gaps)
         return found
 

@@ -1,5 +1,6 @@
 """What Home Assistant's matcher leaves to us. None of it decides what is dangerous."""
 
+import re
 from collections.abc import Callable
 
 from heedful.languages.syllabic.clauses import Clauses
@@ -20,8 +21,11 @@ class House:
         return written(tokens[slice(*row.span(found, "bare"))]) if found else text
 
     def mended(self, text: str) -> str:
-        """In the pack's own script."""
-        return "".join(token.word + token.written[len(token.word) :] for token in self._tokenise(text))
+        """In the few wordings that Home Assistant's matcher knows."""
+        text = "".join(token.word + token.written[len(token.word) :] for token in self._tokenise(self.bare(text)))
+        for old, new in self._grammar.tables["house"]["rewrites"]:
+            text = re.sub(old, new, text)
+        return text
 
     def parts(self, text: str) -> list[str]:
         """Only whole commands: Home Assistant takes a device's bare name as an order to turn it on."""

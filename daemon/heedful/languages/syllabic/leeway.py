@@ -47,6 +47,8 @@ class Leeway:
             for first, last in self.time_spans(words)
         ):
             return "binding"
+        if not asking and at == len(words) - 1 and self._grammar.has("no_command", words):
+            return "weighty"  # the ending that makes it a question or a report, so no command may drop it
         if kind in ("asking", "now"):
             return "soft" if asking else "weighty" if kind == "asking" else "binding"
         return _ROLES.get(kind, "unknown")
@@ -63,7 +65,22 @@ class Leeway:
         return len(words[at]) == 1 and all(self.role(words, place, False) != "unknown" for place in beside)
 
     def phrase_start(self, words: Words, at: int) -> int:
-        return self._grammar.segments(words)[at][1]
+        return self.word_around(words, at).start
+
+    def word_around(self, words: Words, at: int) -> range:
+        """Syllables that no list has are taken for one word, as far as they run."""
+        segments, gaps = self._grammar.segments(words), Row.of(words).gaps
+        kind, start, end = segments[at]
+        while not kind and start and not gaps[start] and not segments[start - 1].kind:
+            start -= 1
+        while not kind and end < len(words) and not gaps[end] and not segments[end].kind:
+            end += 1
+        return range(start, end)
+
+    def opens(self, words: Words, at: int) -> bool:
+        """Whether nothing has been said yet, but for a lead-in and small words."""
+        before = range(max(self.starts(words)), at)
+        return all(self.role(words, place, False) in ("soft", "courtesy") for place in before)
 
     def may_name(self, words: Words, start: int, end: int) -> bool:
         return self._grammar.has("before_a_name", words[:start]) or (

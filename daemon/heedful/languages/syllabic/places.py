@@ -33,7 +33,7 @@ class Places:
         for end in range(at + 2, min(at + _MAX_SYLLABLES, len(words)) + 1):
             name = "".join(words[at:end])
             # Some town somewhere is called "morning" or "today".
-            if name in self._zones and not (segments[at][0] and segments[at][1:] == (at, end)):
+            if name in self._zones and (segments[at].kind in ("", "things") or segments[at].end != end):
                 for last in (end, Row.of(words).end_of(self._grammar.pattern("after_a_place"), end)):
                     if last:
                         yield last, (name, self._zones[name]), 0.0

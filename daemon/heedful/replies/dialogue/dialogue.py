@@ -197,7 +197,7 @@ class Dialogue:
         return Progress(
             say("talk.wont")
             if forbids
-            else joined(say("talk.cannot"), self._server.what_it_needs(request.text))
+            else self._server.refusal(request.text)
         )
 
     def _bearing(self, request: Request, exchange: Exchange) -> Bearing | None:

@@ -18,6 +18,7 @@ from heedful.replies.plan import Call, Plan
 from heedful.replies.quoting import without_quoted
 from heedful.replies.reading import Reading
 from heedful.replies.repertoire import learned
+from heedful.replies.repertoire.labels import INTENTS
 from heedful.replies.repertoire.repertoire import Repertoire
 from heedful.replies.skill import RECENT_TURNS
 from heedful.store.database import StoreError
@@ -66,12 +67,16 @@ class Server:
             progress.say(say("talk.cannot_that_part", requests=quoted))
         return progress
 
-    def what_it_needs(self, text: str) -> str:
-        """For a request that nothing took: what the owner could set up for its like."""
+    def refusal(self, text: str) -> str:
+        """For a request that nothing took, with what the owner could set up for its like."""
         tokens, settings = tokenise(text), self._repertoire.context.settings
         label, chance = learned.likeliest(tokens) if 0 < len(tokens) <= learned.MAX_WORDS else ("", 0.0)
+        intents = self._repertoire.router.intents
+        if chance >= learned.LIKELY and label in INTENTS and intents.keys().isdisjoint(INTENTS[label]):
+            return say("talk.untranslated")
         is_set_up = {"home": settings.home_assistant.url, "question": settings.llm.url}
-        return say(f"needs.{label}") if chance >= learned.LIKELY and not is_set_up.get(label, True) else ""
+        needs = chance >= learned.LIKELY and not is_set_up.get(label, True)
+        return joined(say("talk.cannot"), say(f"needs.{label}") if needs else "")
 
     def answers_briefly(self, reading: Reading) -> bool:
         """Whether it is for the house or for nobody, so that no open conversation can follow."""

@@ -21,6 +21,7 @@ SURE = 0.9
 _PLAUSIBLE = 0.3
 _UNHEARD_OF = 0.02
 _CLOSE_COST = 0.4
+_WORD_FOR_WORD_COST = 0.1
 _BEYOND_UNDOING = ("bin_empty", "system_forget", "system_shut_down", "system_reboot")
 _PLAYERS = {"music.play": "media_play", "radio.play": "media_radio", "podcast.play": "media_podcast"}
 MAX_WORDS = 40
@@ -43,6 +44,7 @@ def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candida
     own = frozenset().union(*(intent.words for intent in kin))
     sentence = Loose(tokens, own)
     only_talk = current().clauses.is_only_talk(sentence.words)
+    is_cut_short = current().clauses.breaks_off(sentence.words)
     found = []
     for intent in kin:
         types = intent.skill.slot_types
@@ -51,7 +53,7 @@ def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candida
         # A value by itself asks for nothing: "five minutes".
         if match and len(match.filled) < len(tokens) and not (only_talk and intent.manner != "question"):
             match = replace(match, cost=UNKNOWN_COST + match.cost)
-            found.append(Candidate(intent, match, "learned", unsure=chance < SURE))
+            found.append(Candidate(intent, match, "learned", unsure=chance < SURE or is_cut_short))
     found.sort(key=lambda candidate: round(candidate.match.cost, 3))
     found = [each if _is_idiom(each) else accounted(each, tokens, own) for each in found]
     return [each for each in found if _holds_up(each, sentence.words, chance)]
@@ -101,6 +103,7 @@ def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
     """Whether a built-in template has fitted by chance: "I want more Michael Jackson" is no shopping."""
     own = LABELS.get(candidate.intent.name)
     is_exact = candidate.match.cost < _CLOSE_COST and not candidate.match.words
+    is_exact |= candidate.match.cost < _WORD_FOR_WORD_COST and not any(candidate.intent.slots[slot].verbatim for slot in candidate.match.words) and candidate.is_on_topic([token.word for token in tokens])
     if own is None or is_exact or candidate.intent.skill.name == "talk" or len(tokens) > MAX_WORDS:
         return False
     kinds = {candidate.intent.slots[slot].name for slot in candidate.match.words}

@@ -1,6 +1,6 @@
 """The weather. What fetches and words a forecast is imported only once the owner has given a place."""
 
-from heedful.languages import current, say, words_of
+from heedful.languages import current, mentions, say, words_of
 from heedful.languages.when import When
 from heedful.replies.skill import Answer, Context, Skill
 
@@ -26,6 +26,7 @@ def _is_borne_out(context: Context) -> bool:
     """The learned reader leans to the weather for much that is not: "any night sweats?"."""
     in_its_language = next(each for each in context.skills if each.built_in and each.name == skill.name)
     words, own = words_of(context.text), in_its_language.intents[0].words
-    return current().reader.chances(tuple(words))["weather"] >= _CERTAIN or any(
+    is_named = mentions(words, in_its_language.keywords)
+    return is_named or current().reader.chances(tuple(words))["weather"] >= _CERTAIN or any(
         word in own and current().leeway.role(words, at, True) == "unknown" for at, word in enumerate(words)
     )
