@@ -34,6 +34,9 @@ def mandarin():
     [
         (Guess("停。", -0.2, 2, 0.05, True), "停。"),
         (Guess("停。", -0.6, 2, 0.8, True), ""),  # a cough
+        (Guess("停。停。", -2.1, 4, 0.1, True), ""),
+        (Guess("听。", -1.2, 2, 0.1, True), "听。"),
+        (Guess("歌。", -1.2, 2, 0.1, True), ""),  # a word of its prompt
         (Guess("对。", -2.1, 2, 0.1, True), ""),  # a hum
         (Guess("明天早上叫我起床。", -1.0, 9, 0.5, True), "明天早上叫我起床。"),  # over loud noise
         (Guess("明天早上叫我起床。", -9.0, 9, 0.5, True), ""),

@@ -23,7 +23,7 @@ _NO_SPEECH = 0.3
 _SENTENCE_WORDS = 5
 # In log probability.
 _SURE_OF_EACH_TOKEN = -0.5
-_SURE_OF_A_LONE_WORD = -1.5
+_SURE_OF_A_LONE_WORD, _SURE_OF_A_SUGGESTED_WORD = -1.5, -0.8
 
 
 class Whisper:
@@ -60,13 +60,15 @@ class Whisper:
 
 def believed(guess: Guess, prompt: str, inventions: tuple[str, ...]) -> str:
     text = guess.text if guess.finished else _repeated_phrase(guess.text)
-    words = len(tokens(text))
-    sure = guess.finished and words >= _SENTENCE_WORDS and guess.odds > _SURE_OF_EACH_TOKEN * guess.tokens
+    words = tokens(text)
+    sure = guess.finished and len(words) >= _SENTENCE_WORDS and guess.odds > _SURE_OF_EACH_TOKEN * guess.tokens
     # Given noise, it may copy its prompt, and be sure of that.
     if guess.no_speech > _NO_SPEECH and (not sure or holds_any(prompt, [text])):
         return ""
     # A cough or a hum comes out as one syllable, which may well mean "stop" or "yes".
-    if not words or (words == 1 and guess.odds < _SURE_OF_A_LONE_WORD):
+    suggested = holds_any(prompt, words[:1])
+    floor = _SURE_OF_A_SUGGESTED_WORD if suggested else _SURE_OF_A_LONE_WORD
+    if not words or (len(set(words)) == 1 and guess.odds < floor):
         return ""
     return "" if holds_any(text, inventions) else text
 

@@ -16,6 +16,7 @@ from heedful.speaking.word_times import word_spans
 
 _RATE = 24_000
 _STYLE_SIZE = 256
+_SOUND_LEADS_S = 0.075  # it is heard three frames before its own lengths say
 
 
 class Kokoro(Voice):
@@ -47,7 +48,7 @@ class Kokoro(Voice):
             "speed": np.array([rate], np.float32),
         }
         audio, lengths = (output.ravel() for output in self._session.run(None, inputs))
-        edges = np.cumsum(lengths)[:-1] / lengths.sum() * len(audio) / _RATE
+        edges = np.cumsum(lengths)[:-1] / lengths.sum() * len(audio) / _RATE - _SOUND_LEADS_S
         spans = word_spans([self._known(reading.spoken) for reading in readings], phonemes, edges)
         return finished(text, rate, audio, _RATE, readings, spans)
 
