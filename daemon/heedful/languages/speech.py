@@ -1,6 +1,7 @@
 """What the recognisers and the voices need to know of a language: its `speech.toml`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,16 @@ class SpeechFacts:
 def speech_facts(language: str) -> SpeechFacts:
     path = _PACKS / language / "speech.toml"
     return read_toml(path, SpeechFacts) if language.isalpha() and path.exists() else SpeechFacts()
+
+
+def written_in(text: str, languages: Iterable[str]) -> list[str]:
+    """Those whose script the text has, the one with most of it first. With no `letters`, that is Latin."""
+
+    def syllables(language: str) -> int:
+        letters = speech_facts(language).letters
+        return len(re.findall(f"[{letters}]" if letters else "[A-Za-z]{1,3}", text))
+
+    return sorted(filter(syllables, languages), key=syllables, reverse=True)
 
 
 def sentences_to_time(language: str) -> tuple[str, ...]:

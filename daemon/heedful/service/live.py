@@ -19,6 +19,7 @@ from heedful.conversation.exchange import Announcement, Decision, Request, is_ph
 from heedful.conversation.notes import Note
 from heedful.conversation.tokens import joined
 from heedful.errors import HeedfulError
+from heedful.languages.speech import written_in
 from heedful.media.jukebox import Jukebox
 from heedful.replies.contract import Cancellation, Responder
 from heedful.service import jobs
@@ -136,6 +137,14 @@ class Live:
             cancellation.cancel()
             self._unspoken.discard(cancellation)
             del self._waiting[ticket]
+
+    def language_typed(self, text: str) -> str:
+        """Which of the house's languages it is in; "" if it has no letters. A request may name a thing in
+        another script, so among several the skills decide."""
+        found = written_in(text, self._settings.spoken)
+        if len(found) > 1:
+            found.sort(key=lambda language: self._responder.speaking(language).strain(text).amount)
+        return found[0] if found else ""
 
     def put(self, request: Request) -> None:
         """As `ask` from the command line, but nobody waits for the reply."""

@@ -3,6 +3,7 @@ from unittest import mock
 
 import pytest
 
+from heedful.config.hearing import WakeSettings
 from heedful.config.places import state_directory
 from heedful.config.reach import WebSettings
 from heedful.config.settings import Settings
@@ -20,9 +21,10 @@ from tests.rig.phone import Client
 class Site:
     """The real server, store and responder, with no sound."""
 
-    def __init__(self, stack, language="en", **web):
+    def __init__(self, stack, language="en", also=None, **web):
         self.port, self.changes = free_port(), []
-        settings = Settings(language, web=WebSettings(f"127.0.0.1:{self.port}", **web))
+        wake = WakeSettings(languages={"computer": also} if also else {})
+        settings = Settings(language, wake=wake, web=WebSettings(f"127.0.0.1:{self.port}", **web))
         responder = open_responder(settings, state_directory(), SystemClock())
         self.live = Live(settings, mock.Mock(), mock.Mock(), responder)
         stack.callback(self.live.close)

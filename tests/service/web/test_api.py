@@ -123,3 +123,15 @@ def test_quiet_hours_that_were_set_by_voice_show_and_can_be_cleared(site, phone)
         pool.submit(phone.call, "PATCH", "settings", {"quiet_hours.start": None, "quiet_hours.end": None})
         wait_for(lambda: site.changes)[0].done.set_result(None)
     assert hours() == (None, None)
+
+
+@pytest.mark.parametrize(("main", "also"), [("en", "ko"), ("ko", "en")])
+def test_a_house_of_two_languages_is_typed_to_in_either(open_site, main, also):
+    phone = open_site(language=main, also=also).phone()
+    assert phone.ask("what is six times seven") == "That's 42."
+    assert "42" in (reply := phone.ask("6 곱하기 7은 얼마야")) and not reply.isascii()
+    assert phone.ask("add 된장찌개 재료 세트 to my list").startswith("I added")
+    assert "added" not in phone.ask("쇼핑 목록에 peanut butter cookies and marshmallows 추가해 줘")
+    assert phone.state()["lists"][0]["items"][0]["text"] == "된장찌개 재료 세트"
+    assert phone.ask("타이머 맞춰 줘").endswith("?")
+    assert not phone.ask("10").isascii()

@@ -48,6 +48,7 @@ def test_a_spoken_code_pairs_unless_its_tries_are_used_up(site, phone):
         return phone.ask("pair my phone").partition(".")[0]
 
     site.stranger().pair(code=code())
+    site.stranger().pair(code=code().translate(str.maketrans("0123456789", "０１２３４５６７８９")))
     spoilt = code()
     for _ in range(MAX_TRIES):
         site.stranger().call("POST", "pair", {"code": "1"}, expect=403)

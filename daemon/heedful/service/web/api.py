@@ -44,6 +44,7 @@ class Api:
         reconfigure: everyday.Reconfigure,
         clock: Clock,
     ) -> None:
+        self._live = live
         self._store = live.store
         self._commands = commands
         self._settings = settings
@@ -54,6 +55,7 @@ class Api:
         # A reply can take minutes, and must not use up the threads that read the store.
         self._askers = ThreadPoolExecutor(MAX_WAITING_COMMANDS, "web")
         self._asking = 0
+        self._last_typed: dict[str, str] = {}  # by channel: the language
 
     def routes(self) -> list[web.RouteDef]:
         alarms = self._alarms
@@ -92,11 +94,18 @@ class Api:
         self._asking += slow
         try:
             result = await asyncio.get_running_loop().run_in_executor(
-                self._askers if slow else None, self._commands.answer, body, request[PHONE].channel
+                self._askers if slow else None, self._answer, body, request[PHONE].channel
             )
         finally:
             self._asking -= slow
         return web.json_response(result)
+
+    def _answer(self, body: Body, channel: str) -> Any:
+        """No wake word tells a phone's language, so its letters do. A bare "10" goes on in the last."""
+        if body["command"] in ("ask", "say") and not body.get("language"):
+            language = self._live.language_typed(checked_text(field_of(body, "text", str)))
+            body["language"] = self._last_typed[channel] = language or self._last_typed.get(channel, "")
+        return self._commands.answer(body, channel)
 
     def _form(self, body: Body) -> Body:
         """Quiet hours that were set by voice are the ones in force."""

@@ -57,7 +57,7 @@ class Pairing:
         kind: Offer = "link" if "link" in body else "code"
         secret = field_of(body, kind, str)
         if kind == "code":
-            secret = "".join(filter(str.isdigit, secret))
+            secret = "".join(str(int(digit)) for digit in secret if digit.isdecimal())  # also １２３
         paired = await asyncio.to_thread(self._phones.pair, kind, secret, field_of(body, "name", str, ""))
         if paired is None and kind == "link":
             return refusal(403, "that link is used or too old; run `heedful pair` for another")
