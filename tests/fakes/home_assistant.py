@@ -25,7 +25,7 @@ class FlakyHome:
             "unlock the front door": matched("HassTurnOff", "lock.front_door"),
         }
         self.states = {"light.lamp": "on", "lock.front_door": "locked"}
-        self.faults = {}  # by command: "hang up", "stall", "error" or "garble"
+        self.faults = {}  # by command: "hang up", "stall", "error", "garble" or "crash"
         self.commands = []
         self.version = "2026.3.0"
         self.token_file = folder / "token"
@@ -68,6 +68,9 @@ class FlakyHome:
             "results": [self.readings.get(sentence) for sentence in command.get("sentences", ())],
             "response": {"response_type": "action_done", "speech": {"plain": {"speech": "Turned it off"}}},
         }
+        if fault == "crash":
+            speech = {"plain": {"speech": "ValueError: Template error: int got invalid input"}}
+            result["response"], fault = {"response_type": "error", "speech": speech}, None
         yield {"type": "result", "success": not fault, "result": result}
         if command["type"] == "subscribe_entities":
             yield {

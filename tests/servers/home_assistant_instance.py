@@ -40,6 +40,12 @@ HOUSE = {
     "script.leaving": ("Leaving", "off", None, None),
     "button.buzzer": ("Buzzer", "unknown", None, None),
     "alarm_control_panel.house": ("House Alarm", "armed_away", None, None),
+    "light.zh": ("台灯", "on", None, None),
+    "lock.zh": ("前门", "locked", None, None),
+    "cover.zh": ("车库门", "closed", "garage", None),
+    "light.ko": ("스탠드", "on", None, None),
+    "lock.ko": ("현관문", "locked", None, None),
+    "cover.ko": ("차고문", "closed", "garage", None),
 }
 HIDDEN, FAILING, JAMMING = "lock.safe", "lock.shed", "lock.cellar"
 SERVICES = {

@@ -55,6 +55,13 @@ def test_a_command_that_may_have_run_is_in_doubt_and_sent_once(home, text, comma
     assert len(wait_for(home.acts)) == 1
 
 
+def test_an_exception_in_its_answer_is_not_read_out(home):
+    step = planned(home, "turn off the lamp")
+    home.faults["conversation/process"] = "crash"
+    with pytest.raises(ActionInDoubt, match="can't tell whether it happened"):
+        run(home, step)
+
+
 def test_a_connection_lost_before_the_command_is_a_plain_failure(home):
     step = planned(home, "turn off the lamp")
     home.faults[DRY_RUN] = "hang up"

@@ -31,6 +31,10 @@ _LEAD_INS = sorted(
 _CLOSINGS = sorted([*COURTESY, *CLOSING_PHRASES, "instead", "now", "too", "as well"], key=len, reverse=True)
 
 
+def spelt(text: str) -> str:
+    return text.lower().rstrip(" .!?。！？")
+
+
 def bare(text: str) -> str:
     """The request without "wait," or "oh, and" before it, and "thanks" after it."""
     tokens = tokenise(text)

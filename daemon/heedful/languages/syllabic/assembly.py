@@ -51,7 +51,7 @@ def assembled(
         corrections=Corrections(grammar, dictation, spelling.words_of),
         rewording=Rewording(grammar, leeway, spelling.tokenise),
         dictation=dictation,
-        house=House(grammar, clauses, spelling.tokenise),
+        house=House(grammar, clauses, spelling.tokenise, values.number),
         phrasing=phrasing,
         read_answer=Consent(grammar, spelling.words_of),
         spoken_forms=spoken_forms,

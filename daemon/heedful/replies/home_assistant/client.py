@@ -27,6 +27,8 @@ _MAX_MESSAGE_BYTES = 4_000_000
 _BUILT_IN_AGENT = "conversation.home_assistant"
 _LANGUAGES = {"zh": "zh-CN"}  # it has three kinds of Chinese, and this is Mandarin in simplified characters
 _DEVICE_ID_SINCE = (2026, 3)  # before, the dry run takes a device but `conversation/process` refuses it
+# It gives an exception's text as its speech, even one from wording the answer after it has acted.
+_CRASH = re.compile(r"^\w+Error\b|\{[%{]")
 # The library's debug log shows every frame, the token's too. This logger is outside the logging tree.
 _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
 
@@ -146,8 +148,11 @@ class Session:
         response = dig(answer, "response")
         failed = dig(response, "data", "failed")
         is_error = dig(response, "response_type") not in ("action_done", "query_answer")
+        speech = str(dig(response, "speech", "plain", "speech") or "").strip()
+        if is_error and _CRASH.search(speech):
+            raise Refused(speech.partition(":")[0])
         return Response(
-            str(dig(response, "speech", "plain", "speech") or "").strip(),
+            speech,
             str(dig(response, "data", "code") or "unknown") if is_error else "",
             tuple(str(dig(target, "name")) for target in failed) if isinstance(failed, list) else (),
         )

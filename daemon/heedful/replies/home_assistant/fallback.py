@@ -23,6 +23,7 @@ NOT_UNDERSTOOD = say("home.no_match")
 MAX_CHARS = 300  # matching takes Home Assistant longer with every word
 _PATIENCE_S = 3.0  # for words that are probably for the language model, which waits meanwhile
 _REST_S = 60.0
+_MENDS = 2
 
 
 class HomeAssistant:
@@ -54,7 +55,7 @@ class HomeAssistant:
             with Link(timeout_s if urgent else min(timeout_s, _PATIENCE_S)) as link:
                 cancellation.on_cancel(link.abort)
                 session = Session(self._settings, link)
-                commands = self._read(session, text, query.request.addressed)
+                commands = self._read(session, text, _MENDS if query.request.addressed else 0)
                 plan = self._plan(session, commands) if commands else None
             self._resting_until = float("-inf")
         except Unavailable as error:
@@ -79,7 +80,7 @@ class HomeAssistant:
         try:
             with Link(min(self._settings.home_assistant.timeout_s, _PATIENCE_S)) as link:
                 return self.fit(text) != "none" and bool(
-                    self._read(Session(self._settings, link), text, True)
+                    self._read(Session(self._settings, link), text, _MENDS)
                 )
         except Unavailable as error:
             log.warning("Home Assistant %s: %s", self._settings.home_assistant.address(), error)
@@ -88,9 +89,9 @@ class HomeAssistant:
     def _spelt(self, text: str) -> str:
         """One spelling for one command, so that it is known as done when the user adds to the sentence."""
         text = " ".join(text.split())
-        return text.lower().rstrip(" .!?。！？") if self._house else text
+        return self._house.spelt(text) if self._house else text
 
-    def _read(self, session: Session, text: str, mend: bool) -> list[tuple[str, Reading]]:
+    def _read(self, session: Session, text: str, mends: int) -> list[tuple[str, Reading]]:
         """The commands in the text, each with what it would do; none unless all of them match."""
         short = (self._house and self._house.bare(text)) or text
         readings = session.dry_run(list(dict.fromkeys([text, short])))
@@ -102,8 +103,8 @@ class HomeAssistant:
             readings = session.dry_run(sentences)
             if all(map(_is_usable, readings)):
                 return list(zip(sentences, readings, strict=True))
-        mended = self._house.mended(text) if self._house and mend else text
-        return self._read(session, mended, False) if mended != text else []
+        mended = self._house.mended(text) if self._house and mends else text
+        return self._read(session, mended, mends - 1) if mended != text else []
 
     def _plan(self, session: Session, commands: Sequence[tuple[str, Reading]]) -> Plan:
         said = ""
