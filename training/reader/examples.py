@@ -11,6 +11,7 @@ OWN_WORDINGS = Path(__file__).with_name("wordings.csv")
 OURS = (
     "alarm", "timer", "reminder", "list", "note", "bin", "volume", "microphone", "speech", "system",
     "history", "time", "date", "calculate", "convert", "repeat", "cancel", "help",
+    "music", "radio", "podcast", "media",
 )  # fmt: skip
 LEAD_INS = ("hey jarvis", "okay", "wait", "and", "can you", "please", "oh", "so", "jarvis")
 # A length or a time says nothing of the intent, but in the data it nearly always comes with a timer or alarm.
