@@ -82,6 +82,18 @@ def test_the_wording_tells_a_podcast_from_a_song_of_the_same_name(talk):
     assert talk.say("Play the audio book of Parachutes.") == "Here's the latest from Parachutes."
 
 
+def test_a_bare_pause_is_for_the_music_even_just_after_a_timer(talk):
+    talk.say("Play Parachutes.")
+    talk.say("Set a timer for five minutes.")
+    assert (talk.say("Pause."), talk.jukebox.status().state) == ("", "paused")
+
+
+def test_my_podcast_is_the_one_heard_last(talk):
+    for said in ("Play World News.", "Play Coldplay."):
+        talk.say(said)
+    assert talk.say("Resume my podcast.") == "Here's the latest from World News."
+
+
 def test_with_nothing_playing_other_skills_keep_their_words(talk):
     assert talk.say("Next song.") == "Nothing is playing."
     assert "timer" in talk.say("Set a sleep timer for 20 minutes.").lower()

@@ -43,9 +43,11 @@ def names_in(words: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def name_in(said: str) -> str:
-    """Empty if nothing in particular is asked for."""
-    parts = list(names_in(words_of(said)))
-    return " ".join(sorted(parts, key=len)[0]) if parts else ""
+    """Empty if nothing in particular is asked for. It is cut only at spaces, lest it lose a syllable."""
+    pieces = [words_of(piece) for piece in said.split()]
+    telling = [at for at, words in enumerate(pieces) if next(names_in(words), None)]
+    kept = pieces[telling[0] : telling[-1] + 1] if telling else []
+    return " ".join(map(current().spelling.joined, kept))
 
 
 def with_words_around(name: str, request: str) -> str:
@@ -118,11 +120,14 @@ class Chooser:
             return None
         return self.podcast(name) if name in settings.podcasts else self.station(name)
 
-    def choose(self, said: str, sort: Sort, catalogue: Catalogue, last_station: str = "") -> Choice | None:
-        """`sort` is only a leaning: "play jazz" finds a station of that name if there are no such songs."""
+    def choose(self, said: str, sort: Sort, catalogue: Catalogue, last: str = "") -> Choice | None:
+        """`sort` is only a leaning: "play jazz" finds a station of that name if there are no such songs.
+
+        `last` names the podcast or station that was played last.
+        """
         words = words_of(said)[:_MAX_WORDS]
         if not name_in(said):
-            return self._whatever(words, sort, catalogue, last_station)
+            return self._whatever(words, sort, catalogue, last)
         found = list(self._all_like(words, catalogue))
         scored = ((like - _OTHER_SORT_COST * (its != sort), choice) for like, its, choice in found)
         choice = max(scored, key=lambda each: each[0], default=(0.0, None))[1]
@@ -132,18 +137,16 @@ class Chooser:
             return self.station(name_in(said))
         return choice
 
-    def _whatever(
-        self, words: Sequence[str], sort: Sort, songs: Catalogue, last_station: str
-    ) -> Choice | None:
+    def _whatever(self, words: Sequence[str], sort: Sort, songs: Catalogue, last: str) -> Choice | None:
         stations, podcasts = self._settings.stations, self._settings.podcasts
         if sort == "podcast":
-            return self.podcast(next(iter(podcasts))) if podcasts else None
+            return self.podcast(last if last in podcasts else next(iter(podcasts))) if podcasts else None
         if sort == "music" and songs.songs:
             if exact := songs.find(name_ending(" ".join(words), songs)):
                 return _of_songs(exact)
             return Choice("music", "", songs.songs, shuffled=True)
         if stations:
-            return self.station(last_station if last_station in stations else next(iter(stations)))
+            return self.station(last if last in stations else next(iter(stations)))
         return None
 
     def _all_like(self, words: Sequence[str], catalogue: Catalogue) -> Iterator[tuple[float, Sort, Choice]]:
@@ -165,8 +168,11 @@ class Chooser:
                 yield match.likeness - cost, "music", _of_songs(match)
             for at in range(1, len(part) - 1):
                 if _has("by_artist", part[at : at + 1]):
-                    own, artist = " ".join(part[:at]), " ".join(part[at + 1 :])
-                    if match := catalogue.find_by(own, artist, fields):
+                    # The artist comes last in English, and first in Chinese and Korean.
+                    first, last = " ".join(part[:at]), " ".join(part[at + 1 :])
+                    if match := catalogue.find_by(first, last, fields) or catalogue.find_by(
+                        last, first, fields
+                    ):
                         yield match.likeness - cost, "music", _of_songs(match)
 
 

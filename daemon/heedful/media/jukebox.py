@@ -133,7 +133,8 @@ class Jukebox:
 
     def choose(self, said: str, sort: Sort = "music") -> Choice | None:
         with in_force(language_in_use() or self._language):
-            choice = self.chooser.choose(said, sort, self.library.catalogue, self._kept.station)
+            last = self._kept.podcast if sort == "podcast" else self._kept.station
+            choice = self.chooser.choose(said, sort, self.library.catalogue, last)
         if choice is None:
             self.library.missed()
         return choice
@@ -143,6 +144,8 @@ class Jukebox:
         if not self.player.playing:
             self._sleeps_at = None  # it was meant for what was stopped
         self._set_level()
+        if choice.what == "podcast":
+            self._keep(podcast=choice.name)
         shuffled = choice.shuffled or (shuffled and choice.tracks[0].kind == "song")
         self.player.play(choice.tracks, shuffled, choice.at)
 

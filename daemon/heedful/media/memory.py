@@ -26,6 +26,7 @@ class Place:
 class Kept:
     volume: Annotated[int, Between(0, 100)] = 50
     station: str = ""  # the last that was played
+    podcast: str = ""
     alarm_station: str = ""  # chosen by voice
     alarm_rings: bool = False  # by voice, whatever the settings say
     places: tuple[Place, ...] = field(default=())  # the latest last

@@ -96,6 +96,10 @@ def closings(words: Words, at: int) -> list[int]:
     return phrase_ends(words, at, CLOSING_PHRASES)
 
 
+def sounded(text: str) -> str:
+    return text
+
+
 def sound_index(words: Iterable[str]) -> Sounds:
     return SoundIndex(word for word in words if len(word) > 2 and word not in SOFT and word not in NEGATIONS)
 

@@ -17,6 +17,7 @@ from heedful.languages.values import Duration, SlotType, amended_quantity
 from heedful.languages.when import When, joins_period
 from heedful.languages.words import Words, after, word_at, word_set
 
+_EMPTY_TITLE_COST = 0.9
 _TEXT_WORD_COST = 0.06  # above a courtesy's cost and below a soft word's, so only the former is dropped
 _NAME_WORD_COST = 0.3
 _AROUND_A_TERM = word_set(
@@ -41,6 +42,14 @@ def _read_text(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
         meaningful = meaningful or not (words[end - 1] in SOFT or words[end - 1] in COURTESY)
         if meaningful and (end == len(words) or words[end - 1] not in _ENDS_NO_TEXT):
             yield end, None, cost
+
+
+def _read_title(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
+    """As text, but a song may be called "Let It Be" or "Thank You"."""
+    readings = list(_read_text(words, at))
+    yield from readings
+    if not readings and len(words) - at > 1:
+        yield len(words), None, _EMPTY_TITLE_COST
 
 
 def _read_name(words: Words, at: int) -> Iterator[tuple[int, None, float]]:
@@ -126,6 +135,7 @@ _UNITS = {
     "quantity": SlotType(read_quantity, 'a number and its unit, such as "5 miles"', amend=amended_quantity),
 }
 OWN_SLOT_TYPES = {
+    "media": {"text": SlotType(_read_title, "any words", verbatim=True, name="text")},
     "agenda": {"period": _PERIOD},
     "weather": {"period": _PERIOD, "town": SlotType(read_town, "a town")},
     "timer": {

@@ -95,6 +95,9 @@ class Leeway:
     def meanings(self, words: Words, at: int, opens: bool) -> list[Meaning]:
         return [(words[at], at + 1, 0.0)]
 
+    def sounded(self, text: str) -> str:
+        return self._sound(text).replace(" ", "")
+
     def sound_index(self, words: Iterable[str]) -> Sounds:
         return SoundIndex(words, self._sound)
 

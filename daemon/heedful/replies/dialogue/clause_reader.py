@@ -136,6 +136,9 @@ class ClauseReader:
         sure = next((candidate for candidate in found if candidate.sure), None)
         if found and found[0].intent.name == "talk_dismiss":  # "forget it"
             return None
+        playing = self._context.jukebox and self._context.jukebox.player.playing
+        if playing and says("bare_stop", text):  # a bare "pause" is for what can be heard
+            return None
         if sure and sure.intent.skill.name == "talk":
             # "Cancel that" is about the last action, and so is "delete it" after something was dictated.
             dictated = any(intent.slots[slot].name == "text" for slot in last.words if slot in intent.slots)

@@ -207,7 +207,7 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
     jukebox = context.jukebox
     if duration and duration.seconds > MAX_SLEEP_S:
         return say("media.sleep_too_long")
-    if context.says("not_wanted") or (context.says("halting") and not context.says("halting", what)):
+    if context.says("not_wanted") or context.says("halting", context.text.replace(what, "")):
         return None  # "no more music" names music, but asks for none
     said = with_words_around(what, context.text)
     if jukebox and not context.addressed and jukebox.player.playing and not context.says("about_music"):
