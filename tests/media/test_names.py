@@ -13,6 +13,7 @@ SONGS = [
     ("Let It Be", "The Beatles"),
     ("Stop and Stare", "OneRepublic"),
     ("Thank You", "Dido"),
+    ("Who Comes Next", "Nobody"),
     ("晴天", "周杰伦"),
     ("情天", "无名"),
     ("倔強（Live）", "五月天"),
@@ -55,6 +56,7 @@ def played(folder, tmp_path, language, requests):
             {
                 "Play Let It Be.": "Let It Be",
                 "Play Thank You.": "Thank You",
+                "Play Who Comes Next.": "Who Comes Next",
                 "Play Stop and Stare.": "Stop and Stare",
                 "Play 晴天.": "晴天",
                 "Play 봄날.": "봄날",

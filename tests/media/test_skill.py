@@ -94,6 +94,25 @@ def test_my_podcast_is_the_one_heard_last(talk):
     assert talk.say("Resume my podcast.") == "Here's the latest from World News."
 
 
+def test_songs_are_queued_in_the_order_asked_for(talk):
+    assert talk.say("Add Parachutes to the queue.") == "Playing the album Parachutes by Coldplay."
+    assert talk.say("Play Kashmir next.") == "I've queued Kashmir by Led Zeppelin."
+    assert talk.say("After this song, play Halo.").startswith("I've queued Halo")
+    titles = [talk.jukebox.status().title]
+    while talk.jukebox.player.skip(1):
+        titles.append(talk.jukebox.status().title)
+    assert titles == ["Yellow", "Kashmir", "Halo (Live)", "Trouble"]
+
+
+@pytest.mark.parametrize(
+    ("said", "episode"), [("Play the previous episode.", 1), ("Restart the podcast.", 0)]
+)
+def test_a_request_about_an_episode_does_not_steer_a_song(talk, said, episode):
+    talk.say("Play Parachutes.")
+    assert "In Our Time" in talk.say(said)
+    assert talk.jukebox.player.current()[0].episode == episode
+
+
 def test_with_nothing_playing_other_skills_keep_their_words(talk):
     assert talk.say("Next song.") == "Nothing is playing."
     assert "timer" in talk.say("Set a sleep timer for 20 minutes.").lower()

@@ -48,6 +48,7 @@ class Player:
         self._listed: Sequence[Track] = ()
         self._order: list[int] = []
         self._at = 0
+        self._queued_from = 0  # the listed tracks from here on were added one request at a time
         self._paused: tuple[Track, float | None] | None = None
         self._held: tuple[Feeder, threading.Timer] | None = None
         self._skipped = 0
@@ -72,9 +73,19 @@ class Player:
         with self._lock:
             self._listed, self._order, self._at = tracks, list(range(len(tracks))), at
             self.shuffled, self.repeat, self._skipped = shuffled, "off", 0
+            self._queued_from = len(tracks)
             if shuffled:
                 random.shuffle(self._order)
             self._start(self._listed[self._order[at]], None)
+
+    def enqueue(self, tracks: Sequence[Track]) -> None:
+        """They follow the current track, and any that were queued before them."""
+        with self._lock:
+            at, count = self._at + 1, len(self._listed)
+            while at < len(self._order) and self._order[at] >= self._queued_from:
+                at += 1
+            self._listed = [*self._listed, *tracks]
+            self._order[at:at] = range(count, len(self._listed))
 
     def pause(self) -> None:
         with self._lock:

@@ -41,9 +41,9 @@ _INTENTS = {
     "joke": "chance_joke",
     "spell": "words_spell words_letters",
     "define": "words_define",
-    "music.play": "media_play",
+    "music.play": "media_play media_queue",
     "radio.play": "media_radio",
-    "podcast.play": "media_podcast media_next_episode",
+    "podcast.play": "media_podcast media_next_episode media_previous_episode media_restart_episode",
     "media.control": "media_next_track media_previous_track media_pause media_resume media_restart media_seek"
     " media_shuffle media_repeat media_playing",
     "volume.set": "sound_set_volume sound_loudest sound_quietest sound_half_volume",

@@ -40,6 +40,18 @@ def next_episode(context: Context, what: str = "") -> Answer:
 
 
 @skill.intent()
+def previous_episode(context: Context, what: str = "") -> Answer:
+    if _kind(context) == "podcast" and not name_in(what):
+        return _control(context, "skip", by=1)  # the latest comes first
+    return _play(context, what, "podcast", earlier=True)
+
+
+@skill.intent()
+def restart_episode(context: Context) -> Answer:
+    return restart(context) if _kind(context) == "podcast" else _play(context, "", "podcast", from_start=True)
+
+
+@skill.intent()
 def news(context: Context) -> Answer:
     if not context.addressed:
         return None
@@ -79,8 +91,7 @@ def next_track(context: Context) -> Answer:
 
 @skill.intent()
 def previous_track(context: Context) -> Answer:
-    older = _kind(context) == "podcast" and context.says("names_podcast")  # the latest comes first
-    return _control(context, "skip", by=1 if older else -1, restarts=False)
+    return _control(context, "skip", by=-1, restarts=False)
 
 
 @skill.intent(in_context=True)
@@ -190,6 +201,15 @@ def play(context: Context, what: str = "", duration: Duration | None = None) -> 
     return _play(context, what or noise_in(context.text), sort_meant(what), duration)
 
 
+@skill.intent()
+def queue(context: Context, what: str) -> Answer:
+    if not name_in(what):
+        return None
+    if context.jukebox and len(name_ending(context.text, context.jukebox.library.catalogue)) > len(what):
+        return None  # "Thank U, Next"
+    return _play(context, what, sort_meant(what), queued=True)
+
+
 def _state(context: Context) -> str:
     return context.jukebox.status().state if context.jukebox else "idle"
 
@@ -203,7 +223,7 @@ def _others_may_know(context: Context) -> bool:
     return bool(context.settings.home_assistant.url)
 
 
-def _play(context: Context, what: str, sort: Sort, duration: Duration | None = None) -> Answer:
+def _play(context: Context, what: str, sort: Sort, duration: Duration | None = None, **how: bool) -> Answer:
     jukebox = context.jukebox
     if duration and duration.seconds > MAX_SLEEP_S:
         return say("media.sleep_too_long")
@@ -214,7 +234,12 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
         return None
     if not (choice := jukebox.choose(said, sort) if jukebox else None):
         return None if _others_may_know(context) or not context.addressed else _not_found(context, what, sort)
-    step = _play_step(choice, {"said": said, "sort": sort, "shuffled": context.says("shuffled")})
+    # Only a song ends, and only songs follow one another.
+    if how.get("queued") and not (
+        _state(context) == "playing" and _kind(context) == choice.tracks[0].kind == "song"
+    ):
+        how = {}
+    step = _play_step(choice, {"said": said, "sort": sort, "shuffled": context.says("shuffled"), **how})
     return Plan((step, _sleep_step(duration.seconds))) if duration else step
 
 
@@ -231,7 +256,8 @@ def _not_found(context: Context, what: str, sort: Sort) -> str:
 
 def _play_step(choice: Choice, arguments: dict[str, object]) -> Step:
     name = spoken_name(choice) or say("media.your_music")
-    return Step("media.play", say("media.do_play", name=name), "music", arguments)
+    does = say("media.do_queue" if arguments.get("queued") else "media.do_play", name=name)
+    return Step("media.play", does, "music", arguments)
 
 
 def _sleep_step(seconds: float) -> Step:

@@ -1,6 +1,7 @@
 """The steps that the media skill plans. A control that can be heard to work says nothing."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from heedful.languages import current, say
@@ -26,9 +27,16 @@ def _play(jukebox: Jukebox, given: Arguments) -> Result:
     choice = jukebox.chooser.news() if "news" in given else jukebox.choose(given["said"], given["sort"])
     if choice is None:
         raise ActionFailed(say("media.failed", name=say("media.that")))
-    jukebox.play(choice, given.get("shuffled", False))
+    if given.get("queued"):
+        jukebox.player.enqueue(choice.tracks)
+        return Result(say("media.queued", name=spoken_name(choice)))
+    earlier = given.get("earlier") and choice.what == "podcast"
+    jukebox.play(replace(choice, at=1) if earlier else choice, given.get("shuffled", False))
+    if given.get("from_start"):
+        jukebox.player.seek(0.0)
     undo = Step("undo.media", say("media.do_pause"), "music")
-    return Result(say(f"media.playing_{choice.what}", name=spoken_name(choice)), undo)
+    reply = "media.playing_earlier" if earlier else f"media.playing_{choice.what}"
+    return Result(say(reply, name=spoken_name(choice)), undo)
 
 
 def _pause(jukebox: Jukebox, given: Arguments) -> Result:
