@@ -24,6 +24,7 @@ def talk(deck, music, tmp_path):
 def test_what_is_asked_for_is_played(talk):
     expected = {
         "Play some music.": "Shuffling your music.",
+        "Play the whole library.": "Shuffling your music.",
         "Put on some cold play, please.": "Playing songs by Coldplay.",
         "Play Stand by Me.": "Playing Stand by Me by Ben E. King.",
         "Play Yellow by Coldplay.": "Playing Yellow by Coldplay.",
@@ -52,6 +53,10 @@ def test_the_controls(talk):
         ("Next.", "", "title", "Trouble"),
         ("Skip this song.", "There's nothing after this.", "title", "Trouble"),
         ("Play the previous song.", "", "title", "Yellow"),
+        ("I don't like this song.", "", "title", "Trouble"),
+        ("Play that album again.", "", "title", "Yellow"),
+        ("Stop.", "", "state", "paused"),
+        ("Play.", "", "state", "playing"),
         ("Pause the music.", "", "state", "paused"),
         ("Go on.", "", "state", "playing"),
         ("Louder.", "Music volume 60.", "volume", 60),

@@ -133,6 +133,11 @@ class Player:
             self._start(self._listed[self._order[self._at]], None)
             return True
 
+    def start_over(self) -> None:
+        """From the first track."""
+        with self._lock:
+            self.skip(-self._at, restarts=False)
+
     def seek(self, position_s: float) -> bool:
         with self._lock:
             if not (current := self.current()) or not (track := current[0]).seekable:

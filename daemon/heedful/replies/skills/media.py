@@ -101,6 +101,8 @@ def back_one(context: Context) -> Answer:
 
 @skill.intent()
 def restart(context: Context) -> Answer:
+    if _kind(context) == "song" and (context.says("names_album") or context.says("names_playlist")):
+        return _control(context, "start_over")
     return _control(context, "seek", by_s=-MAX_SLEEP_S)
 
 
@@ -229,6 +231,8 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
         return say("media.sleep_too_long")
     if context.says("not_wanted") or context.says("halting", context.text.replace(what, "")):
         return None  # "no more music" names music, but asks for none
+    if what and not name_in(what) and sort != sort_meant(context.text):
+        sort = "music"  # it was only a guess, and "my whole library" has no name to bear it out
     said = with_words_around(what, context.text)
     if jukebox and not context.addressed and jukebox.player.playing and not context.says("about_music"):
         return None

@@ -54,6 +54,11 @@ def _skip(jukebox: Jukebox, given: Arguments) -> Result:
     return Result(say("media.no_next" if given["by"] > 0 else "media.no_back"))
 
 
+def _start_over(jukebox: Jukebox, given: Arguments) -> Result:
+    jukebox.player.start_over()
+    return Result()
+
+
 def _seek(jukebox: Jukebox, given: Arguments) -> Result:
     return Result("" if jukebox.seek_by(given["by_s"]) else say("media.cannot_seek"))
 
@@ -93,6 +98,7 @@ _ACTIONS: dict[str, Callable[[Jukebox, Arguments], Result]] = {
     "media.pause": _pause,
     "media.resume": _resume,
     "media.skip": _skip,
+    "media.start_over": _start_over,
     "media.seek": _seek,
     "media.shuffle": _shuffle,
     "media.repeat": _repeat,
