@@ -17,7 +17,7 @@ pytestmark = pytest.mark.long
 
 def test_changes_on_either_side_arrive_also_after_an_absence(voice_home, tmp_path):
     home, shop = voice_home, {"entity_id": "todo.shop"}
-    lists = {"gift": "todo.missing", "Shopping list": "todo.shop"}
+    lists = {"gift": "todo.missing", "Groceries": "todo.shop"}
     settings = Settings(home_assistant=HomeAssistantSettings(home.url, home.token_file, lists=lists))
 
     def theirs(status="needs_action"):

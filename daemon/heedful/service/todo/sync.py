@@ -7,6 +7,7 @@ from contextlib import suppress
 from heedful.config.settings import Settings
 from heedful.network import Link
 from heedful.replies.home_assistant.client import Session, Unavailable
+from heedful.service.list_names import list_called
 from heedful.service.todo.merge import Merger
 from heedful.store.errors import StoreError
 from heedful.store.store import Store
@@ -38,8 +39,12 @@ class TodoSync:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
+        names: list[str] = []
+        with suppress(StoreError):
+            names = store.lists.names()
         self._mergers = {
-            entity: Merger(store, name, entity) for name, entity in settings.home_assistant.lists.items()
+            entity: Merger(store, list_called(name, names, settings), entity)
+            for name, entity in settings.home_assistant.lists.items()
         }
         self._links = Link(0), Link(0)
         self._wake, self._closing = threading.Event(), threading.Event()

@@ -22,4 +22,4 @@ def answers_to(settings: WebSettings, host: str) -> bool:
     own = socket.gethostname()
     short = own.partition(".")[0]
     names = ("localhost", own, short, f"{short}.local", settings.address().host, *settings.names)
-    return host.lower().rstrip(".") in map(str.lower, names)
+    return host.lower().rstrip(".") in (name.lower().rstrip(".") for name in names)

@@ -12,12 +12,12 @@ from aiohttp import web
 from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.errors import HeedfulError
-from heedful.languages import load
 from heedful.replies.skill import Context
 from heedful.replies.skills.habits import forget_quiet_hours, quiet_hours
 from heedful.service import everyday
 from heedful.service.client import checked_text
 from heedful.service.commands import Commands, field_of
+from heedful.service.list_names import MAX_LIST_NAME_CHARS, list_called
 from heedful.service.live import Live
 from heedful.service.web.alarms import Alarms
 from heedful.service.web.guard import PHONE, read_body, refusal
@@ -28,7 +28,6 @@ from heedful.store.lists import MAX_ITEMS, MAX_LISTS
 SHARED_COMMANDS = ("status", "say", "ask", "decide", "stop", "mute", "volume", "media")
 MAX_WAITING_COMMANDS = 8
 MAX_ITEM_CHARS = 500
-MAX_LIST_NAME_CHARS = 60
 _ID = r"{id:\d{1,15}}"
 
 Body = dict[str, Any]
@@ -135,7 +134,7 @@ class Api:
 
     def _add_item(self, body: Body) -> Body:
         lists = self._store.lists
-        name = self._list_called(" ".join(field_of(body, "list", str).lower().split()))
+        name = list_called(field_of(body, "list", str), lists.names(), self._settings)
         text = " ".join(field_of(body, "text", str).split())
         if not 0 < len(name) <= MAX_LIST_NAME_CHARS or not 0 < len(text) <= MAX_ITEM_CHARS:
             raise HeedfulError(
@@ -148,17 +147,6 @@ class Api:
             if len(items) >= MAX_ITEMS or (name not in lists.names() and len(lists.names()) >= MAX_LISTS):
                 raise HeedfulError(f"there is room for {MAX_LISTS} lists of {MAX_ITEMS} items")
             return {"id": lists.add(name, [text])[0], "list": name}
-
-    def _list_called(self, typed: str) -> str:
-        """The list that these words would name if they were said. A new one keeps its spelling."""
-        names = self._store.lists.names()
-        if typed in names or len(typed) > 2 * MAX_LIST_NAME_CHARS:
-            return typed
-        plain = load(self._settings.language).dictation.plain_list_name(typed)
-        only_trimmed = plain and typed.startswith(plain) and typed[len(plain) :].strip().isalpha()
-        return (
-            plain if only_trimmed or plain in (*names, "shopping", "to-do") else typed.removesuffix(" list")
-        )
 
     def _restore(self, body: Body) -> None:
         with self._store.database.transaction():
