@@ -117,6 +117,7 @@ def test_each_format_as_it_is_saved(tmp_path, encoding, file, title, servings, n
     [
         "# Toast\n\n* 2 slices bread\n* butter\n\n---\n\nToast it.\n\nButter it.",
         "**Ingredients:**\n\n2 slices bread\nbutter\n\n**Directions:**\n\n1) Toast it.\n2) Butter it.",
+        "## Ingredients\n-\xa02\xa0slices bread\n-\xa0butter\n\n## Method\n1.\xa0Toast it.\n2.\xa0Butter it.",
         "Ingredients:\n- 2 slices bread\n- butter\n\nMethod:\n- Toast it.\n- Butter it.",
         "## Ingredients\n|Amount|Item|\n|-|-|\n|2 slices|bread|\n||butter|\n\n1. Toast it.\n2. Butter it.",
     ],

@@ -14,7 +14,7 @@ _SECTIONS = ("ingredients", "steps", "other")
 
 
 def read(text: str, name: str) -> Recipe:
-    about, body = split_front_matter(text)
+    about, body = split_front_matter(text.replace("\xa0", " "))  # pasted from a page, it hides a list's marks
     blocks = list(_blocks(body))
     has_headings = any(_section(kind, line) == "ingredients" for kind, line in blocks)
     found: dict[str, list[str]] = {section: [] for section in _SECTIONS}
