@@ -70,7 +70,11 @@ def daemon(adopted, voice_home):
 def sounds(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sounds")
     soundfile.write(folder / "tone.flac", 0.1 * np.sin(np.arange(60 * RATE) * 2 * np.pi * 440 / RATE), RATE)
-    streams = {"/flow.mp3": flow([300, 440, 440, 440, 440, 440], 6), "/announcement.mp3": flow([900], 2)}
+    streams = {
+        "/flow.mp3": flow([300, 440, 440, 440, 440, 440], 6),
+        "/skipped.flac": flow([600], 30, "flac", "chunked"),
+        "/announcement.mp3": flow([900], 2),
+    }
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
@@ -148,8 +152,8 @@ def test_silence_or_a_command_ends_a_question_and_sends_no_sound(daemon, card, v
             token,
         )
         daemon.wait_until("waiting")
-        card.say(user_saying("Hey Jarvis, add milk to my shopping list."))
-    wait_for(lambda: "milk" in daemon.run("lists"))
+        card.say(user_saying("Hey Jarvis, what time is it?"))
+    wait_for(lambda: daemon.history()[-1]["text"].startswith("It's"))
     assert answer.read_bytes() == b""
 
 
@@ -290,6 +294,27 @@ def test_the_calls_that_music_assistant_makes(daemon, card, voice_home, sounds):
     assert state(voice_home, PLAYER)["state"] == "playing"
     wait_for(lambda: tone_is_playing(card))
     shows(voice_home, PLAYER, "idle")  # at the end of the queue
+
+
+def test_music_assistant_skips_by_starting_another_stream(daemon, card, voice_home, sounds):
+    def play(name):
+        media = {"media_content_id": f"{sounds}/{name}", "media_content_type": "music"}
+        voice_home.act(
+            "media_player.play_media", enqueue="replace", extra={"bypass_proxy": True}, **media, **PLAYER
+        )
+
+    play("tone.flac")
+    wait_for(lambda: tone_is_playing(card))
+    voice_home.act("media_player.media_stop", **PLAYER)  # and it doesn't wait for that
+    play("skipped.flac")
+    wait_for(lambda: tone_is_playing(card, 600))
+    voice_home.act("media_player.media_pause", **PLAYER)
+    shows(voice_home, PLAYER, "paused")
+    play("tone.flac")  # from a pause it sends no stop
+    wait_for(lambda: tone_is_playing(card))
+    shows(voice_home, PLAYER, "playing")
+    voice_home.act("media_player.media_stop", **PLAYER)
+    shows(voice_home, PLAYER, "idle")
 
 
 def test_the_wake_word_is_chosen_there(daemon, voice_home):

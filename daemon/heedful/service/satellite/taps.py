@@ -10,6 +10,8 @@ from heedful.replies.contract import Cancellation, Responder
 from heedful.service.engines import Engines
 from heedful.speaking.speech import Speech, Voice
 
+_NEAR = 1.25  # the strain at which a fallback would take the words instead
+
 
 class Taps:
     def __init__(self) -> None:
@@ -52,6 +54,10 @@ class _Responder:
         elif not (
             isinstance(prompt, Request)
             and (asker := self._questions.pop(prompt.question or "", None))
-            and asker(prompt, self._responder.fit(prompt.text) == "complete")
+            and asker(prompt, self._is_command(prompt.text))
         ):
             yield from self._responder.respond(prompt, cancellation)
+
+    def _is_command(self, text: str) -> bool:
+        """One that ends in free words, such as "play some jazz", is never known to be complete."""
+        return self._responder.fit(text) == "complete" or self._responder.strain(text).amount < _NEAR
