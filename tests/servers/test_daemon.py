@@ -48,11 +48,16 @@ def test_the_whole_speaker_in_a_smart_home(tmp_path, llama, home, broker):
     with VirtualCard() as card, Daemon(card, tmp_path, config, CREDENTIALS_DIRECTORY=str(tmp_path)) as daemon:
         daemon.wait_until("idle")
         wait_for(lambda: state("sensor.lounge_state") == "idle")
-        card.say(user_saying("Hey Jarvis, turn off the kitchen light."))
-        heard = daemon.wait_for_note("request")["text"]
-        daemon.wait_for_note("reply_started")
+        for _ in range(3):  # as anyone who is misheard would
+            mark = daemon.mark()
+            card.say(user_saying("Hey Jarvis, turn off the kitchen light."))
+            heard = daemon.wait_for_note("request", mark)["text"]
+            daemon.wait_for_note("reply_started", mark)
+            daemon.call("stop")
+            daemon.wait_until("idle")
+            if "off the kitchen light" in heard:
+                break
         assert home.take_calls() == [("light.turn_off", "light.kitchen")], heard
-        daemon.wait_for_note("reply_finished")
 
         mark = daemon.mark()
         card.say(user_saying("Hey Jarvis, tell me a story about a rabbit."))

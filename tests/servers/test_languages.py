@@ -91,6 +91,16 @@ def test_unlocking_runs_after_a_yes(talk, home, language, text):
     assert home.take_calls() == [("lock.unlock", f"lock.{language}")]
 
 
+@cases(zh="算了", ko="됐어")
+def test_a_refusal_says_that_it_is_still_locked(talk, home, language, text):
+    talk.say({"zh": "锁上前门", "ko": "현관문 잠가 줘"}[language])
+    talk.say(UNLOCK[language])
+    assert (
+        talk.say(text)
+        == {"zh": "好的。前门还锁着。", "ko": "알겠어요. 현관문이 그대로 잠겨 있어요."}[language]
+    )
+
+
 @cases(
     zh="不要|不要删|算了|不要解锁|别开|不是|好像是吧|应该可以吧|可能吧|好的，等一下|是的，不对|好不好|可以吗？",
     ko="하지 마|지우지 마|아니요|됐어|해제하지 마|안 돼|아마도|그런 것 같아|글쎄요"

@@ -99,6 +99,7 @@ def test_a_lock_that_went_away_meanwhile_is_a_failure(home):
 def test_without_a_match_and_a_target_nothing_is_sent(home, reading):
     home.readings["turn off the lamp"] = reading
     assert outputs(client(home.settings()), "turn off the lamp") == [NOT_UNDERSTOOD]
+    assert outputs(client(home.settings()), "turned off the lamb") == [NOT_UNDERSTOOD]
     assert outputs(client(home.settings()), "don't unlock the front door") == []
     assert not home.acts()
 

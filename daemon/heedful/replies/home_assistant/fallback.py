@@ -45,7 +45,7 @@ class HomeAssistant:
         text = self._spelt(query.request.text)
         if query.continuing or self.fit(text) == "none":
             return
-        ours = self._house and self._house.is_for_the_house(text)
+        ours = self._is_for_the_house(text, query.request.addressed)
         urgent = ours or not self._settings.llm.url
         began = time.monotonic()
         if not urgent and began < self._resting_until:
@@ -85,6 +85,12 @@ class HomeAssistant:
         except Unavailable as error:
             log.warning("Home Assistant %s: %s", self._settings.home_assistant.address(), error)
             return False
+
+    def _is_for_the_house(self, text: str, mend: bool) -> bool:
+        """Even if misheard, since a language model would pretend to have done it."""
+        if not (house := self._house):
+            return False
+        return house.is_for_the_house(text) or (mend and house.is_for_the_house(house.mended(text)))
 
     def _spelt(self, text: str) -> str:
         """One spelling for one command, so that it is known as done when the user adds to the sentence."""
