@@ -57,7 +57,9 @@ def test_a_stop_word_cuts_the_reply_between_two_characters(replayer, user, text,
     assert (turn["text"] + turn["talked_over"] + turn["unheard"]).replace(" ", "") == REPLY
 
 
-@pytest.mark.parametrize(("answer", "kept"), [("确认", False), ("不要删", True), ("算了", True), ("嗯", True)])
+@pytest.mark.parametrize(
+    ("answer", "kept"), [("确认", False), ("不要删", True), ("算了", True), ("嗯", True)]
+)
 def test_only_a_plain_yes_deletes(replayer, user, answer, kept):
     user.speaker = 2
     lines = ["Hey Jarvis, 把牛奶和鸡蛋加到购物清单。", "清空购物清单。", answer]

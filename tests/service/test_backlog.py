@@ -58,3 +58,12 @@ def test_a_damaged_file_costs_only_a_warning(tmp_path, caplog, content):
     (tmp_path / FILE_NAME).write_bytes(content)
     assert after_a_start(tmp_path) == []
     assert "cannot be read" in caplog.text
+
+
+def test_an_announcement_keeps_its_language(tmp_path):
+    waiting = [Announcement("밥 먹자.", language="ko"), Announcement("Dinner.")]
+    Backlog(tmp_path).take_back(Queue(*waiting))
+    queue = Queue()
+    queue.announce = queue.waiting.append
+    Backlog(tmp_path).tend(queue)
+    assert queue.waiting == waiting

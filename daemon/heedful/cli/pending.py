@@ -2,6 +2,7 @@ import argparse
 
 from heedful.cli.stored import read_store
 from heedful.cli.terminal import add_json_option, show_listing
+from heedful.replies.conversing import question_of
 
 add_arguments = add_json_option
 
@@ -11,7 +12,7 @@ def run(arguments: argparse.Namespace) -> int:
         waiting = [
             {
                 "id": str(stored.id),
-                "question": stored.question,
+                "question": question_of(stored),
                 "action": stored.step.action,
                 "target": stored.step.target,
                 "state": stored.state,

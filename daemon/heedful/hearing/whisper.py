@@ -61,7 +61,9 @@ class Whisper:
 def believed(guess: Guess, prompt: str, inventions: tuple[str, ...]) -> str:
     text = guess.text if guess.finished else _repeated_phrase(guess.text)
     words = tokens(text)
-    sure = guess.finished and len(words) >= _SENTENCE_WORDS and guess.odds > _SURE_OF_EACH_TOKEN * guess.tokens
+    sure = (
+        guess.finished and len(words) >= _SENTENCE_WORDS and guess.odds > _SURE_OF_EACH_TOKEN * guess.tokens
+    )
     # Given noise, it may copy its prompt, and be sure of that.
     if guess.no_speech > _NO_SPEECH and (not sure or holds_any(prompt, [text])):
         return ""

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 
 from heedful.bench.understanding.household import NOW
 from heedful.bench.understanding.rows import Row
-from heedful.languages import current, words_of
+from heedful.languages import DEFAULT, current, words_of
 from heedful.replies.plan import Step
 from heedful.replies.reading import Reading
-from heedful.replies.repertoire.labels import ALSO, ANSWERS, INTENTS, LABELS
+from heedful.replies.repertoire.labels import ALSO, ANSWERS, LABELS
+from heedful.replies.skills import built_in
 
 _ALSO_RIGHT = {**ALSO, "volume.mute": ("sound_mute", "talk_dismiss"), "cancel": ("talk_undo",)}
 _VERDICTS = {"yes": ("yes",), "no": ("no", "no_but", "stop"), "unsure": ("unclear", "later", "other")}
@@ -35,8 +37,14 @@ class Score:
         return self.acts and not self.understood
 
 
-def is_supported(row: Row) -> bool:
-    return row.intent in INTENTS or row.intent in ANSWERS
+def is_supported(row: Row, language: str = DEFAULT) -> bool:
+    return row.intent in _labels_served(language) or row.intent in ANSWERS
+
+
+@cache
+def _labels_served(language: str) -> frozenset[str]:
+    intents = (intent.name for skill in built_in(language) for intent in skill.intents)
+    return frozenset(LABELS[name] for name in intents if name in LABELS)
 
 
 def score(row: Row, readings: Sequence[Reading]) -> Score:
@@ -50,7 +58,7 @@ def score(row: Row, readings: Sequence[Reading]) -> Score:
     steps = [step for plan in plans if plan.steps and not plan.steps[0].question for step in plan.steps]
     asks = any(plan.ask or (plan.steps and plan.steps[0].question) for plan in plans)
     values = _values_right(row, readings, steps) if right and steps else None
-    return Score(is_supported(row), right, bool(steps), asks, values)
+    return Score(is_supported(row, current().code), right, bool(steps), asks, values)
 
 
 def _values_right(row: Row, readings: Sequence[Reading], steps: Sequence[Step]) -> bool | None:

@@ -38,7 +38,9 @@ class FreeWords:
     def _read_text(self, words: Words, at: int) -> _Readings:
         segments, row = self._grammar.segments(words), Row.of(words)
         is_the_request = row.end_of(self._grammar.pattern("no_opening"), at) and self._leeway.opens(words, at)
-        is_left_over = segments[at].kind == "particles" and row.end_of(self._grammar.pattern("starts_no_name"), at)
+        is_left_over = segments[at].kind == "particles" and row.end_of(
+            self._grammar.pattern("starts_no_name"), at
+        )
         if is_the_request or (at and is_left_over) or self._cuts_a_word(words, at):
             return
         meaningful, cost = False, 0.1
@@ -47,7 +49,9 @@ class FreeWords:
             is_noun = start == end - 1 and row.end_of(self._grammar.pattern("noun"), start)
             cost += _TEXT_COST + _NOUN_COST * bool(is_noun)
             meaningful = meaningful or kind not in ("soft", "courtesy", "particles")
-            dangles = kind != "things" and end < len(words) and self._grammar.has("ends_no_text", words[start:end])
+            dangles = (
+                kind != "things" and end < len(words) and self._grammar.has("ends_no_text", words[start:end])
+            )
             if meaningful and not dangles and not self._cuts_a_word(words, end):
                 yield end, None, cost
 
@@ -60,7 +64,10 @@ class FreeWords:
         for end in range(at + 1, min(at + _MAX_NAME, len(words)) + 1):
             kind = segments[end - 1][0]
             is_strange = self._leeway.role(words, end - 1, False) == "unknown"
-            if not (is_strange or (kind in ("particles", "plain") and self._leeway.role(words, end - 1, False) != "binding")):
+            if not (
+                is_strange
+                or (kind in ("particles", "plain") and self._leeway.role(words, end - 1, False) != "binding")
+            ):
                 return
             meaningful = meaningful or is_strange
             ends_well = is_strange or not self._grammar.has("ends_no_name", words[at:end])

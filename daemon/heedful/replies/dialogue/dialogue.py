@@ -194,11 +194,7 @@ class Dialogue:
             exchange.briefly = True
             return Progress(say("talk.did_not_get_that"), ask)
         forbids = current().clauses.forbids([token.word for token in tokens])
-        return Progress(
-            say("talk.wont")
-            if forbids
-            else self._server.refusal(request.text)
-        )
+        return Progress(say("talk.wont") if forbids else self._server.refusal(request.text))
 
     def _bearing(self, request: Request, exchange: Exchange) -> Bearing | None:
         first, intents = exchange.readings[0], self._repertoire.router.intents

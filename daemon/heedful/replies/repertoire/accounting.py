@@ -22,7 +22,10 @@ def accounted(candidate: Candidate, tokens: Sequence[Token], own: Collection[str
     asking = intent.manner == "question"
     roles = {at: leeway.role(words, at, asking) for at in range(len(words)) if at not in used}
     strange = {
-        at for at, role in roles.items() if role in ("weighty", "unknown") and not all(place in used or _is_own(own, words, place) for place in leeway.word_around(words, at))
+        at
+        for at, role in roles.items()
+        if role in ("weighty", "unknown")
+        and not all(place in used or _is_own(own, words, place) for place in leeway.word_around(words, at))
     }
     strange |= {at for at, role in roles.items() if role == "binding" or (role == "negation" and not asking)}
     unused = {at for at in strange if roles[at] != "unknown" or not leeway.only_frames(words, at)}

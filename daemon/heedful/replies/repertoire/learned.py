@@ -103,7 +103,11 @@ def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
     """Whether a built-in template has fitted by chance: "I want more Michael Jackson" is no shopping."""
     own = LABELS.get(candidate.intent.name)
     is_exact = candidate.match.cost < _CLOSE_COST and not candidate.match.words
-    is_exact |= candidate.match.cost < _WORD_FOR_WORD_COST and not any(candidate.intent.slots[slot].verbatim for slot in candidate.match.words) and candidate.is_on_topic([token.word for token in tokens])
+    is_exact |= (
+        candidate.match.cost < _WORD_FOR_WORD_COST
+        and not any(candidate.intent.slots[slot].verbatim for slot in candidate.match.words)
+        and candidate.is_on_topic([token.word for token in tokens])
+    )
     if own is None or is_exact or candidate.intent.skill.name == "talk" or len(tokens) > MAX_WORDS:
         return False
     kinds = {candidate.intent.slots[slot].name for slot in candidate.match.words}

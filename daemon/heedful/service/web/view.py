@@ -7,6 +7,7 @@ from heedful.clock import Clock
 from heedful.config.settings import Settings
 from heedful.languages import in_force, say
 from heedful.replies import phrasing
+from heedful.replies.conversing import question_of
 from heedful.service.live import Live
 from heedful.service.mqtt.discovery import identify
 from heedful.service.web.alarms import Alarms
@@ -70,7 +71,7 @@ class View:
                     *(self._alarm(entry, False) for entry in Alarms(store, clock).switched_off()),
                 ],
                 "pending": [
-                    {"id": str(stored.id), "question": stored.question, "channel": stored.channel}
+                    {"id": str(stored.id), "question": question_of(stored), "channel": stored.channel}
                     for stored in store.journal.questions()
                 ],
                 "history": [entry_as_json(entry) for entry in store.history.recent(TURNS_SHOWN)],

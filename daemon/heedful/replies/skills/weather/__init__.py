@@ -27,6 +27,11 @@ def _is_borne_out(context: Context) -> bool:
     in_its_language = next(each for each in context.skills if each.built_in and each.name == skill.name)
     words, own = words_of(context.text), in_its_language.intents[0].words
     is_named = mentions(words, in_its_language.keywords)
-    return is_named or current().reader.chances(tuple(words))["weather"] >= _CERTAIN or any(
-        word in own and current().leeway.role(words, at, True) == "unknown" for at, word in enumerate(words)
+    return (
+        is_named
+        or current().reader.chances(tuple(words))["weather"] >= _CERTAIN
+        or any(
+            word in own and current().leeway.role(words, at, True) == "unknown"
+            for at, word in enumerate(words)
+        )
     )
