@@ -43,7 +43,8 @@ def with_commands(tmp_path, *commands):
 
 
 def tutorial(language):
-    return re.search(f"```{language}\n(.*?)```", TUTORIAL.read_text(), re.DOTALL)[1]
+    """Its fullest example."""
+    return max(re.findall(f"```{language}\n(.*?)```", TUTORIAL.read_text(), re.DOTALL), key=len)
 
 
 def test_the_tutorials_skill_talks_as_the_tutorial_shows(tmp_path):

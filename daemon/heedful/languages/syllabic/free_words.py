@@ -38,10 +38,7 @@ class FreeWords:
     def _read_text(self, words: Words, at: int) -> _Readings:
         segments, row = self._grammar.segments(words), Row.of(words)
         is_the_request = row.end_of(self._grammar.pattern("no_opening"), at) and self._leeway.opens(words, at)
-        is_left_over = segments[at].kind == "particles" and row.end_of(
-            self._grammar.pattern("starts_no_name"), at
-        )
-        if is_the_request or (at and is_left_over) or self._cuts_a_word(words, at):
+        if is_the_request or (at and self._belongs_before(words, at)) or self._cuts_a_word(words, at):
             return
         meaningful, cost = False, 0.1
         for end in range(at + 1, len(words) + 1):
@@ -54,6 +51,17 @@ class FreeWords:
             )
             if meaningful and not dangles and not self._cuts_a_word(words, end):
                 yield end, None, cost
+
+    def _belongs_before(self, words: Words, at: int) -> bool:
+        """Whether this word is bound to those before it, as a particle is, so that no dictation starts here."""
+        grammar, row = self._grammar, Row.of(words)
+        follows_a_time = any(end == at for _, end in self._leeway.time_spans(words))
+        if follows_a_time and row.end_of(grammar.pattern("after_a_time"), at):
+            return True
+        is_particle = grammar.segments(words)[at].kind == "particles"
+        return grammar.has("relative", words[:at]) or bool(
+            is_particle and row.end_of(grammar.pattern("starts_no_name"), at)
+        )
 
     def _read_name(self, words: Words, at: int) -> _Readings:
         segments, gaps, meaningful = self._grammar.segments(words), Row.of(words).gaps, False

@@ -96,7 +96,8 @@ def of_likeliest_sort(
         return candidate
     chance, likelier = max((chances(tokens).get(label, 0), player) for label, player in _PLAYERS.items())
     enough = _PLAUSIBLE if name == "media_play" else PROBABLE  # the others' templates name their sort
-    return replace(candidate, intent=intents[likelier]) if chance >= enough else candidate
+    fits = candidate.match.words.keys() <= intents[likelier].slots.keys()
+    return replace(candidate, intent=intents[likelier]) if chance >= enough and fits else candidate
 
 
 def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
