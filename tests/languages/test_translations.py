@@ -1,6 +1,7 @@
 """Every pack's replies against the English ones."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,22 @@ def test_no_english_is_left_but_names(code):
 def test_no_korean_particle_is_fixed_after_a_value():
     for key, text in Catalogue(FOLDER / "ko/replies").sentences.items():
         assert not re.search(r"\}[’”]?(?:[은는이을를과와로]|가(?!지)|으로|예요|라[고는])", text), key
+
+
+def tables_of(path):
+    return tomllib.loads(path.read_text("utf-8-sig"))
+
+
+@pytest.mark.parametrize("code", PACKS)
+def test_a_pack_has_every_cue_of_its_skills(code):
+    files = sorted((FOLDER / code / "requests").glob("*.toml"))
+    own = {cue for path in files for cue in tables_of(path).get("cues", ())}
+    english = {cue for path in files for cue in tables_of(FOLDER / "en/requests" / path.name).get("cues", ())}
+    assert english - own == set()
+
+
+def test_the_syllabic_grammars_have_the_same_entries():
+    chinese, korean = (tables_of(FOLDER / code / "grammar.toml") for code in ("zh", "ko"))
+    only_in_other_patterns = {"digit", "polite", "verb", "open", "stem", "please"}
+    for table in ("words", "patterns", "corrections", "dictation", "house"):
+        assert chinese[table].keys() ^ korean[table].keys() <= only_in_other_patterns

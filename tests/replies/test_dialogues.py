@@ -1,7 +1,7 @@
 """Short conversations and their last replies, from `dialogues/`. It is 1 PM on Wednesday 10 March 2027.
 
-A line is what is typed, with bars between the turns, then `=>` and the reply. A file named `zh.txt` is in that
-language, and so on.
+A line is what is typed, with bars between the turns, then `=>` and the reply. A file named `zh.txt` is in
+that language, and so on.
 """
 
 from datetime import datetime

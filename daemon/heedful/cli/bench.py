@@ -117,9 +117,12 @@ def _understanding(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments.config)
     rows = read_rows(arguments.file, settings.language)
     ours = sample(
-        [row for row in rows if is_supported(row, settings.language) and not row.due], arguments.limit or _ROWS_OF_AN_INTENT
+        [row for row in rows if is_supported(row, settings.language) and not row.due],
+        arguments.limit or _ROWS_OF_AN_INTENT,
     )
-    trials = suite.run_trials(settings, [*ours, *(row for row in rows if row.due or not is_supported(row, settings.language))])
+    trials = suite.run_trials(
+        settings, [*ours, *(row for row in rows if row.due or not is_supported(row, settings.language))]
+    )
     print(*suite.by_intent(trials), *suite.report(trials), sep="\n", flush=True)
     saved = {"figures": suite.figures(trials), "trials": [trial.as_json() for trial in trials]}
     if arguments.spoken and (chosen := (ours or rows)[: arguments.spoken]):

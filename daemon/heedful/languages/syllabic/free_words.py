@@ -38,7 +38,9 @@ class FreeWords:
     def _read_text(self, words: Words, at: int) -> _Readings:
         segments, row = self._grammar.segments(words), Row.of(words)
         is_the_request = row.end_of(self._grammar.pattern("no_opening"), at) and self._leeway.opens(words, at)
-        if is_the_request or (at and self._belongs_before(words, at)) or self._cuts_a_word(words, at):
+        if is_the_request and segments[at].kind != "things":
+            return
+        if (at and self._belongs_before(words, at)) or self._cuts_a_word(words, at):
             return
         meaningful, cost = False, 0.1
         for end in range(at + 1, len(words) + 1):
@@ -53,8 +55,10 @@ class FreeWords:
                 yield end, None, cost
 
     def _belongs_before(self, words: Words, at: int) -> bool:
-        """Whether this word is bound to those before it, as a particle is, so that no dictation starts here."""
+        """Whether this syllable is bound to those before it, so that no dictation starts here."""
         grammar, row = self._grammar, Row.of(words)
+        if grammar.spaces_part_words and row.gaps[at - 1] and not row.gaps[at]:
+            return True  # the word's first syllable only looks like a particle
         follows_a_time = any(end == at for _, end in self._leeway.time_spans(words))
         if follows_a_time and row.end_of(grammar.pattern("after_a_time"), at):
             return True
