@@ -1,6 +1,7 @@
 """Runs the trials, and gives a line for each figure as it is known."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE, Samples, silence
 from heedful.bench.barge_in.corpus import Corpus
-from heedful.bench.music.trials import LEVELS, MASTERED_DB, USER_DB, Trials, is_stop, is_wake
+from heedful.bench.music.trials import LEVELS, MASTERED_DB, USER_DB, WIDE_DB, Level, Trials, is_stop, is_wake
 from heedful.bench.scene import at_level
 from heedful.config.settings import Settings
 from heedful.conversation.notes import Note
@@ -41,18 +42,24 @@ def measure_music(
     rooms, seconds = range(-(-minutes // _ROOM_MINUTES)), 60 * _ROOM_MINUTES
     nobody, loud, level = silence(seconds * RATE), LEVELS["10 dB louder"], LEVELS["as loud"]
     stretches: dict[str, Callable[[int], list[Note]]] = {
-        "songs, 10 dB louder": lambda n: trials.stretch(_medley(songs, n), nobody, loud, n),
+        "songs, 10 dB louder": lambda n: trials.stretch(_medley(songs, n), nobody, _by_turns(loud, n), n),
         'talk radio that says "stop" and the wake word, 10 dB louder': lambda n: trials.stretch(
-            trials.talk(seconds, MASTERED_DB - 6, n, [*wakes, *stops]), nobody, loud, n
+            trials.talk(seconds, MASTERED_DB - 6, n, [*wakes, *stops]), nobody, _by_turns(loud, n), n
         ),
         "other people's talk over songs": lambda n: trials.stretch(
-            _medley(songs, n), trials.talk(seconds, USER_DB, n), level, n
+            _medley(songs, n), trials.talk(seconds, USER_DB, n), _by_turns(level, n), n
         ),
     }
     for what, run in stretches.items():
-        found = [note for room in rooms for note in run(room)]
-        woken = sum(map(is_wake, found))
-        yield f"{len(rooms) * _ROOM_MINUTES} min of {what}: {woken} wakes, {len(found) - woken} commands"
+        for sound, its_rooms in (("mono", rooms[::2]), ("wide stereo", rooms[1::2])):
+            found = [note for room in its_rooms for note in run(room)]
+            woken, length = sum(map(is_wake, found)), len(its_rooms) * _ROOM_MINUTES
+            if length:
+                yield f"{length} min of {what}, {sound}: {woken} wakes, {len(found) - woken} commands"
+
+
+def _by_turns(level: Level, room: int) -> Level:
+    return replace(level, side_db=WIDE_DB if room % 2 else None)
 
 
 def _medley(songs: list[Samples], number: int) -> Samples:

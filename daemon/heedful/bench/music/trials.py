@@ -19,6 +19,7 @@ from heedful.service.engines import Engines
 
 USER_DB = -26
 MASTERED_DB = -14
+WIDE_DB = -12
 _SETTLING_S = 4.0
 _ANSWER_WITHIN_S = 1.2
 _BETWEEN_CALLS_S = 1.5
@@ -34,7 +35,8 @@ class Level:
 LEVELS = {
     "as loud": Level(USER_DB),
     "10 dB louder": Level(USER_DB + 10),
-    "as loud, wide stereo": Level(USER_DB, side_db=-12),
+    "as loud, wide stereo": Level(USER_DB, side_db=WIDE_DB),
+    "10 dB louder, wide stereo": Level(USER_DB + 10, side_db=WIDE_DB),
     "as loud, very wide stereo": Level(USER_DB, side_db=-3),
 }
 
@@ -68,8 +70,8 @@ class Trials:
             sounds = silence(round(at_s * RATE))
             for voice, (start_s, _) in zip(voices, times, strict=True):
                 lay(sounds, voice, start_s)
-            stage = self._stage(level, sounds, random)
-            with session(self.settings, self.engines, stage, song, self._side(number, level)) as playing:
+            stage, side = self._stage(level, sounds, random), self._side(song, number, level)
+            with session(self.settings, self.engines, stage, song, side) as playing:
                 for clip, (start_s, over_s) in zip(its_clips, times, strict=True):
                     playing.until(start_s)
                     yield clip, playing.until(over_s)
@@ -78,7 +80,7 @@ class Trials:
     def stretch(self, music: Samples, sounds: Samples, level: Level, number: int) -> list[Note]:
         """The wakes and commands in as long as `sounds` lasts."""
         stage, found = self._stage(level, sounds, Random(f"{self.seed} {number}")), []
-        with session(self.settings, self.engines, stage, music) as playing:
+        with session(self.settings, self.engines, stage, music, self._side(music, number, level)) as playing:
             for second in range(1, len(sounds) // RATE + 1):
                 if wrong := [n for n in playing.until(second) if n.type in ("woke", "music_command")]:
                     found.append(wrong[0])
@@ -106,9 +108,9 @@ class Trials:
             acoustics = replace(acoustics, right_rir=np.concatenate([further, right]))
         return Stage(len(sounds) / RATE, acoustics, sounds, seed=random.randrange(2**32))
 
-    def _side(self, number: int, level: Level) -> Samples | None:
+    def _side(self, music: Samples, number: int, level: Level) -> Samples | None:
         """Songs are read in mono, so another one stands in for the difference of the channels."""
         if level.side_db is None:
             return None
         other = self.songs[(number + len(self.songs) // 2) % len(self.songs)]
-        return np.resize(other, len(self.songs[number])) * gain(level.side_db)
+        return np.resize(other, len(music)) * gain(level.side_db)
