@@ -134,7 +134,8 @@ class ClauseReader:
             return None
         found, says = self._router.candidates(tokens), self._context.says
         sure = next((candidate for candidate in found if candidate.sure), None)
-        if found and found[0].intent.name == "talk_dismiss":  # "forget it"
+        likeliest = (each.intent.name for each in found if each.match.cost <= found[0].match.cost)
+        if "talk_dismiss" in likeliest:  # "forget it"
             return None
         playing = self._context.jukebox and self._context.jukebox.player.playing
         if playing and says("bare_stop", text):  # a bare "pause" is for what can be heard

@@ -127,6 +127,8 @@ def overrules(candidate: Candidate, tokens: Sequence[Token]) -> bool:
         return label != own and chances(tokens)[own] < _PLAUSIBLE
     if chances(tokens)[own] > _UNHEARD_OF or chance < LIKELY or candidate.intent.name in ALSO.get(label, ()):
         return False
+    if own in ALSO and label == "volume.set":
+        return False  # the labels do not tell "up 20" from "up to 20", and the templates do
     if not on_topic:
         return label not in INTENTS or chance >= SURE
     # Dictation may speak of anything, so with the skill named, only another of its own requests can win.
