@@ -38,6 +38,8 @@ def likeliest(tokens: Sequence[Token]) -> tuple[str, float]:
 def read(tokens: Sequence[Token], intents: Mapping[str, Intent]) -> list[Candidate]:
     """The intents of the likeliest kind, the one that best accounts for the words first."""
     label, chance = likeliest(tokens) if 0 < len(tokens) <= MAX_WORDS else ("", 0.0)
+    if label in _PLAYERS:  # each looks among the others' names too, so doubt between them does no harm
+        chance = sum(chances(tokens).get(each, 0) for each in _PLAYERS)
     if chance < LIKELY or label not in INTENTS:
         return []
     kin = [intent for name in (*INTENTS[label], *ALSO.get(label, ())) if (intent := intents.get(name))]
