@@ -398,3 +398,18 @@ def test_a_whole_command_phrase_counts_through_household_noise(world, words, sto
     world.hear_reply()
     world.say(words, seconds=0.7, sound=e.Sound(noise=0.8, request=0.2), then=1)
     assert world.count("stopped") == stops
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds", "ended", "verdict"),
+    [
+        ("That's jolly", 0.6, False, "undecided"),
+        ("That's jolly handy.", 1.0, True, "ignore"),
+        ("Oh, what a lovely garden.", 1.2, True, "ignore"),
+        ("That's the wrong garden.", 1.0, True, "take"),
+        ("Can you", 0.45, False, "take"),
+    ],
+)
+def test_a_short_phrase_that_sounds_like_a_request_must_be_worded_like_one(text, seconds, ended, verdict):
+    evidence = Evidence(text, e.Sound(request=1), seconds, ended)
+    assert judge(evidence, POLICY.lexicon, PRESETS["balanced"]).verdict == verdict

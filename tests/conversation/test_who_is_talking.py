@@ -92,3 +92,42 @@ def test_a_rival_is_remembered_for_as_long_as_the_talk_goes_on(world):
     for _ in range(12):
         world.say("and so it", seconds=0.5, voice=0.6, then=0.3)
     assert (world.count("stopped"), world.state.has_rival) == (0, True)
+
+
+@pytest.fixture
+def rivalled(world):
+    world.fit, world.over_talk = lambda text: "none", e.OverTalk()
+    world.send(e.Recite(COUNTING * 5, -26, "rivalled"))
+    world.say(NEWS, voice=UNSURE)
+    return world
+
+
+def stops(world):
+    return [note.fields["reason"] for note in world.notes if note.type == "stopped"]
+
+
+@pytest.mark.parametrize(
+    ("heard", "reasons"),
+    [(e.OverTalk(stop=0.97), ["stop"]), (e.OverTalk(hold=0.97), ["hold"]), (e.OverTalk(0.3, stop=0.7), [])],
+)
+def test_a_command_under_the_televisions_words_is_known_by_its_sound(rivalled, heard, reasons):
+    rivalled.over_talk = heard
+    rivalled.say("from abroad", voice=ANOTHER)
+    assert stops(rivalled) == reasons
+
+
+@pytest.mark.parametrize(("somebody", "reasons"), [(0.05, []), (0.9, ["hold"])])
+def test_a_written_command_amid_talk_counts_only_from_a_second_voice(rivalled, somebody, reasons):
+    rivalled.over_talk = e.OverTalk(speech=somebody)
+    rivalled.say("wait a minute", voice=UNSURE, then=0.3)
+    assert stops(rivalled) == reasons
+
+
+@pytest.mark.parametrize(
+    ("somebody", "voice", "seconds", "reasons"),
+    [(0.95, 0.5, 2.0, ["take"]), (0.95, 0.5, 0.4, []), (0.95, ANOTHER, 2.0, []), (0.05, 0.93, 2.0, [])],
+)
+def test_a_second_voice_that_goes_on_gets_the_floor(rivalled, somebody, voice, seconds, reasons):
+    rivalled.over_talk = e.OverTalk(speech=somebody)
+    rivalled.say("can you add some eggs", seconds=seconds, voice=voice)
+    assert stops(rivalled) == reasons

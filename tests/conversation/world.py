@@ -56,6 +56,7 @@ class World:
         self.amended = lambda first, more: None
         self.direction = None
         self.doubted = False
+        self.over_talk = None
         self.actions, self.prompts, self.reports, self.notes = [], [], [], []
         self.played = {}  # seconds of each reply that have left the loudspeaker
         self.duck_db = None
@@ -202,5 +203,6 @@ class World:
                 self.fit(text),
                 voice,
                 amended=self.amended(job.follows, text) if job.follows and text else None,
+                over_talk=self.over_talk if job.rivalled else None,
             ),
         )

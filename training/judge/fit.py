@@ -1,4 +1,4 @@
-"""Fits the wordings first, and then how far to trust them beside the sound."""
+"""Fits the wordings first, and then, if looks have been recorded, how far to trust them beside the sound."""
 
 import csv
 import json
@@ -20,9 +20,24 @@ from training.judge import looks
 
 FREE_SOURCES = ("clinc150", "massive", "hwu64", "snips")  # CC BY or CC0
 _NO_REQUESTS = ("yes", "no", "unsure", "chat")
-_REAL_REQUESTS = 4000
+_REAL_REQUESTS = 10_000
 _LONGEST_OPENING = 6
-_LEADS = ("okay", "okay", "yeah", "yes", "right", "all right", "sure", "great", "oh", "um", "uh", "and", "so")
+_LEADS = (
+    "okay",
+    "okay",
+    "yeah",
+    "yes",
+    "right",
+    "all right",
+    "sure",
+    "great",
+    "oh",
+    "um",
+    "uh",
+    "and",
+    "so",
+    "just",
+)
 _LED_SHARE = 0.25
 _LEAST_WEIGHT = 0.08
 
@@ -39,17 +54,21 @@ def fit(work, wordings, phrases):
         ]
     written, spoken = phrases["written"], phrases["spoken"]
     remarks = tomllib.loads((SHIPPED / "en.toml").read_text())["remark"]
-    framed = [frame.format(word) for frame in written["frames"] for word in written["praise"]]
+    remarks += written["remark"]
+    framed = [
+        frame.format(word) for each in written["framed"] for frame in each["frames"] for word in each["words"]
+    ]
+    requests = written["request"] + written["objection"]
     # The spoken phrases are new to these first wordings and lists, as a user's will be to the final ones.
     unheard = set(map(tokens, spoken["backchannel"]))
     fewer = [remark for remark in remarks if tokens(remark) not in unheard]
-    lexicon.phrasebook.learn_remarks(fewer)
-    wording = _fit_wording(rows, fewer, framed, written["request"])
-    verdicts = _fit_verdicts(trials, lexicon, wording)
+    lexicon.phrasebook.learn_remarks([remark for remark in fewer if remark not in written["remark"]])
+    wording = _fit_wording(rows, fewer, framed, requests)
+    verdicts = _fit_verdicts(trials, lexicon, wording) if trials else lexicon.weights.verdicts
     lexicon.weights = Weights(wording, verdicts)
     for file in files:
         print(file.stem, *replay(looks.read(file), lexicon, PRESETS["balanced"]), sep="\n  ")
-    wording = _fit_wording(rows, remarks, framed, written["request"] + spoken["request"])
+    wording = _fit_wording(rows, remarks + spoken["backchannel"], framed, requests + spoken["request"])
     text = json.dumps({"verdicts": verdicts, "wording": wording}, indent=0, sort_keys=True)
     (SHIPPED / "en.judge.json").write_text(text + "\n")
 
@@ -61,11 +80,11 @@ def _fit_wording(rows, backchannels, framed, requests):
     agreeing = [row["text"] for row in rows if row["intent"] == "yes"]
     examples, chance = [], random.Random(0)
     for texts, wants_floor, share in (
-        (backchannels, 0, 0.7),
-        (framed, 0, 0.25),
+        (backchannels, 0, 0.6),
+        (framed, 0, 0.35),
         (agreeing, 0, 0.05),
         (requests, 1, 0.5),
-        (real, 1, 0.5),
+        (real, 1, 1.0),
     ):
         # Either kind may open with "okay" or "um", so those must say little.
         led = [f"{chance.choice(_LEADS)} {text}" if chance.random() < _LED_SHARE else text for text in texts]
@@ -74,9 +93,9 @@ def _fit_wording(rows, backchannels, framed, requests):
             for opening, ended in [*openings, (words, True)]:
                 weight = 2000 * share / len(texts) / (len(openings) + 1)
                 examples.append((dict.fromkeys(model.cues(" ".join(opening), ended), 1), wants_floor, weight))
-    names, fitted = _regress(examples, strength=3.0)
+    names, fitted = _regress(examples, strength=4.0)
     weights = zip(names, fitted.coef_[0], strict=True)
-    return {cue: round(weight, 2) for cue, weight in weights if abs(weight) >= _LEAST_WEIGHT}
+    return {cue: round(float(weight), 2) for cue, weight in weights if abs(weight) >= _LEAST_WEIGHT}
 
 
 def _fit_verdicts(trials, lexicon, wording):

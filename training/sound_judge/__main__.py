@@ -1,14 +1,12 @@
 """`python -m training.sound_judge train|measure CORPUS`. Training also needs torch, scipy and espeak-ng."""
 
 import argparse
-import csv
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from heedful.audio.files import read_audio
 from heedful.config.settings import Settings
 from heedful.config.word_lists import load_lexicon
 from heedful.hearing.moonshine import Encoder
@@ -16,18 +14,12 @@ from heedful.hearing.recognisers import MOONSHINE
 from heedful.hearing.sound_judge import KINDS, WEIGHTS, SoundJudge
 from heedful.models.catalogue import locate
 from training.echo.material import RESTRICTED_SOURCES, is_tuning
-from training.sound_judge.examples import UNSEEN, Surroundings, piper_said, recorded, synthetic
+from training.sound_judge.examples import UNSEEN, Surroundings, piper_said, read_rows, recorded, synthetic
 
 SETTINGS = Settings()
 # Examples made of each sound, so that real voices outweigh made ones.
 REPEATS = {"made": 5, "espeak": 4, "piper": 10, "ovos-community": 40, "sdap": 50}
 REPEATS_OF_A_CLIP, REPEATS_OF_A_CUTTING = 24, 8
-
-
-def read_rows(corpus, wanted):
-    with (corpus / "manifest.csv").open(encoding="utf-8", newline="") as manifest:
-        rows = [row for row in csv.DictReader(manifest) if row["kind"] != "echo" and wanted(row)]
-    return [(row, read_audio(corpus / row["path"])) for row in rows]
 
 
 def train(corpus, encoder, rng):

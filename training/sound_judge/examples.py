@@ -1,5 +1,6 @@
 """Turns clips into what the sound judge meets: the start of a sound, in a room, over a reply's residue."""
 
+import csv
 import subprocess
 import tempfile
 import tomllib
@@ -32,7 +33,13 @@ class Source:
     origin: str
 
 
-def _trim(audio):
+def read_rows(corpus, wanted):
+    with (corpus / "manifest.csv").open(encoding="utf-8", newline="") as manifest:
+        rows = [row for row in csv.DictReader(manifest) if row["kind"] != "echo" and wanted(row)]
+    return [(row, read_audio(corpus / row["path"])) for row in rows]
+
+
+def trim(audio):
     loud = np.flatnonzero(np.abs(audio) > np.abs(audio).max() / 40)
     return audio[loud[0] : loud[-1]].astype(np.float32)
 
@@ -54,7 +61,7 @@ def recorded(rows, rng, laughs=False):
             part = audio[round(float(row["onset_s"]) * RATE) : round(float(row["offset_s"]) * RATE)]
             yield Source(part, kind, text, origin)
             if laughs and kind != "noise" and rng.random() < 0.5:
-                yield Source(_trim(noises.chuckle(rng, part)), "noise", "chuckle", "made")
+                yield Source(trim(noises.chuckle(rng, part)), "noise", "chuckle", "made")
 
 
 def piper_said(settings, phrases_by_kind):
@@ -64,7 +71,7 @@ def piper_said(settings, phrases_by_kind):
             for phrase in phrases:
                 for rate in (0.85, 1.25) if kind != "request" else (1.1,):
                     speech = voice.speak(phrase, rate)
-                    yield Source(_trim(resample(speech.audio, speech.rate, RATE)), kind, phrase, "piper")
+                    yield Source(trim(resample(speech.audio, speech.rate, RATE)), kind, phrase, "piper")
 
 
 def synthetic(settings, rng):
@@ -74,11 +81,11 @@ def synthetic(settings, rng):
             for phrase in phrases:
                 name, path = str(rng.choice(ESPEAK_VOICES)), Path(folder) / "said.wav"
                 subprocess.run(["espeak-ng", "-v", name, "-s", "160", "-w", path, phrase], check=True)
-                yield Source(_trim(read_audio(path)), kind, phrase, "espeak")
+                yield Source(trim(read_audio(path)), kind, phrase, "espeak")
     for number in range(700):
         maker = noises.hum if number % 7 == 0 else noises.MAKERS[rng.integers(len(noises.MAKERS))]
         kind = "backchannel" if maker is noises.hum else "noise"
-        yield Source(_trim(maker(rng)), kind, maker.__name__, "made")
+        yield Source(trim(maker(rng)), kind, maker.__name__, "made")
 
 
 class Surroundings:

@@ -18,6 +18,7 @@ class Recognise:
     expects_request: bool = False  # it was called for or invited, and answers no question
     follows: str = ""  # the request that it began just after, and may continue
     language: str = ""
+    rivalled: bool = False  # somebody else keeps talking, as loud as the user
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,19 @@ class Sound:
 
 
 @dataclass(frozen=True)
+class OverTalk:
+    """What a second person has just said over running talk. The share that is left is for nobody."""
+
+    speech: float = 0.0
+    stop: float = 0.0
+    hold: float = 0.0
+
+    @property
+    def somebody(self) -> float:
+        return self.speech + self.stop + self.hold
+
+
+@dataclass(frozen=True)
 class Transcript:
     utterance: int
     through: float  # where its audio ended
@@ -54,6 +67,7 @@ class Transcript:
     same_voice: float | None = None  # it is the voice that woke it
     earlier_voice: float | None = None  # it is a voice that was talking before the wake word
     amended: str | None = None  # the last request with these words added, if they continue it
+    over_talk: OverTalk | None = None  # only beside a rival
 
 
 @dataclass(frozen=True)

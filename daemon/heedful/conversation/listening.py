@@ -5,7 +5,8 @@ from dataclasses import replace
 from heedful.conversation import voices
 from heedful.conversation.actions import Recognise
 from heedful.conversation.draft import Draft
-from heedful.conversation.events import Frame, Transcript
+from heedful.conversation.events import Frame, OverTalk, Sound, Transcript
+from heedful.conversation.judging import talker
 from heedful.conversation.judging.talker import is_distant as is_distant
 from heedful.conversation.state import State, Utterance
 
@@ -20,6 +21,7 @@ LEAD_IN_GAP_S = 0.7
 LEAD_IN_MAX_S = 2.0
 AMENDS_WITHIN_S = 3.5
 WAKE_TAIL_S = 0.25
+DUCKS_AT = 0.5  # of the evidence that a second voice needs to be given the floor
 
 FIRST_PARTIAL_S = 0.24
 PARTIAL_EVERY_S = 0.155
@@ -75,7 +77,9 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
             min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db
         )
         the_room = state.loudness.room_talks and is_distant(state, state.utterance)
-        the_room |= state.has_rival  # or it would be ducked throughout
+        the_room |= state.has_rival and not talker.has_joined(
+            state, DUCKS_AT
+        )  # or it would be ducked throughout
         if state.utterance.judged and not the_room and state.t >= state.calm_until:
             draft.duck()
 
@@ -126,21 +130,27 @@ def take_transcript(draft: Draft, transcript: Transcript) -> None:
     utterance = state.utterance
     if utterance and utterance.id == transcript.utterance and transcript.through == utterance.sent_through:
         utterance.transcript = transcript
-        voice = {}
+        talker.weigh_second_voice(state, transcript)
+        voice: dict[str, object] = {}
         if transcript.same_voice is not None:
             state.voice = replace(state.voice, compared=True)
             voice = {"same_voice": round(transcript.same_voice, 3)}
         if transcript.earlier_voice is not None:
             voice["earlier_voice"] = round(transcript.earlier_voice, 3)
-        sound = transcript.sound and {name: round(share, 3) for name, share in vars(transcript.sound).items()}
+        if transcript.over_talk:
+            voice["over_talk"] = _rounded(transcript.over_talk)
         draft.note(
             "partial",
             utterance=utterance.id,
             text=transcript.text,
             final=transcript.final,
-            sound=sound,
+            sound=transcript.sound and _rounded(transcript.sound),
             **voice,
         )
+
+
+def _rounded(shares: Sound | OverTalk) -> dict[str, float]:
+    return {name: round(share, 3) for name, share in vars(shares).items()}
 
 
 def give_floor(utterance: Utterance) -> None:
@@ -200,4 +210,4 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         if utterance.before_name is not None and name_is_last(utterance):
             start, woke_at = utterance.before_name - PRE_ROLL_S, None
         job = Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows)
-        draft.do(replace(job, language=state.policy.language))
+        draft.do(replace(job, language=state.policy.language, rivalled=state.has_rival and not whole))

@@ -70,6 +70,8 @@ class Voice:
     direction: float | None = None
     called_over_talk: bool = False
     rival_until: float = -math.inf  # somebody else has been talking, as loud
+    joined: float = 0.0  # the evidence that a second voice is speaking over theirs
+    joined_at: float = -math.inf
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,12 @@ _LATEST_FRAMES = 22  # about half a second
 
 class SoundJudge:
     def __init__(self, encoder: Encoder, weights: Path = WEIGHTS) -> None:
-        self._encoder = encoder
+        self.encoder = encoder
         with np.load(weights) as stored:
             self._weights = {name: stored[name].astype(np.float32) for name in stored}
 
     def __call__(self, audio: Samples) -> Sound:
-        frames = self._encoder.encode(audio if len(audio) <= _LONGEST else audio[-_LONGEST:])
+        frames = self.encoder.encode(audio if len(audio) <= _LONGEST else audio[-_LONGEST:])
         traits = np.maximum(frames @ self._weights["frame"] + self._weights["frame_bias"], 0)
         whole = self._kinds(traits)
         if len(audio) < _TWO_PARTS:

@@ -7,11 +7,12 @@ from functools import partial
 
 from heedful.audio.samples import RATE, Samples
 from heedful.conversation.actions import Recognise
-from heedful.conversation.events import Sound, Transcript
+from heedful.conversation.events import OverTalk, Sound, Transcript
 from heedful.conversation.exchange import Fit, Strain
 from heedful.conversation.lexicon import Lexicon, tokens
 from heedful.hearing.recognisers import Recogniser, for_requests
 from heedful.hearing.second_hearing import Hearing, best_hearing
+from heedful.hearing.talk_spotter import BEFORE, WINDOW
 from heedful.hearing.tape import Tape
 from heedful.hearing.voices import Voices
 from heedful.hearing.vosk import Vosk
@@ -55,8 +56,10 @@ class Transcriber:
         lexicon: Lexicon,
         strain: Callable[[str], Strain],
         voices: Voices | None = None,
+        spot_over_talk: Callable[[Samples], OverTalk] | None = None,
     ) -> None:
         self._voices = voices
+        self._spot_over_talk = spot_over_talk
         self._tape = tape
         self._recogniser = recogniser
         self._hearer = for_requests(recogniser)
@@ -69,6 +72,10 @@ class Transcriber:
 
     def handle(self, job: Recognise) -> Transcript:
         transcript = self._whole(job) if job.whole else self._to_judge(job)
+        if job.rivalled and self._spot_over_talk:
+            # Not from the utterance's start, which in running talk may fall inside a word.
+            latest = self._tape.read(job.through - (BEFORE + WINDOW) / RATE, job.through)
+            transcript = replace(transcript, over_talk=self._spot_over_talk(latest))
         if self._voices is None or (job.whole and not job.final):
             return transcript
         same, earlier = self._voices.likeness(self._tape.read(job.start + _BEFORE_THE_VOICE_S, job.through))

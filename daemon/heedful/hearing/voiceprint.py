@@ -58,7 +58,7 @@ class VoiceEncoder:
     def __init__(self, folder: Path) -> None:
         self._session = open_session(folder / "voice_encoder.onnx")
         self._window = np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
-        self._bands = _mel_bands()
+        self._bands = mel_bands()
 
     def __call__(self, audio: Samples) -> Voiceprint | None:
         """None if there is too little sound."""
@@ -107,7 +107,7 @@ def load_voiceprinter(settings: Settings) -> Voiceprinter | None:
     return Voiceprinter(VoiceEncoder(locate(RESEMBLYZER, settings.models)))
 
 
-def _mel_bands() -> Vector:
+def mel_bands() -> Vector:
     """Slaney's scale, linear up to 1 kHz, with bands of equal area: what the network was trained on."""
     mels = np.linspace(0, 15 + 27 * math.log(RATE / 2000, 6.4), _BANDS + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * 6.4 ** ((mels - 15) / 27))

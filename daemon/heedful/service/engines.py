@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from heedful.audio.samples import Samples
 from heedful.config.settings import Settings, naming_language
 from heedful.config.word_lists import load_lexicon
-from heedful.conversation.events import Sound
+from heedful.conversation.events import OverTalk, Sound
 from heedful.conversation.policy import PRESETS, Policy
 from heedful.hearing.recognisers import Recogniser, for_requests, load_recogniser, load_sound_judge
 from heedful.hearing.remote import load_remote
+from heedful.hearing.talk_spotter import TalkSpotter
 from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.voiceprint import Voiceprinter, load_voiceprinter
 from heedful.hearing.wake_check import load_wake_check
@@ -34,6 +35,7 @@ class Engines:
     voiceprinter: Voiceprinter | None = None
     # By language, for all but the main one. What listens for a voice or a wake word is shared.
     others: Mapping[str, "Engines"] = field(default_factory=dict)
+    spot_over_talk: Callable[[Samples], OverTalk] | None = None
 
     def of(self, language: str) -> "Engines":
         return self.others.get(language, self)
@@ -92,6 +94,7 @@ def _load_one(settings: Settings, main: Engines | None, steady: bool) -> Engines
         judge_sound,
         check_wake=check_wake,
         voiceprinter=main.voiceprinter if main else load_voiceprinter(settings),
+        spot_over_talk=TalkSpotter(judge_sound.encoder) if judge_sound else None,
     )
     return_free_memory()
     return engines

@@ -38,6 +38,7 @@ class Tongue:
             policy.lexicon,
             self._strain,
             voices=voices,
+            spot_over_talk=engines.spot_over_talk,
         )
 
     def _strain(self, text: str) -> Strain:

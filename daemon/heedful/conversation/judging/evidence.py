@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from heedful.conversation.events import Sound
+from heedful.conversation.events import OverTalk, Sound
 
 Verdict = Literal["undecided", "ignore", "stop", "hold", "adjust", "take"]
 
@@ -22,6 +22,12 @@ class Evidence:
     trails: bool = False  # it began just after other speech
     room_talks: bool = False  # so any sound picks up other people's words
     is_command: bool = False  # a skill takes the words as they stand
+    over_talk: OverTalk | None = None
+
+    @property
+    def is_one_voice(self) -> bool:
+        """It is part of a rival's running talk, and nobody has joined in."""
+        return self.over_talk is not None and self.trails and self.over_talk.somebody < 0.5
 
     @property
     def waiting(self) -> Verdict:

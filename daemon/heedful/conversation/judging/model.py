@@ -20,6 +20,8 @@ WRONG_HOLD = 3.0  # it does not heal, and "right" often sounds like "wait"
 _LEAST_SHARE = 0.001
 _SUREST_WORDING = 5.0
 WORD_S = 0.25
+REMARK_S = 1.3  # few last longer
+_UNLIKE_A_REMARK = 1.0  # the wording's score, while the rest of the words is a guess
 
 
 def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Temper) -> set[Verdict]:
@@ -37,7 +39,16 @@ def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Tempe
     likeliest = max(odds, key=lambda verdict: odds[verdict])
     odds["take"] += math.log(LAST_CHANCE) * evidence.ended
     odds["hold"] -= math.log(WRONG_HOLD)
+    if reading.others and _may_be_remark(evidence, traits["worded like a request"], temper):
+        odds["take"] = -math.inf
     return {verdict for verdict in (likeliest, "take") if odds[verdict] >= math.log(cost)}
+
+
+def _may_be_remark(evidence: Evidence, like_request: float, temper: Temper) -> bool:
+    """A short remark sounds just like a request, and lasts as long, so only its wording can tell."""
+    asks = evidence.ended and (evidence.is_command or evidence.text.endswith("?"))
+    needed = _UNLIKE_A_REMARK * (not evidence.ended) + min(0.0, math.log(temper.cost))
+    return evidence.duration_s <= REMARK_S and not asks and like_request < needed
 
 
 def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """What a sound means if it is the user's: by rule where that is certain, and otherwise by the odds."""
 
 from difflib import SequenceMatcher
+from typing import Literal
 
 from heedful.conversation.events import Sound
 from heedful.conversation.judging import model
@@ -13,6 +14,7 @@ _ECHO_SHARE = 0.75
 _ECHO_LETTERS = 8
 _LIKELY, _MOSTLY, _SURE = 0.6, 0.85, 0.96  # shares of the sound
 _ONE_WORD_S = 0.7
+_OVER_TALK_ODDS = {"stop": 12.0, "hold": 20.0}
 
 
 def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
@@ -48,9 +50,17 @@ def certain(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | 
     return None
 
 
-def spotted(evidence: Evidence, lexicon: Lexicon) -> Ruling | None:
+def spotted(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling | None:
     """Over a rival's talk a command has no pause around it, and other people's words before and after."""
     own = lexicon.phrasebook.spot(evidence.played)
+    if (heard := evidence.over_talk) and "resume" not in lexicon.read(evidence.text).kinds:
+        sounded: Literal["stop", "hold"] = "stop" if heard.stop > heard.hold else "hold"
+        share = max(heard.stop, heard.hold)
+        played = any(lexicon.read(entry).leads == sounded for entry in own)
+        if share >= (1 - share) * _OVER_TALK_ODDS[sounded] * temper.cost and not played:
+            return Ruling(sounded, f"sounds like a {sounded} word amid other talk", sure=True)
+    if evidence.is_one_voice:
+        return None  # the rival said it, or the recogniser made it up
     for entry in lexicon.phrasebook.spot(evidence.text):
         if entry not in own and (kind := lexicon.read(entry).leads):
             return Ruling("stop" if kind == "stop" else "hold", f"a {kind} word amid other talk", sure=True)

@@ -1,7 +1,9 @@
 """Whether a sound is the user's: by its loudness, its voice, where it comes from and what it asks."""
 
 import math
+from dataclasses import replace
 
+from heedful.conversation.events import Transcript
 from heedful.conversation.judging.evidence import Ruling
 from heedful.conversation.state import State, Utterance
 from heedful.conversation.tokens import tokens, word_count
@@ -25,6 +27,13 @@ _EARLIER_WEIGHT = 0.25
 _PLAIN_WORDS = 4
 _SURE_VOICE = 0.999
 _ENOUGH_DIRECTION_S = 0.3
+_NOBODY_JOINED = -2.0
+
+# A second voice over a rival's: the logarithms of the looks' odds, summed over time.
+JOINED = 1.8
+_SUREST_LOOK = 3.0  # so that one word is not enough
+_VOICE_WEIGHT = 0.75
+_LOOK_S, _LOOKS_LAPSE_S = 0.4, 1.0
 
 
 def is_distant(state: State, utterance: Utterance) -> bool:
@@ -52,10 +61,27 @@ def too_quiet(state: State, utterance: Utterance, ruling: Ruling) -> bool:
     return is_distant(state, utterance) or (not quiet_room and utterance.close_s < CLOSE_WORD_S)
 
 
+def weigh_second_voice(state: State, transcript: Transcript) -> None:
+    """One look at a mixture says little. The sum runs across utterances, which end anywhere."""
+    if transcript.over_talk is None:
+        return
+    like_user = _logit(transcript.same_voice or 0.5) - _logit(transcript.earlier_voice or 0.5)
+    look = _bounded(_logit(transcript.over_talk.somebody)) + _VOICE_WEIGHT * _bounded(like_user)
+    since = transcript.through - state.voice.joined_at
+    joined = state.voice.joined * (since < _LOOKS_LAPSE_S) + look * min(since, _LOOK_S)
+    state.voice = replace(state.voice, joined=min(max(joined, 0.0), 2 * JOINED), joined_at=transcript.through)
+
+
+def has_joined(state: State, share: float = 1.0) -> bool:
+    return state.voice.joined >= share * JOINED and state.t - state.voice.joined_at < _LOOKS_LAPSE_S
+
+
 def user_odds(state: State, utterance: Utterance) -> float:
     """As a logarithm, leaving loudness aside. Infinite when anybody counts as the user."""
     if not state.voice.known or utterance.called or utterance.over_ring or utterance.ended_ring:
         return math.inf
+    if utterance.judged and has_joined(state):
+        return _SURELY_THE_USER
     transcript, likeness = utterance.transcript, _likeness(utterance)
     if transcript is None or likeness is None:
         return _WITH_A_RIVAL if state.has_rival and state.voice.compared else math.inf
@@ -67,6 +93,8 @@ def user_odds(state: State, utterance: Utterance) -> float:
     # Running talk is judged so often that a few of its words will fit a command by chance.
     plain = transcript.fit == "complete" and word_count(tokens(transcript.text)) >= _PLAIN_WORDS
     like_earlier = max(0.0, _logit(transcript.earlier_voice or 0.5))
+    if transcript.over_talk and utterance.judged and utterance.trails:
+        odds += _NOBODY_JOINED
     return odds + _PLAIN_REQUEST * plain - _EARLIER_WEIGHT * like_earlier
 
 
@@ -96,6 +124,10 @@ def _likeness(utterance: Utterance) -> float | None:
     # A call over a television has the television in it, so being like the earlier talk counts against.
     earlier = 0.0 if transcript.earlier_voice is None else _logit(transcript.earlier_voice)
     return _logit(transcript.same_voice) - _EARLIER_WEIGHT * earlier
+
+
+def _bounded(odds: float) -> float:
+    return min(max(odds, -_SUREST_LOOK), _SUREST_LOOK)
 
 
 def _logit(share: float) -> float:

@@ -86,6 +86,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         trails=utterance.trails,
         room_talks=state.loudness.room_talks,
         is_command=transcript.fit == "complete",
+        over_talk=transcript.over_talk,
     )
 
 
@@ -111,7 +112,7 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     ruling = judge(evidence, state.policy.lexicon, state.policy.temper)
     if ruling.accounted and not (evidence.sound and evidence.sound.request > 0.5):
         utterance.explained_s = utterance.close_s
-    if state.has_rival and (command := spotted(evidence, state.policy.lexicon)):
+    if state.has_rival and (command := spotted(evidence, state.policy.lexicon, state.policy.temper)):
         return command
     if ruling.verdict not in ("undecided", "ignore") and talker.too_quiet(state, utterance, ruling):
         return Ruling(evidence.waiting, "too little of it is as loud as the user")
@@ -126,6 +127,7 @@ def _is_from_user(state: State, utterance: Utterance, evidence: Evidence) -> boo
         evidence.duration_s >= talker.STRETCH_S
         and not evidence.ended
         and talker.sounds_like_another(utterance)
+        and not talker.has_joined(state)
     ):
         return False
     return talker.may_be_user(state, utterance, evidence.duration_s, evidence.ended)
@@ -135,6 +137,8 @@ def _is_for_anyone(state: State, evidence: Evidence, ruling: Ruling) -> bool:
     """Anybody may say a stop or hold word. Running talk has those too, so there it must stand alone."""
     if not state.has_rival:
         return ruling.verdict in ("stop", "hold")
+    if evidence.is_one_voice:
+        return False
     sounds_so = evidence.sound is not None and evidence.sound.stop + evidence.sound.hold > 0.5
     return ruling.sure and (evidence.ended or (sounds_so and ruling.verdict == "stop"))
 
