@@ -137,6 +137,11 @@ def test_what_no_heard_clause_answers_goes_to_the_responder(cooking, words):
     assert not cooking.requests[0].steers
 
 
+def test_what_was_heard_before_going_back_can_still_be_asked_about(cooking):
+    cooking.say("start again", then=0.8)
+    assert after(cooking, "how much milk").startswith("Add 300 ml of milk")
+
+
 def test_a_reply_that_has_ended_can_be_asked_about_and_heard_again(cooking):
     cooking.wait(4)
     assert after(cooking, "sorry how much milk") == "Add 300 ml of milk."

@@ -1,7 +1,14 @@
+from unittest.mock import Mock
+
 import pytest
 
+from heedful.config.settings import Settings
+from heedful.config.word_lists import load_lexicon
+from heedful.conversation.actions import Recognise
 from heedful.conversation.exchange import Strain
 from heedful.hearing.second_hearing import best_hearing
+from heedful.hearing.tape import Tape
+from heedful.hearing.transcriber import Transcriber
 
 REQUESTS = {
     "list my timers": Strain(0.0),
@@ -48,3 +55,12 @@ def test_an_awkward_request_gives_way_less_readily_while_the_user_waits():
 )
 def test_a_rival_adds_no_destruction_and_drops_no_negation_or_ending(first, rival):
     assert hear(first, rival) == first
+
+
+@pytest.mark.parametrize(("over_ring", "heard"), [(True, "I'm up."), (False, "I mop.")])
+def test_over_a_ring_a_close_rival_that_dismisses_it_is_preferred(over_ring, heard):
+    recogniser = Mock(streaming=False)
+    recogniser.transcribe.return_value = "I mop."
+    recogniser.other_hearings.return_value = [("I mop.", 0.0), ("I'm up.", 0.5)]
+    hearer = Transcriber(Tape(), recogniser, None, None, Mock(), load_lexicon(Settings()), Mock())
+    assert hearer.handle(Recognise(1, 0, 1, final=True, whole=False, over_ring=over_ring)).text == heard

@@ -19,6 +19,7 @@ class Recognise:
     follows: str = ""  # the request that it began just after, and may continue
     language: str = ""
     rivalled: bool = False  # somebody else keeps talking, as loud as the user
+    over_ring: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Follows the microphone frame by frame: where utterances begin, how loud they are, when to recognise."""
 
 from dataclasses import replace
+from typing import Any
 
 from heedful.conversation import voices
 from heedful.conversation.actions import Recognise
@@ -131,7 +132,7 @@ def take_transcript(draft: Draft, transcript: Transcript) -> None:
     if utterance and utterance.id == transcript.utterance and transcript.through == utterance.sent_through:
         utterance.transcript = transcript
         talker.weigh_second_voice(state, transcript)
-        voice: dict[str, object] = {}
+        voice: dict[str, Any] = {}
         if transcript.same_voice is not None:
             state.voice = replace(state.voice, compared=True)
             voice = {"same_voice": round(transcript.same_voice, 3)}
@@ -210,4 +211,5 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         if utterance.before_name is not None and name_is_last(utterance):
             start, woke_at = utterance.before_name - PRE_ROLL_S, None
         job = Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows)
-        draft.do(replace(job, language=state.policy.language, rivalled=state.has_rival and not whole))
+        job = replace(job, rivalled=state.has_rival and not whole, over_ring=utterance.over_ring)
+        draft.do(replace(job, language=state.policy.language))

@@ -29,7 +29,8 @@ def of_reply(reply: Reply, heard: str) -> Place:
         if letters(rest) > letters(text[start:]):
             text, writing = joined(text[:start], rest), not reply.written
     at = past_letters(text, start, letters(heard) - lead_in)
-    return replace(resumed, text=text, heard=at, writing=writing, question=reply.question)
+    reached = max(resumed.reached, resumed.heard)
+    return replace(resumed, text=text, heard=at, reached=reached, writing=writing, question=reply.question)
 
 
 def bookmark(place: Place, at: int | None = None) -> Bookmark:

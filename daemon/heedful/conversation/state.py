@@ -45,6 +45,7 @@ class Place:
     returns: int = 0  # with a lead-in, so far
     is_page: bool = False
     language: str = ""
+    reached: int = 0  # the furthest that an earlier telling was heard
 
 
 @dataclass(frozen=True)

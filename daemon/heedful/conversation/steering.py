@@ -87,7 +87,7 @@ def _recall(query: Query, place: Place, book: Phrasebook) -> Steer | None:
     text, goes_on = place.text, clause_start(place.text, place.heard)
     for starts in (clause_starts(text), sentence_starts(text)):
         for start, end in reversed(list(pairwise([*starts, len(text)]))):
-            if start < place.heard and query.is_answered_by(text[start:end]):
+            if start < max(place.heard, place.reached) and query.is_answered_by(text[start:end]):
                 if end >= goes_on and goes_on < len(text):
                     return Steer(place, start)  # it runs on into the rest by itself
                 answer = as_sentence(text[start:end])

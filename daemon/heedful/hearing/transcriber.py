@@ -150,13 +150,14 @@ class Transcriber:
         text = self._recogniser.transcribe((self, job.utterance, hurried), audio, job.final or hurry)
         if job.final and len(audio) <= _SHORT_TURN_S * RATE and self._lexicon.read(text).others:
             rivals = partial(self._recogniser.other_hearings, audio)
-            return best_hearing(text, rivals, self._strain_as_listed, hurry=False)
+            return best_hearing(text, rivals, partial(self._strain_as_listed, job), hurry=False)
         return text
 
-    def _strain_as_listed(self, text: str) -> Strain:
+    def _strain_as_listed(self, job: Recognise, text: str) -> Strain:
         """A short sound over a reply is most often one of the listed phrases."""
         reading = self._lexicon.read(text)
         listed = not reading.others and not reading.only("filler")
+        listed |= job.over_ring and self._lexicon.phrasebook.dismisses(text)
         return Strain(0.0 if listed else _UNLISTED_STRAIN, destroys=reading.leads is not None)
 
     def _to_answer(self, job: Recognise) -> tuple[str, Samples, int]:

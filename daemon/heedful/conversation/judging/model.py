@@ -48,7 +48,7 @@ def _may_be_remark(evidence: Evidence, like_request: float, temper: Temper) -> b
     """A short remark sounds just like a request, and lasts as long, so only its wording can tell."""
     asks = evidence.ended and (evidence.is_command or evidence.text.endswith("?"))
     needed = _UNLIKE_A_REMARK * (not evidence.ended) + min(0.0, math.log(temper.cost))
-    return evidence.duration_s <= REMARK_S and not asks and like_request < needed
+    return evidence.duration_s <= REMARK_S and not (asks or evidence.ringing) and like_request < needed
 
 
 def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float]) -> dict[str, float]:
