@@ -241,6 +241,7 @@ def rings(talk, count):
         ("every other monday at 7 pm", "26-03-16 19:00, 26-03-30 19:00, 26-04-13 19:00"),
         ("at 9 am every day starting april 3rd", "26-04-03 09:00, 26-04-04 09:00, 26-04-05 09:00"),
         ("on the first monday of every month at 9", "26-04-06 09:00, 26-05-04 09:00, 26-06-01 09:00"),
+        ("on the last friday of each month at 9", "26-03-27 09:00, 26-04-24 09:00, 26-05-29 09:00"),
         ("on the last day of each month at noon", "26-03-31 12:00, 26-04-30 12:00, 26-05-31 12:00"),
         ("every 3 months on the 1st at 9", "26-04-01 09:00, 26-07-01 09:00, 26-10-01 09:00"),
         ("every year on february 29th at 9", "28-02-29 09:00, 32-02-29 09:00, 36-02-29 09:00"),

@@ -55,7 +55,8 @@ def read_day(words: Words, at: int) -> Readings:
     start = after(words, at, "next", "coming", "upcoming", "following", "last", "past", "previous") or at
     lead = words[at] if start > at else ""
     past = lead in ("last", "past", "previous") or None
-    if (weekday := WEEKDAY_NUMBERS.get(word_at(words, start))) is not None:
+    places = list(_places_in_month(words, at))  # "the last Friday of each month" is no past Friday
+    if (weekday := WEEKDAY_NUMBERS.get(word_at(words, start))) is not None and not places:
         coming = lead in ("coming", "upcoming") or None
         later = lead in ("next", "following") or None
         when = When(weekday=weekday, past=past, not_today=coming, next_week=later)
@@ -70,7 +71,7 @@ def read_day(words: Words, at: int) -> Readings:
             yield end, when, 0.0
     for end, when in read_holiday(words, start):
         yield end, replace(when, past=past), 0.0
-    for end, when, cost in (*_dates(words, start), *_places_in_month(words, at)):
+    for end, when, cost in (*_dates(words, start), *places):
         yield end, replace(when, past=past if when.month and not when.nth and when.day != -1 else None), cost
 
 
