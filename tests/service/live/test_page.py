@@ -25,6 +25,9 @@ NEWS = (
     "The parcel will come at seven this evening. The driver will ring the bell twice, and if nobody is in, "
     "he will leave it with the neighbours at number twelve, who have a key to the porch."
 )
+PASTE = """const clipboardData = new DataTransfer();
+clipboardData.setData("text", arguments[1]);
+arguments[0].dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));"""
 
 
 class Page:
@@ -60,7 +63,9 @@ class Page:
 
     def look(self, name):
         """It must fit the screen, and every control must have a name for a screen reader."""
-        assert self.browser.execute_script("return document.documentElement.scrollWidth") <= 360
+        for text_size in ("200%", ""):
+            self.browser.execute_script("document.documentElement.style.fontSize = arguments[0]", text_size)
+            assert self.browser.execute_script("return document.documentElement.scrollWidth") <= 360
         tree = self.browser.execute_cdp_cmd("Accessibility.getFullAXTree", {})["nodes"]
         roles = ("button", "textbox", "checkbox", "switch", "slider", "combobox", "link")
         controls = [node for node in tree if node.get("role", {}).get("value") in roles]
@@ -119,14 +124,18 @@ def test_pairing_by_the_button_and_a_spoken_code(visit):
 
 def test_lists_follow_speech_and_taps(page):
     page.tab("lists")
-    page.card.say(user_saying("Hey Jarvis, add milk and eggs to my shopping list."))
-    page.shows("#items", "eggs")
-    for text in ("sourdough bread", HOSTILE, "tomatoes"):
+    page.card.say(user_saying("Hey Jarvis, add bananas to my shopping list."))
+    wait_for(
+        lambda: page.browser.find_elements(By.CSS_SELECTOR, "#items input"), "the item, however it was heard"
+    )
+    page.tap("#items input")
+    page.shows("#items", "Nothing on this list")
+    for text in ("milk", "eggs", "sourdough bread", HOSTILE, "tomatoes"):
         page.type("#add-item input", f"{text}\n")
         page.shows("#items", text)
     assert page.browser.title == "Kitchen"
     page.tap("#items li:nth-child(4) input")
-    page.shows("#toast", "Ticked off")
+    page.shows("#toast", f"Ticked off {HOSTILE}")
     page.tap("#toast button")
     page.shows("#items", HOSTILE)
     page.type("#items li:nth-child(4) input", " ")
@@ -139,6 +148,9 @@ def test_lists_follow_speech_and_taps(page):
     assert shared == "Shopping\n- milk\n- eggs\n- sourdough bread\n- tomatoes"
     page.look("share")
     page.tap("#share-dialog [data-close]")
+    page.browser.execute_script(PASTE, page.find("#add-item input"), "Cake\r\n- 2 lemons\r\n\r\n• flour\r\n")
+    page.shows("#toast", "Added 2 items")
+    page.shows("#items", "tomatoes\n2 lemons\nflour")
 
 
 def test_timers_sound_and_questions(page):
@@ -205,10 +217,13 @@ def test_typing_cuts_nothing_and_an_interruption_shows(page):
     wait_for(lambda: daemon.notes("reply_finished", mark))
     page.look("talk")
     daemon.call("stop")
-    phone = Client(page.port, page.browser.get_cookie("heedful")["value"])
-    with phone.send("GET", page.find("#turns li:has(.unheard) a").get_property("pathname")) as why:
-        assert why.headers["Content-Security-Policy"].startswith("sandbox")
-        assert b"parcel" in why.read()
+    here, why = page.browser.current_url, page.find("#turns li:has(.unheard) a")
+    page.browser.get(why.get_property("href"))
+    page.shows("li[aria-current]", "parcel")
+    assert page.browser.execute_script("return origin") == "null"  # so it has no use of the pairing
+    if folder := os.environ.get("HEEDFUL_SCREENSHOTS"):
+        page.browser.save_screenshot(str(Path(folder, "why.png")))
+    page.browser.get(here)
 
 
 def test_settings_are_checked_and_outlast_a_restart(page):
@@ -247,6 +262,7 @@ def test_settings_are_checked_and_outlast_a_restart(page):
     daemon.stop()
     page.shows("#offline", "Can’t reach the speaker")
     page.look("offline")
+    assert "Traceback" not in daemon.log()
     daemon.start()
     assert daemon.wait_until("idle")["barge_in"] == "patient"
     page.shows("#phase", "hey jarvis")

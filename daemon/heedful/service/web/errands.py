@@ -41,7 +41,7 @@ class Errands:
     async def _explain(self, request: web.Request) -> web.Response:
         with self._alone(), tempfile.TemporaryDirectory() as folder:
             page = Path(folder, "explain.html")
-            await self._run("explain", "--last=10", f"--html={page}")
+            await self._run("explain", "--last=20", f"--html={page}")
             headers = {"Content-Security-Policy": _SANDBOX}
             return web.Response(body=page.read_bytes(), content_type="text/html", headers=headers)
 

@@ -70,9 +70,11 @@ class WebServer:
         self._doorway.close(self._runner.cleanup())
 
     async def _serve(self, client: socket.socket) -> None:
-        assert self._runner.server
+        if not (server := self._runner.server):  # a page came straight back during a reload
+            client.close()
+            return
         with suppress(OSError):  # a failed handshake, which closes the socket
-            await self._doorway.loop.connect_accepted_socket(self._runner.server, client, ssl=self._tls)
+            await self._doorway.loop.connect_accepted_socket(server, client, ssl=self._tls)
 
 
 async def _start(app: web.Application) -> web.AppRunner:

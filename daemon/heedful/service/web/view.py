@@ -71,7 +71,12 @@ class View:
                     *(self._alarm(entry, False) for entry in Alarms(store, clock).switched_off()),
                 ],
                 "pending": [
-                    {"id": str(stored.id), "question": question_of(stored), "channel": stored.channel}
+                    {
+                        "id": str(stored.id),
+                        "question": question_of(stored),
+                        "channel": stored.channel,
+                        "language": self._settings.spoken_or_main(stored.language),
+                    }
                     for stored in store.journal.questions()
                 ],
                 "history": [entry_as_json(entry) for entry in store.history.recent(TURNS_SHOWN)],

@@ -56,7 +56,7 @@ function trackRow({ state: playing, title, artist, album }) {
   return h(
     "div",
     { class: "stack" },
-    h("p", {}, h("strong", {}, title || "A stream"), h("small", {}, [artist, album].filter(Boolean).join(" · "))),
+    h("p", {}, h("strong", {}, capital(title || "a stream")), h("small", {}, [artist, album].filter(Boolean).join(" · "))),
     h(
       "div",
       { class: "row" },

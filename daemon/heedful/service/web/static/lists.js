@@ -1,6 +1,9 @@
 import { $, acting, capital, fill, h, onEntry, toast } from "./dom.js";
 import { api, state, watch } from "./speaker.js";
 
+const BULLET = /^(?:[-*•–☐]\s*(?:\[ ?\]\s*)?|\d+[.)]\s+)/;
+const PACE_MS = 50; // the speaker takes 20 requests a second
+
 let chosen = "shopping";
 
 const items = () => state.lists.find((list) => list.name === chosen)?.items ?? [];
@@ -36,6 +39,26 @@ function itemRow({ id, text }) {
 
 watch(["lists", "speaker"], show);
 onEntry($("add-item"), (text) => api("POST", "items", { list: chosen, text }));
+
+// A pasted list is so many items. A first line with no bullet, above lines that have one, is its title.
+$("add-item").onpaste = async (event) => {
+  const lines = event.clipboardData.getData("text").split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean);
+  if (lines.length < 2) return;
+  event.preventDefault();
+  if (!BULLET.test(lines[0]) && lines.slice(1).every((line) => BULLET.test(line))) lines.shift();
+  const [list, texts] = [chosen, lines.map((line) => line.replace(BULLET, "")).filter(Boolean)];
+  let added = 0;
+  try {
+    for (const text of texts) {
+      await api("POST", "items", { list, text });
+      added += 1;
+      await new Promise((done) => setTimeout(done, PACE_MS));
+    }
+    toast(`Added ${added} ${added === 1 ? "item" : "items"}.`);
+  } catch (failure) {
+    toast(`Added ${added} of ${texts.length}. ${failure.message}`);
+  }
+};
 
 $("list-dialog").querySelector("form").onsubmit = acting(async (form) => {
   choose((await api("POST", "items", Object.fromEntries(new FormData(form)))).list);

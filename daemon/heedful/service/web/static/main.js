@@ -66,13 +66,13 @@ watch(["now"], ({ now }) => {
   if ($("ringing-text").textContent !== now.ringing) $("ringing-text").textContent = now.ringing;
 });
 
-watch(["pending", "speaker"], ({ pending }) =>
-  fill($("pending"), pending, ({ id, question }) => {
+watch(["pending"], ({ pending }) =>
+  fill($("pending"), pending, ({ id, question, language }) => {
     const decide = (confirm) => acting(async () => toast((await command("decide", { id, confirm })).reply));
     return h(
       "section",
       { class: "card urgent", "aria-label": "A question is waiting" },
-      h("p", { lang: state.speaker.language }, question),
+      h("p", { lang: language }, question),
       h(
         "div",
         { class: "row" },

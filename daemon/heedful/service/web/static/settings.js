@@ -59,7 +59,7 @@ form.oninput = ({ target }) => {
 form.onsubmit = acting(async () => {
   if (!edited().length) return toast("Nothing has changed.");
   const sent = [...edited(), ...(quiet.some((end) => edited().includes(end)) ? quiet : [])];
-  await api("PATCH", "settings", Object.fromEntries(sent.map((control) => [control.name, control.value || null])));
+  await api("PATCH", "settings", Object.fromEntries(sent.map((control) => [control.name, control.value.trim() || null])));
   remember();
   toast("Applied. The speaker will be back in a moment.");
 });

@@ -21,7 +21,8 @@ function reply({ text, talked_over, unheard, interrupted, announcement }) {
     talked_over && [h("span", { class: "over", "aria-hidden": "true" }, "talked over"), " "],
     unheard && [h("span", { class: "unheard", "aria-hidden": "true" }, "never played"), " "],
   ];
-  const why = h("a", { href: "api/explain", target: "_blank" }, "Why it stopped");
+  const cut = encodeURIComponent([...(unheard || talked_over || text)].slice(0, 40).join(""));
+  const why = h("a", { href: `api/explain#${cut}`, target: "_blank" }, "Why it stopped");
   return h(
     "li",
     { class: "bubble assistant" },
