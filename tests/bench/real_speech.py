@@ -11,6 +11,7 @@ from pathlib import Path
 
 from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE
+from heedful.bench.barge_in.transcripts import plain_words, word_errors
 from heedful.bench.replay import Replayer
 from heedful.bench.scene import Scene, Sound, at_level, set_stage
 from heedful.config.hearing import HearingSettings
@@ -24,15 +25,6 @@ from heedful.service.engines import load_engines
 from heedful.service.scheduler import STEADY
 
 
-def edits(first, second):
-    row = range(len(second) + 1)
-    for at, one in enumerate(first, 1):
-        above, row = row, [at]
-        for column, other in enumerate(second):
-            row.append(min(above[column] + (one != other), above[column + 1] + 1, row[-1] + 1))
-    return row[-1]
-
-
 def recognisers(language):
     models = Settings().models
     for name in ("whisper-base", "whisper-small"):
@@ -43,20 +35,25 @@ def recognisers(language):
 
 
 def sentences(language, clips):
-    def syllables(text):
+    def errors(pairs, spelt):
+        counts = [word_errors(*map(spelt, pair), language) for pair in pairs]
+        return "{} of {}".format(*map(sum, zip(*counts, strict=True)))
+
+    def folded(text):
         return "".join(load(language).spelling.words_of(text))
 
     for name, hearing in recognisers(language):
         hearer = for_requests(load_recogniser(Settings(language, hearing=hearing)))
         sounds = [at_level(read_audio(clip["path"]), -26) for clip in clips]
         began = time.process_time()
-        heard = [syllables(hearer.transcribe(None, audio, True)) for audio in sounds]
+        pairs = [
+            (clip["text"], hearer.transcribe(None, audio, True))
+            for clip, audio in zip(clips, sounds, strict=True)
+        ]
         cpu_s = (time.process_time() - began) / len(clips)
-        pairs = [(syllables(clip["text"]), text) for clip, text in zip(clips, heard, strict=True)]
-        size = sum(len(said) for said, _ in pairs)
-        line = f"{language} {name}: {sum(edits(*pair) for pair in pairs)} of {size} characters wrong"
+        line = f"{language} {name}: {errors(pairs, folded)} characters wrong"
         if language == "zh":
-            line += f", {sum(edits(*(sound(text).split() for text in pair)) for pair in pairs)} by sound"
+            line += f", {errors(pairs, lambda text: sound(plain_words(folded(text), language)))} by sound"
         mean_s = sum(map(len, sounds)) / RATE / len(clips)
         print(f"{line}; {len(clips)} sentences of {mean_s:.1f} s, {cpu_s:.2f} s of CPU each", flush=True)
 
@@ -71,7 +68,9 @@ def interruptions(clips):
             stage = set_stage(replace(scene, sound=(Sound(2.0, file=clip["path"]),)), None)
             stopped[clip["text"]] = "stopped" in {note.type for note in replayer.run(stage, STEADY).notes}
         odd = " ".join(text for text, stops in stopped.items() if stops != (kind == "command"))
-        print(f"zh {kind}: {sum(stopped.values())} of {len(stopped)} stop the reply; wrong: {odd}", flush=True)
+        print(
+            f"zh {kind}: {sum(stopped.values())} of {len(stopped)} stop the reply; wrong: {odd}", flush=True
+        )
 
 
 def main(corpus):

@@ -1,4 +1,4 @@
-"""`python -m training.judge record|fit`: makes `words/en.judge.json`. Fitting needs scikit-learn."""
+"""`python -m training.judge record|fit`: makes `word_lists/en.judge.json`. Fitting needs scikit-learn."""
 
 import argparse
 import tomllib

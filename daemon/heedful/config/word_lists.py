@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
-from heedful import conversation
 from heedful.config.settings import Settings
 from heedful.config.tables import Invalid, read_toml
 from heedful.conversation.lexicon import Kind, Lexicon, Weights, tokens
@@ -15,7 +14,7 @@ from heedful.conversation.phrasebook import Asides, Phrasebook, Recall, Steering
 from heedful.conversation.tokens import Script, is_syllable
 from heedful.errors import ConfigError
 
-SHIPPED = Path(conversation.__file__).parent / "words"
+SHIPPED = Path(__file__).parents[1] / "languages/word_lists"
 MAX_ENTRY_TOKENS = 12
 
 

@@ -15,6 +15,7 @@ _PACKS = Path(__file__).parent
 @dataclass(frozen=True)
 class SpeechFacts:
     letters: str = ""  # as a range for a character class; a scene's line that has one is in this language
+    tag: str = ""  # where Home Assistant needs more than the code, as it has three kinds of Chinese
     unspaced: bool = False  # no space follows a sentence
     test_sentences: tuple[str, ...] = ()  # to time the voice and measure its echo
     test_requests: tuple[str, ...] = ()  # to compare recognisers

@@ -19,13 +19,13 @@ from heedful.config.secrets import read_secret
 from heedful.config.settings import Settings
 from heedful.errors import ConfigError
 from heedful.languages import say
+from heedful.languages.speech import speech_facts
 from heedful.network import Link, Untrusted, describe
 from heedful.unicode import read_json
 
 _CONNECT_S = 2.0
 _MAX_MESSAGE_BYTES = 4_000_000
 _BUILT_IN_AGENT = "conversation.home_assistant"
-_LANGUAGES = {"zh": "zh-CN"}  # it has three kinds of Chinese, and this is Mandarin in simplified characters
 _DEVICE_ID_SINCE = (2026, 3)  # before, the dry run takes a device but `conversation/process` refuses it
 # It gives an exception's text as its speech, even one from wording the answer after it has acted.
 _CRASH = re.compile(r"^\w+Error\b|\{[%{]")
@@ -107,7 +107,7 @@ class Session:
     def __init__(self, settings: Settings, link: Link) -> None:
         self._settings = settings.home_assistant
         self._link = link
-        self._context = {"language": _LANGUAGES.get(settings.language, settings.language)}
+        self._context = {"language": speech_facts(settings.language).tag or settings.language}
         self._last_id = 0
         self._messages: deque[bytes] = deque()
         self._fragments = b""
