@@ -116,6 +116,16 @@ def test_a_command_under_the_televisions_words_is_known_by_its_sound(rivalled, h
     assert stops(rivalled) == reasons
 
 
+def test_one_look_that_sounds_like_stop_is_not_enough(rivalled):
+    rivalled.over_talk = e.OverTalk(stop=0.99)
+    looks = len(done(rivalled, a.Recognise))
+    while len(done(rivalled, a.Recognise)) == looks:
+        rivalled.say("and", seconds=0.016, voice=ANOTHER)
+    rivalled.over_talk = e.OverTalk()
+    rivalled.say(NEWS, voice=ANOTHER)
+    assert stops(rivalled) == []
+
+
 @pytest.mark.parametrize(("somebody", "reasons"), [(0.05, []), (0.9, ["hold"])])
 def test_a_written_command_amid_talk_counts_only_from_a_second_voice(rivalled, somebody, reasons):
     rivalled.over_talk = e.OverTalk(speech=somebody)

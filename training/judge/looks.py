@@ -50,7 +50,10 @@ def read(file):
     """Each trial's kind and words, and its looks as seconds from the onset and evidence."""
     for trial in json.loads(file.read_text()):
         looks = [
-            (look.pop("at"), Evidence(**look | {"sound": Sound(**look["sound"]), "answers": ()}))
+            (
+                look.pop("at"),
+                Evidence(**look | {"sound": Sound(**look["sound"]), "answers": (), "over_talk": ()}),
+            )
             for look in trial["looks"]
         ]
         yield trial["kind"], trial["text"], looks

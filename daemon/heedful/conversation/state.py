@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from heedful.conversation.events import Opinion, Transcript
+from heedful.conversation.events import Opinion, OverTalk, Transcript
 from heedful.conversation.exchange import Announcement, Preferences, Question
 from heedful.conversation.heard import Word
 from heedful.conversation.judging.evidence import Verdict
@@ -73,6 +73,7 @@ class Voice:
     rival_until: float = -math.inf  # somebody else has been talking, as loud
     joined: float = 0.0  # the evidence that a second voice is speaking over theirs
     joined_at: float = -math.inf
+    looks: tuple[OverTalk, ...] = ()  # the last two in a row
 
 
 @dataclass(frozen=True)

@@ -22,12 +22,12 @@ class Evidence:
     trails: bool = False  # it began just after other speech
     room_talks: bool = False  # so any sound picks up other people's words
     is_command: bool = False  # a skill takes the words as they stand
-    over_talk: OverTalk | None = None
+    over_talk: tuple[OverTalk, ...] = ()  # beside a rival: of this look, after any just before it
 
     @property
     def is_one_voice(self) -> bool:
         """It is part of a rival's running talk, and nobody has joined in."""
-        return self.over_talk is not None and self.trails and self.over_talk.somebody < 0.5
+        return bool(self.over_talk) and self.trails and self.over_talk[-1].somebody < 0.5
 
     @property
     def waiting(self) -> Verdict:

@@ -14,7 +14,7 @@ _ECHO_SHARE = 0.75
 _ECHO_LETTERS = 8
 _LIKELY, _MOSTLY, _SURE = 0.6, 0.85, 0.96  # shares of the sound
 _ONE_WORD_S = 0.7
-_OVER_TALK_ODDS = {"stop": 12.0, "hold": 20.0}
+_OVER_TALK_ODDS = 4.0
 
 
 def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
@@ -53,11 +53,13 @@ def certain(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | 
 def spotted(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling | None:
     """Over a rival's talk a command has no pause around it, and other people's words before and after."""
     own = lexicon.phrasebook.spot(evidence.played)
-    if (heard := evidence.over_talk) and "resume" not in lexicon.read(evidence.text).kinds:
-        sounded: Literal["stop", "hold"] = "stop" if heard.stop > heard.hold else "hold"
-        share = max(heard.stop, heard.hold)
+    # A word stays in view for several looks, whereas a chance likeness is gone by the next.
+    if len(evidence.over_talk) > 1 and "resume" not in lexicon.read(evidence.text).kinds:
+        stop, hold = (min(getattr(look, kind) for look in evidence.over_talk) for kind in ("stop", "hold"))
+        sounded: Literal["stop", "hold"] = "stop" if stop > hold else "hold"
+        share = max(stop, hold)
         played = any(lexicon.read(entry).leads == sounded for entry in own)
-        if share >= (1 - share) * _OVER_TALK_ODDS[sounded] * temper.cost and not played:
+        if share >= (1 - share) * _OVER_TALK_ODDS * temper.cost and not played:
             return Ruling(sounded, f"sounds like a {sounded} word amid other talk", sure=True)
     if evidence.is_one_voice:
         return None  # the rival said it, or the recogniser made it up

@@ -68,8 +68,10 @@ def weigh_second_voice(state: State, transcript: Transcript) -> None:
     like_user = _logit(transcript.same_voice or 0.5) - _logit(transcript.earlier_voice or 0.5)
     look = _bounded(_logit(transcript.over_talk.somebody)) + _VOICE_WEIGHT * _bounded(like_user)
     since = transcript.through - state.voice.joined_at
-    joined = state.voice.joined * (since < _LOOKS_LAPSE_S) + look * min(since, _LOOK_S)
-    state.voice = replace(state.voice, joined=min(max(joined, 0.0), 2 * JOINED), joined_at=transcript.through)
+    in_a_row = since < _LOOKS_LAPSE_S
+    joined = min(max(state.voice.joined * in_a_row + look * min(since, _LOOK_S), 0.0), 2 * JOINED)
+    looks = (*state.voice.looks[-1:] * in_a_row, transcript.over_talk)
+    state.voice = replace(state.voice, joined=joined, joined_at=transcript.through, looks=looks)
 
 
 def has_joined(state: State, share: float = 1.0) -> bool:

@@ -86,7 +86,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         trails=utterance.trails,
         room_talks=state.loudness.room_talks,
         is_command=transcript.fit == "complete",
-        over_talk=transcript.over_talk,
+        over_talk=state.voice.looks if transcript.over_talk else (),
     )
 
 
