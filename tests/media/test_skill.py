@@ -38,10 +38,16 @@ def test_what_is_asked_for_is_played(talk):
         "Play the news.": "Here's the latest from World News.",
         "Play rain sounds for 30 minutes.": "Playing rain. It will fade out in 30 minutes.",
         "White noise.": "Playing white noise.",
+        "Play Coldplay's Trouble.": "Playing Trouble by Coldplay.",
+        "Play Yellow from Parachutes.": "Playing Yellow by Coldplay.",
+        "Beatles.": "Playing songs by The Beatles.",
+        "Play Kashmir on repeat.": "Playing Kashmir by Led Zeppelin. Repeating this one.",
+        "Play something to help me sleep.": "Playing pink noise.",
         "Play Metallica.": "I couldn't find metallica.",
         "Play my road trip list.": "Playing the playlist Road Trip.",
         "I want to listen to the Bob and Tom show.": "I couldn't find bob and tom show.",
         "Play radio three.": "I have no station called three.",
+        "Do you have any rock?": "Play Rock?",
     }
     assert {said: talk.say(said) for said in expected} == expected
 
@@ -74,6 +80,18 @@ def test_the_controls(talk):
     ]:
         assert (said, talk.say(said)) == (said, reply)
         assert getattr(talk.jukebox.status(), field) == pytest.approx(value, abs=0.01), said
+
+
+def test_it_says_what_there_is_to_play(talk):
+    expected = {
+        "Do I have any music by Coldplay?": "I found 2 songs for Coldplay.",
+        "Have you got any songs by Metallica?": "I couldn't find metallica.",
+        "How many songs do I have?": "You have 7 songs.",
+        "Which stations do you have?": "You have Jazz FM and Radio 4.",
+        "List my playlists.": "You have Road Trip.",
+    }
+    assert {said: talk.say(said) for said in expected} == expected
+    assert talk.jukebox.status().state == "idle"
 
 
 def test_a_song_is_named_with_its_year(talk):

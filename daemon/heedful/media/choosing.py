@@ -131,6 +131,7 @@ class Chooser:
         found = list(self._all_like(words, catalogue))
         scored = ((like - _OTHER_SORT_COST * (its != sort), choice) for like, its, choice in found)
         choice = max(scored, key=lambda each: each[0], default=(0.0, None))[1]
+        choice = choice or _artist_then_title(words_of(name_in(said))[:_MAX_WORDS], catalogue)
         if choice is None and _has("news", words):
             choice = self.news()
         if choice is None and sort == "station" and self._settings.radio_browser:
@@ -174,6 +175,13 @@ class Chooser:
                         last, first, fields
                     ):
                         yield match.likeness - cost, "music", _of_songs(match)
+
+
+def _artist_then_title(words: Sequence[str], catalogue: Catalogue) -> Choice | None:
+    """With no word between them: "Pink Floyd's Time"."""
+    cuts = ((" ".join(words[at:]), " ".join(words[:at])) for at in range(1, min(len(words), _MAX_AROUND + 1)))
+    matches = filter(None, (catalogue.find_by(title, artist, ("album", "title")) for title, artist in cuts))
+    return next(map(_of_songs, matches), None)
 
 
 def _fields_meant(around: Sequence[str]) -> Sequence[Field]:

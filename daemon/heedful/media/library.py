@@ -51,6 +51,10 @@ class Catalogue:
         }
         self._surnames = Names((song.artist for song in songs), last_word)
 
+    @property
+    def playlists(self) -> list[str]:
+        return list(self._lists)
+
     def find(self, said: str, fields: Sequence[Field] = FIELDS) -> Match | None:
         found = [(*self._names[field].find(said), field) for field in fields]
         if "artist" in fields and (surname := self._surnames.find(said))[0] == 1:
@@ -65,7 +69,7 @@ class Catalogue:
         return Match(likeness, field, names[0], tracks)
 
     def find_by(self, said: str, artist: str, fields: Sequence[Field]) -> Match | None:
-        theirs = self.find(artist, ["artist"])
+        theirs = self.find(artist, ["artist", "album"])
         return Catalogue(theirs.tracks, {}).find(said, fields) if theirs else None
 
 

@@ -45,7 +45,7 @@ _INTENTS = {
     "radio.play": "media_radio",
     "podcast.play": "media_podcast media_next_episode media_previous_episode media_restart_episode",
     "media.control": "media_next_track media_previous_track media_pause media_resume media_restart media_seek"
-    " media_shuffle media_repeat media_playing",
+    " media_shuffle media_repeat media_playing media_owned",
     "volume.set": "sound_set_volume sound_loudest sound_quietest sound_half_volume",
     "volume.up": "sound_louder",
     "volume.down": "sound_quieter",

@@ -7,12 +7,14 @@ from heedful.languages.values import Duration
 from heedful.languages.when import When
 from heedful.media.choosing import Choice, Sort, name_ending, name_in, noise_in, sort_meant, with_words_around
 from heedful.media.jukebox import MAX_SLEEP_S, Playing
-from heedful.replies.phrasing import joined
+from heedful.replies.phrasing import joined, listing
 from heedful.replies.skill import Answer, Context, Plan, Skill, Step
 from heedful.replies.skills import alarms
 from heedful.replies.skills.media_actions import add_actions, music_volume_step, spoken_name
 
 _WIND_S = 30
+_NAMES_READ = 8
+_BARE_NAME_WORDS = 5
 
 skill = Skill.from_language("media")
 add_actions(skill)
@@ -101,7 +103,7 @@ def back_one(context: Context) -> Answer:
 
 @skill.intent()
 def restart(context: Context) -> Answer:
-    if _kind(context) == "song" and (context.says("names_album") or context.says("names_playlist")):
+    if _kind(context) == "song" and context.says("the_first"):
         return _control(context, "start_over")
     return _control(context, "seek", by_s=-MAX_SLEEP_S)
 
@@ -133,6 +135,32 @@ def playing(context: Context) -> Answer:
     return say(
         "media.this_is" if now.state == "playing" else "media.paused_is", name=_described(context, now)
     )
+
+
+@skill.intent(manner="question")
+def owned(context: Context, what: str = "") -> Answer:
+    if not (context.addressed and (jukebox := context.jukebox)):
+        return _not_found(context, what, "music") if context.addressed else None
+    catalogue, sort = jukebox.library.catalogue, sort_meant(context.text)
+    if name_in(what):
+        if not (choice := jukebox.choose(with_words_around(what, context.text))):
+            return _not_found(context, what, "music")
+        if choice.tracks[0].kind != "song":
+            return say("media.owned", names=choice.name)
+        return say("media.owned_match", name=spoken_name(choice), count=len(choice.tracks))
+    if sort != "music":
+        names = list(jukebox.settings.stations if sort == "station" else jukebox.settings.podcasts)
+    elif context.says("names_playlist"):
+        if not (names := catalogue.playlists):
+            return say("media.no_playlist")
+    elif context.says("names_album"):
+        names = sorted({song.album for song in catalogue.songs} - {""})
+    else:
+        return say("media.owned_songs", count=len(catalogue.songs))
+    if not names:
+        return _not_found(context, "", sort)
+    reply = "media.owned_more" if len(names) > _NAMES_READ else "media.owned"
+    return say(reply, names=listing(names[:_NAMES_READ]))
 
 
 @skill.intent(needs=["duration"])
@@ -199,8 +227,9 @@ def wake_with(context: Context, what: str = "", when: When | None = None) -> Ans
 def play(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
     """Play an artist, album, song, genre or playlist; or rain, waves, or white, pink or brown noise."""
     if context.jukebox and not what:
-        what = name_ending(context.text, context.jukebox.library.catalogue)
-    return _play(context, what or noise_in(context.text), sort_meant(what), duration)
+        what = name_ending(context.text, context.jukebox.library.catalogue) or _bare_name(context)
+    sort = sort_meant(with_words_around(what, context.text))
+    return _play(context, what or noise_in(context.text), sort, duration)
 
 
 @skill.intent()
@@ -210,6 +239,13 @@ def queue(context: Context, what: str) -> Answer:
     if context.jukebox and len(name_ending(context.text, context.jukebox.library.catalogue)) > len(what):
         return None  # "Thank U, Next"
     return _play(context, what, sort_meant(what), queued=True)
+
+
+def _bare_name(context: Context) -> str:
+    """A name that no verb leads to: "Beatles", "do you have any jazz"."""
+    words, jukebox = name_in(context.text).split()[-_BARE_NAME_WORDS:], context.jukebox
+    endings = (" ".join(words[at:]) for at in range(len(words)))
+    return next((each for each in endings if jukebox and name_in(each) and jukebox.choose(each)), "")
 
 
 def _state(context: Context) -> str:
@@ -244,6 +280,9 @@ def _play(context: Context, what: str, sort: Sort, duration: Duration | None = N
     ):
         how = {}
     step = _play_step(choice, {"said": said, "sort": sort, "shuffled": context.says("shuffled"), **how})
+    if context.says("looped") and choice.tracks[0].kind == "song" and not how:
+        what = "all" if len(choice.tracks) > 1 else "one"
+        return Plan((step, Step("media.repeat", say("media.do_repeat"), "music", {"what": what})))
     return Plan((step, _sleep_step(duration.seconds))) if duration else step
 
 
