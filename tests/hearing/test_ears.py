@@ -1,5 +1,6 @@
 """The models rest in a hush, and still hear all that they would have heard."""
 
+import itertools
 from unittest import mock
 
 import numpy as np
@@ -56,3 +57,16 @@ def test_steady_noise_rests_the_models_and_a_faint_call_in_it_wakes(call, kind, 
     assert not activity.hear.called
     assert not wake_word.hear.called
     assert wakes(CALLED_AT, len(air)) == 1
+
+
+@pytest.mark.parametrize(("nth_hearing", "wakes"), [(2, 0), (20, 1)])
+def test_a_word_that_ends_just_after_the_gap_of_a_hush_began_before_it(call, nth_hearing, wakes):
+    air = noise("hiss", 12 * RATE)
+    air[CALLED_AT : CALLED_AT + len(call)] += at_level(call, NOISE_DB + 20)
+    engine = mock.Mock(**{"hear.return_value": False})
+    ears, woken = Ears(FrontEnd(Settings().echo), VoiceActivity(Settings().models), engine, Tape()), 0
+    for at in range(BLOCK, len(air), BLOCK):
+        if at == CALLED_AT:
+            engine.hear.side_effect = (number == nth_hearing for number in itertools.count(1))
+        woken += ears.hear(Captured(at / RATE, air[at - BLOCK : at], silence(BLOCK)), "software").woke
+    assert woken == wakes

@@ -18,6 +18,7 @@ _STIRRING_DB = 6.0
 _HUSH_AFTER_S = 0.8
 _WAKE_RUN_UP_S = 0.8  # of the hush before a sound, which the wake engine hears too
 _CATCH_UP_BLOCKS = 4  # in one go, so that no duck waits for all of that
+_SHORTEST_WAKE_S = 0.5
 _VOICE = 0.5
 _WAKE_AFTER_VOICE_S = 0.8
 _PAUSE_S = 0.3
@@ -66,6 +67,7 @@ class Ears:
         self._stir = Stir()
         self._stirred_at = 0.0
         self._unheard: deque[Samples] = deque(maxlen=round(_WAKE_RUN_UP_S / BLOCK_S))
+        self._unbroken_s = math.inf  # heard by the wake engine since it last missed a block
         self._voice_at = -math.inf
         self._opened_at: float | None = None
         self.forget()
@@ -75,6 +77,8 @@ class Ears:
         cleaned = self._front_end.process(captured, reference)
         self._tape.write(cleaned.linear, captured.end)
         self._played.write(captured.reference, captured.end)
+        if len(self._unheard) == self._unheard.maxlen:
+            self._unbroken_s = 0.0
         self._unheard.append(cleaned.linear)
         level, near = level_db(cleaned.gated), cleaned.near_voice
         stirs = self._stir.measure(cleaned.linear) > _STIRRING_DB
@@ -100,12 +104,14 @@ class Ears:
         )
 
     def _hears_wake_word(self) -> bool:
+        """A hush may cut into the echo of a wake word, which the engine then ends with the next sound."""
         blocks = [self._unheard.popleft() for _ in range(min(len(self._unheard), _CATCH_UP_BLOCKS))]
-        return self._wake_word.hear(np.concatenate(blocks))
+        self._unbroken_s += len(blocks) * BLOCK_S
+        return self._wake_word.hear(np.concatenate(blocks)) and self._unbroken_s > _SHORTEST_WAKE_S
 
     def _played_wake_word(self, now: float) -> bool:
         """A radio programme may say it, and some of that gets past a canceller that is still learning."""
-        played = self._played.read(now - _OWN_WAKE_S, now)
+        played = self._played.read(now - len(self._unheard) * BLOCK_S - _OWN_WAKE_S, now)
         pause = silence(RATE // 4)
         return bool(played.any()) and self._wake_word.hear(np.concatenate([pause, played, pause]))
 
