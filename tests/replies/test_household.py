@@ -246,7 +246,7 @@ def test_the_llm_is_told_the_language_of_each_request(tmp_path):
         house.speak("en", "why is the sky blue")
         house.responder.close()
     korean, english = (request["messages"][0]["content"] for request in server.requests)
-    assert re.search('"ko"|Korean', korean) and re.search('"en"|English', english)
+    assert "한국어" in korean and "한국어" not in english
 
 
 @pytest.mark.parametrize(
