@@ -1,4 +1,4 @@
-"""A language's wordings for steering a reply, leaving it and asking about it. They are data: its word lists."""
+"""A language's wordings for steering a reply, leaving it and asking about it, from its word lists."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
