@@ -85,7 +85,7 @@ def test_the_controls(talk):
 def test_it_says_what_there_is_to_play(talk):
     expected = {
         "Do I have any music by Coldplay?": "I found 2 songs for Coldplay.",
-        "Have you got any songs by Metallica?": "I couldn't find metallica.",
+        "Have I got any songs by Metallica?": "I couldn't find metallica.",
         "How many songs do I have?": "You have 7 songs.",
         "Which stations do you have?": "You have Jazz FM and Radio 4.",
         "List my playlists.": "You have Road Trip.",

@@ -23,6 +23,8 @@ add_actions(skill)
 @skill.intent()
 def radio(context: Context, what: str = "", duration: Duration | None = None) -> Answer:
     """Play a radio station."""
+    if _kind(context) == "station" and _state(context) == "playing" and not (what or duration):
+        return playing(context)
     return _play(context, what, "station", duration)
 
 
