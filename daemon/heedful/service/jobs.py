@@ -58,7 +58,7 @@ def recognise(transcriber: Transcriber, job: Recognise, responder: Responder | N
         transcript = transcriber.handle(job)
         if responder and transcript.text and job.follows:
             transcript = replace(transcript, amended=responder.amended(job.follows, transcript.text))
-        fit_matters = transcript.same_voice is not None or (job.final and transcript.sound is None)
+        fit_matters = transcript.same_voice is not None or job.final
         if responder and transcript.text and not job.whole and fit_matters:
             transcript = replace(transcript, fit=responder.fit(transcript.text))
         yield transcript

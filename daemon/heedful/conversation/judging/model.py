@@ -20,8 +20,9 @@ WRONG_HOLD = 3.0  # it does not heal, and "right" often sounds like "wait"
 _LEAST_SHARE = 0.001
 _SUREST_WORDING = 5.0
 WORD_S = 0.25
-REMARK_S = 1.3  # few last longer
-_UNLIKE_A_REMARK = 1.0  # the wording's score, while the rest of the words is a guess
+REMARK_S, _LONGEST_REMARK_S = 1.3, 2.0
+# Scores of a wording: while the rest of the words is a guess, and once it has outlasted most remarks.
+_UNLIKE_A_REMARK, _PLAINLY_A_REMARK = 1.0, -2.0
 
 
 def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Temper) -> set[Verdict]:
@@ -47,8 +48,13 @@ def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Tempe
 def _may_be_remark(evidence: Evidence, like_request: float, temper: Temper) -> bool:
     """A short remark sounds just like a request, and lasts as long, so only its wording can tell."""
     asks = evidence.ended and (evidence.is_command or evidence.text.endswith("?"))
-    needed = _UNLIKE_A_REMARK * (not evidence.ended) + min(0.0, math.log(temper.cost))
-    return evidence.duration_s <= REMARK_S and not (asks or evidence.ringing) and like_request < needed
+    needed = -math.log(LAST_CHANCE) if evidence.ended else _UNLIKE_A_REMARK
+    if evidence.duration_s > REMARK_S:
+        needed = _PLAINLY_A_REMARK
+    needed += min(0.0, math.log(temper.cost))
+    return (
+        evidence.duration_s <= _LONGEST_REMARK_S and not (asks or evidence.ringing) and like_request < needed
+    )
 
 
 def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float]) -> dict[str, float]:
