@@ -69,3 +69,8 @@ def test_quiet_hours_and_the_snooze_by_voice_stand_until_the_setting_is_edited(t
     talk.restart()
     assert talk.say("when are quiet hours") == "Quiet hours are from 10 PM to 6 AM."
     assert talk.say("how long is a snooze") == "A snooze lasts 5 minutes."
+
+
+@pytest.mark.parametrize("heard", ["And milk to my shopping list.", "at milk to my shopping list"])
+def test_a_misheard_add_still_adds(talk, heard):
+    assert talk.say(heard) == "I added milk to your shopping list."
