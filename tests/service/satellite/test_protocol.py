@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 from aioesphomeapi import APIClient, InvalidEncryptionKeyAPIError, RequiresEncryptionAPIError
 from aioesphomeapi import VoiceAssistantTimerEventType as Timer
+from aioesphomeapi.core import MESSAGE_TYPE_TO_PROTO
 
 from heedful.config.places import state_directory
 from heedful.config.reach import SatelliteSettings
@@ -18,6 +19,7 @@ from heedful.service.live import Live
 from heedful.service.satellite.attachment import attach_satellite
 from heedful.service.satellite.identity import KEY_FILE, encryption_key
 from heedful.service.satellite.interview import repeats
+from heedful.service.satellite.messages import BY_ID
 from heedful.service.satellite.taps import Taps
 from heedful.system_clock import SystemClock
 from tests.fakes.servers import free_port
@@ -52,6 +54,12 @@ def device():
     device = Device()
     with closing(device.live), closing(device.attach()):
         yield device
+
+
+def test_the_messages_have_the_ids_that_the_library_gives_them():
+    assert {number: BY_ID[number].__name__ for number in MESSAGE_TYPE_TO_PROTO} == {
+        number: kind.__name__ for number, kind in MESSAGE_TYPE_TO_PROTO.items()
+    }
 
 
 def test_only_the_right_key_gets_in(device):

@@ -4,15 +4,15 @@ import asyncio
 import struct
 from typing import Any
 
-from aioesphomeapi.core import MESSAGE_TYPE_TO_PROTO
 from cryptography.exceptions import InvalidTag
 from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from noise.connection import NoiseConnection
 from noise.exceptions import NoiseHandshakeError, NoiseInvalidMessage, NoiseValueError
 
 from heedful.service.satellite.identity import Identity
+from heedful.service.satellite.messages import BY_ID
 
-_IDS = {kind: number for number, kind in MESSAGE_TYPE_TO_PROTO.items()}
+_IDS = {kind: number for number, kind in BY_ID.items()}
 _NOISE_FAULTS = (InvalidTag, NoiseHandshakeError, NoiseInvalidMessage, NoiseValueError, ValueError)
 _MAX_UNSENT_BYTES = 2_000_000
 
@@ -43,7 +43,7 @@ class Wire:
         """A message, or None for a kind that is unknown here."""
         try:
             plain = self._noise.decrypt(await self._read_frame())
-            kind = MESSAGE_TYPE_TO_PROTO.get(int.from_bytes(plain[:2]))
+            kind = BY_ID.get(int.from_bytes(plain[:2]))
             return kind.FromString(plain[4:]) if kind else None
         except (*_NOISE_FAULTS, DecodeError):
             raise ConnectionError("a damaged message") from None
