@@ -6,7 +6,9 @@ import re
 
 import pytest
 
+from tests.fakes.servers import free_port
 from tests.machines.container import CACHE, INSTALL, Container
+from tests.rig.phone import Client
 from tests.rig.service import user_saying
 from tests.rig.virtual_card import VirtualCard
 from tests.rig.waiting import wait_for
@@ -168,6 +170,32 @@ def test_it_listens_after_a_reboot(machine):
     machine.reboot()
     wait_until_listening(machine)
     machine.run("heedful status")
+
+
+def test_the_page_and_the_satellite_work_in_the_sandbox(machine):
+    page, satellite = free_port(), free_port()
+    with (machine.root / "etc/heedful/heedful.toml").open("a") as config:
+        config.write(f'[web]\nlisten = "127.0.0.1:{page}"\n[satellite]\nlisten = "127.0.0.1:{satellite}"\n')
+    machine.run("sudo systemctl reload heedful")
+    wait_for(lambda: "satellite listens" in machine.run("journalctl -u heedful", "root"), "the ports")
+    phone = Client(page).pair(link=json.loads(machine.run("heedful pair --json"))["link"].partition("=")[2])
+    assert "marmalade" in phone.ask("what is on my shopping list")
+    for path in ("/", "/main.js", "/api/explain", "/api/backup"):
+        assert phone.status("GET", path) == 200, path
+    assert [each for each in phone.call("GET", "doctor") if each["verdict"] == "fault"] == []
+    assert json.loads(machine.run("heedful pair --home-assistant --json"))["key"]
+    phone.call("PATCH", "settings", {"wake.word": "alexa"})
+    wait_for(lambda: "alexa" in machine.unit("StatusText"), "the new wake word")
+    assert "Traceback" not in machine.run("journalctl -b -u heedful", "root")
+
+
+@pytest.mark.parametrize(
+    ("language", "request_"), [("zh", "六乘以七等于多少"), ("ko", "6 곱하기 7은 얼마야")]
+)
+def test_the_package_holds_each_language(machine, language, request_):
+    machine.run(f"echo 'language = \"{language}\"' >other.toml")
+    alone = "HEEDFUL_STATE_DIR=$(mktemp -d) /opt/heedful/current/venv/bin/heedful --config other.toml"
+    assert "42" in machine.run(f"{alone} ask '{request_}'")
 
 
 def test_removal_keeps_the_data_unless_purged(machine):
