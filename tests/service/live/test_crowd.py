@@ -2,7 +2,7 @@
 
 sudo HEEDFUL_REAL_TIME=1 scripts/test tests/service/live/test_crowd.py -m long -s
 
-That takes under four minutes, and gives the sound's threads the priority that they have in the installed service.
+That takes under four minutes, and gives the sound's threads the priority that the installed service has.
 """
 
 import asyncio
