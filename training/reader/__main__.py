@@ -15,9 +15,9 @@ import torch
 from heedful.languages import words_of
 from heedful.languages.word_pieces import piece_ids
 from training.reader.examples import OWN_WORDINGS, is_held_out, is_ours, read, varied
-from training.reader.network import Network, export, kept_pieces
+from training.reader.network import Network, batched, export, fit, kept_pieces
 
-EPOCHS, BATCH, RATE = 4, 32, 1.5e-4
+EPOCHS, RATE = 4, 1.5e-4
 SHARE_OF_OTHERS = 0.55  # of the out-of-scope rows in each epoch: they outnumber the rest four to one
 MODEL = Path(__file__).parents[2] / "daemon/heedful/languages/en/reader.onnx"
 
@@ -32,12 +32,7 @@ def batches(rows, ids, labels, rng):
         for _ in range(repeats):
             pieces = piece_ids(varied(text, label, rng), ids)
             by_length[len(pieces)].append((pieces, labels.index(label)))
-    found = []
-    for same in by_length.values():
-        rng.shuffle(same)
-        found += [same[at : at + BATCH] for at in range(0, len(same), BATCH)]
-    rng.shuffle(found)
-    return [tuple(map(torch.tensor, zip(*batch, strict=True))) for batch in found]
+    return batched(by_length, rng)
 
 
 def main():
@@ -55,29 +50,7 @@ def main():
     ids = {piece: number for number, piece in enumerate(pieces)}
     network = Network(pieces, labels).train()
     work = [batch for _ in range(EPOCHS) for batch in batches(rows, ids, labels, rng)]
-    groups = [
-        {"params": [weights for weights in network.bert.parameters() if weights.requires_grad]},
-        {"params": network.head.parameters()},
-    ]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser,
-        [RATE, 10 * RATE],
-        len(work),
-        pct_start=0.08,
-        anneal_strategy="linear",
-        cycle_momentum=False,
-    )
-    for number, (inputs, wanted) in enumerate(work):
-        loss = torch.nn.functional.cross_entropy(
-            network(inputs), wanted, label_smoothing=0.02, reduction="sum"
-        )
-        optimiser.zero_grad()
-        (loss / BATCH).backward()
-        optimiser.step()
-        schedule.step()
-        if number % 100 == 0:
-            print(f"{number} of {len(work)}: {loss.item() / len(wanted):.2f}", flush=True)
+    fit(network, work, RATE)
     export(network, {"labels": labels, "pieces": list(pieces)}, arguments.out)
 
 

@@ -1,4 +1,4 @@
-"""A three-layer MiniLM with a classifier on the mean of its outputs."""
+"""A few layers of MiniLM with a classifier on the mean of its outputs."""
 
 import json
 import tempfile
@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 from heedful.languages.word_pieces import END, MAX_PIECES, START, UNKNOWN, piece_ids
 
 PRETRAINED = "sentence-transformers/paraphrase-MiniLM-L3-v2"
+BATCH = 32
 COMMON_PIECES = 9000  # the vocabulary is in order of frequency
 
 
@@ -29,10 +30,14 @@ def kept_pieces(sentences):
 
 
 class Network(torch.nn.Module):
-    def __init__(self, pieces, labels):
+    def __init__(self, pieces, labels, pretrained=PRETRAINED, **changes):
         super().__init__()
         self.bert = AutoModel.from_pretrained(
-            PRETRAINED, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0.0
+            pretrained,
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            attention_probs_dropout_prob=0.0,
+            **changes,
         )
         tables = self.bert.embeddings
         tables.word_embeddings = torch.nn.Embedding.from_pretrained(
@@ -50,6 +55,41 @@ class Network(torch.nn.Module):
         states = tables.word_embeddings(ids) + places + tables.token_type_embeddings.weight[0]
         states = self.bert.encoder(tables.dropout(tables.LayerNorm(states))).last_hidden_state
         return self.head(states.mean(dim=1))
+
+
+def batched(by_length, rng):
+    found = []
+    for same in by_length.values():
+        rng.shuffle(same)
+        found += [same[at : at + BATCH] for at in range(0, len(same), BATCH)]
+    rng.shuffle(found)
+    return [tuple(map(torch.tensor, zip(*batch, strict=True))) for batch in found]
+
+
+def fit(network, work, rate, bfloat16=False):
+    groups = [
+        {"params": [weights for weights in network.bert.parameters() if weights.requires_grad]},
+        {"params": network.head.parameters()},
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser,
+        [rate, 10 * rate],
+        len(work),
+        pct_start=0.08,
+        anneal_strategy="linear",
+        cycle_momentum=False,
+    )
+    for number, (inputs, wanted) in enumerate(work):
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            scores = network(inputs).float()
+        loss = torch.nn.functional.cross_entropy(scores, wanted, label_smoothing=0.02, reduction="sum")
+        optimiser.zero_grad()
+        (loss / BATCH).backward()
+        optimiser.step()
+        schedule.step()
+        if number % 100 == 0:
+            print(f"{number} of {len(work)}: {loss.item() / len(wanted):.2f}", flush=True)
 
 
 def export(network, facts, path):

@@ -1,64 +1,47 @@
-"""`python -m training.syllable_reader zh TRAIN.csv` trains a syllabic pack's reader. It needs scikit-learn.
+"""`python -m training.syllable_reader TRAIN.csv` trains the readers of the languages that have a file here.
 
-The rows are people's requests from MASSIVE, ParaKQC and Home Assistant's intents (docs/languages.md has the
-credits). `zh.toml` and `ko.toml` here, which are model-written and model-labelled, cover what those lack.
+It needs scikit-learn, torch and transformers. The rows are people's requests from MASSIVE, ParaKQC and Home
+Assistant's intents (docs/languages.md has the credits). `zh.toml` and `ko.toml` here, which are model-written
+and model-labelled, cover what those lack.
 """
 
 import argparse
 import random
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
-
 from heedful.languages import current, in_force, words_of
-from heedful.languages.syllabic.reader import features
 from heedful.replies.repertoire.labels import INTENTS
 from training.reader.examples import is_held_out, read
+from training.syllable_reader import linear, network
 from training.syllable_reader.examples import own_rows
 
 PACKS = Path(__file__).parents[2] / "daemon/heedful/languages"
-FIT = 150.0  # the inverse of the penalty on the weights, chosen on the held-out tenth
-OURS_WEIGH = 2.0
+LANGUAGES = sorted(path.stem for path in Path(__file__).parent.glob("*.toml"))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language")
     parser.add_argument("rows", type=Path)
     parser.add_argument("--hold-out", action="store_true", help="leave out a tenth, to choose thresholds on")
+    parser.add_argument("--only", choices=("linear", "network"), help="leave the other model as it is")
+    parser.add_argument("--bfloat16", action="store_true", help="quicker on a processor that has it")
     arguments = parser.parse_args()
-    rows = read(arguments.rows, arguments.language)
-    rows = [row for row in rows if not (arguments.hold_out and is_held_out(row[0]))]
-    with in_force(arguments.language):
-        rows += own_rows(arguments.language, rows, random.Random(0))
-        found = [features(words_of(text), current().reader.sound) for text, _ in rows]
-    labels = [label for _, label in rows]
-    if lacking := INTENTS.keys() - set(labels):
-        parser.error(f"no row has the label {', '.join(sorted(lacking))}")
-    kept = sorted(each for each, count in Counter(each for row in found for each in row).items() if count > 1)
-    columns = {feature: column for column, feature in enumerate(kept)}
-    cells = [
-        (len(row) ** -0.5, at, columns[each])
-        for at, row in enumerate(found)
-        for each in row
-        if each in columns
-    ]
-    values, *places = zip(*cells, strict=True)
-    table = csr_matrix((values, places), (len(rows), len(kept)), np.float32)
-    weights = [OURS_WEIGH if label in INTENTS else 1.0 for label in labels]
-    model = LogisticRegression(C=FIT, solver="newton-cg", tol=1e-5).fit(table, labels, weights)
-    scale = np.abs(model.coef_).max() / 127
-    np.savez_compressed(
-        PACKS / arguments.language / "reader.npz",
-        features=np.array(kept, np.uint32),
-        weights=np.round(model.coef_.T / scale).astype(np.int8),
-        scale=scale,
-        bias=model.intercept_,
-        labels=model.classes_,
-    )
+    everything = []
+    for language in LANGUAGES:
+        rows = read(arguments.rows, language)
+        rows = [row for row in rows if not (arguments.hold_out and is_held_out(row[0]))]
+        with in_force(language):
+            rows += own_rows(language, rows, random.Random(0))
+            rows, sound = [(words_of(text), label) for text, label in rows], current().reader.sound
+        if lacking := INTENTS.keys() - {label for _, label in rows}:
+            parser.error(f"no row in {language} has the label {', '.join(sorted(lacking))}")
+        if arguments.only != "network":
+            linear.train(rows, sound, PACKS / language / "reader.npz")
+        everything += rows
+    if arguments.only != "linear":
+        network.train(
+            everything, LANGUAGES, PACKS / "syllabic/reader.onnx", random.Random(0), arguments.bfloat16
+        )
 
 
 if __name__ == "__main__":

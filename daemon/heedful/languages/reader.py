@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,11 @@ _REMEMBERED = 64
 class Reader:
     """Loads at its first use. Any thread may use it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(
+        self, folder: Path, cut: Callable[[Sequence[str], Mapping[str, int]], list[int]] = piece_ids
+    ) -> None:
+        """`cut` turns words into the numbers of the pieces that the network knows."""
+        self._folder, self._cut = folder, cut
         self._lock = threading.Lock()
         self._session: Any = None
         self.chances = lru_cache(_REMEMBERED)(self._chances)
@@ -28,7 +31,7 @@ class Reader:
         with self._lock:
             if self._session is None:
                 self._load()
-        scores = self._session.run(None, {"ids": np.array([piece_ids(words, self._ids)])})[0][0]
+        scores = self._session.run(None, {"ids": np.array([self._cut(words, self._ids)])})[0][0]
         odds = np.exp(scores - scores.max())
         return {self._labels[at]: float(odds[at] / odds.sum()) for at in np.argsort(-odds)}
 

@@ -1,4 +1,8 @@
-"""The learned reader of a syllabic language: a linear model over runs of syllables, and of their sounds."""
+"""The learned reader of a syllabic language. It weighs two models, which together err less than either.
+
+A network that the languages share knows what words mean. The pack's own linear model, over runs of syllables
+and of their sounds, still knows a word that a recogniser has spelt wrong.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +11,12 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from heedful.languages import reader
+from heedful.languages.word_pieces import syllable_ids
+
 _REMEMBERED = 64
+_NETWORK = reader.Reader(Path(__file__).parent, syllable_ids)
+_NETWORK_WEIGHS = 0.6  # chosen on a tenth of the training rows that neither had seen
 
 
 def features(words: Sequence[str], sound: Callable[[str], str]) -> list[int]:
@@ -41,5 +50,7 @@ class Reader:
         rows = np.searchsorted(model["features"], wanted) % len(model["features"])
         rows = rows[model["features"][rows] == wanted]
         scores = model["weights"][rows].sum(axis=0) * model["scale"] / np.sqrt(len(wanted)) + model["bias"]
+        meant = _NETWORK.chances(words)
+        scores += _NETWORK_WEIGHS * (np.log([meant[label] for label in model["labels"]]) - scores)
         odds = np.exp(scores - scores.max())
         return {str(model["labels"][at]): float(odds[at] / odds.sum()) for at in np.argsort(-odds)}
