@@ -178,7 +178,8 @@ def test_the_page_and_the_satellite_work_in_the_sandbox(machine):
         config.write(f'[web]\nlisten = "127.0.0.1:{page}"\n[satellite]\nlisten = "127.0.0.1:{satellite}"\n')
     machine.run("sudo systemctl reload heedful")
     wait_for(lambda: "satellite listens" in machine.run("journalctl -u heedful", "root"), "the ports")
-    phone = Client(page).pair(link=json.loads(machine.run("heedful pair --json"))["link"].partition("=")[2])
+    # Not by a link: the container gives its shells another boot id than its sandboxed services.
+    phone = Client(page).pair(code=machine.run("heedful ask pair my phone").partition(".")[0])
     assert "marmalade" in phone.ask("what is on my shopping list")
     for path in ("/", "/main.js", "/api/explain", "/api/backup"):
         assert phone.status("GET", path) == 200, path

@@ -135,3 +135,8 @@ def test_a_house_of_two_languages_is_typed_to_in_either(open_site, main, also):
     assert phone.state()["lists"][0]["items"][0]["text"] == "된장찌개 재료 세트"
     assert phone.ask("타이머 맞춰 줘").endswith("?")
     assert not phone.ask("10").isascii()
+
+
+def test_an_item_is_one_however_its_letters_are_composed(phone):
+    for text in ("cr\xe8me", "cre\u0300me"):
+        assert phone.call("POST", "items", {"list": "shopping", "text": text})["id"] == 1

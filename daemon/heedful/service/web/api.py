@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from aiohttp import web
 
@@ -135,7 +136,7 @@ class Api:
     def _add_item(self, body: Body) -> Body:
         lists = self._store.lists
         name = list_called(field_of(body, "list", str), lists.names(), self._settings)
-        text = " ".join(field_of(body, "text", str).split())
+        text = " ".join(normalize("NFC", field_of(body, "text", str)).split())  # as speech is written
         if not 0 < len(name) <= MAX_LIST_NAME_CHARS or not 0 < len(text) <= MAX_ITEM_CHARS:
             raise HeedfulError(
                 f"a list's name takes 1 to {MAX_LIST_NAME_CHARS} characters, an item 1 to {MAX_ITEM_CHARS}"
