@@ -48,6 +48,14 @@ def test_other_words_are_a_request(world):
     assert [request.text for request in world.requests] == ["what time is it"]
 
 
+@pytest.mark.parametrize(("doubted", "stops"), [(True, 0), (False, 1)])
+def test_an_echo_that_is_then_misheard_does_not_stop_the_reply(world, doubted, stops):
+    world.hear_reply(HELP, 0.6)
+    world.doubted, world.fit = doubted, lambda text: "none"
+    world.say("say things such as wet a tiger or hive linnets", then=0.5)
+    assert world.count("stopped") == stops
+
+
 def test_stop_still_stops(world):
     world.hear_reply()
     say_in_doubt(world, "stop")

@@ -7,8 +7,9 @@ from heedful.conversation.draft import Draft
 from heedful.conversation.heard import sounding, split_reply
 from heedful.conversation.judging import talker, timers
 from heedful.conversation.judging.evidence import Evidence, Ruling
-from heedful.conversation.judging.rules import judge, spotted
+from heedful.conversation.judging.rules import OWN_WORDS, judge, spotted
 from heedful.conversation.state import LeadIn, Reply, State, Utterance
+from heedful.conversation.tokens import tokens
 
 ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
@@ -86,6 +87,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         trails=utterance.trails,
         room_talks=state.loudness.room_talks,
         is_command=transcript.fit == "complete",
+        leaks=utterance.echoed and utterance.doubted,
         over_talk=state.voice.looks if transcript.over_talk else (),
     )
 
@@ -110,6 +112,7 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     if evidence is None:
         return None
     ruling = judge(evidence, state.policy.lexicon, state.policy.temper)
+    utterance.echoed |= ruling.reason == OWN_WORDS and len(tokens(evidence.text)) > 1
     if ruling.accounted and not (evidence.sound and evidence.sound.request > 0.5):
         utterance.explained_s = utterance.close_s
     if state.has_rival and (command := spotted(evidence, state.policy.lexicon, state.policy.temper)):
