@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 STATION_PATIENCE_S = 5.0
 _SURELY_STOP, _SURELY_NOISE = 0.9, 0.9
-_RIVALS_WITHIN = 2.0
+_RIVALS_WITHIN, _SPLIT_WITHIN = 2.0, 1.0
 
 
 class Music:
@@ -157,8 +157,14 @@ def _command(engines: Engines, audio: Samples, key: object) -> str | None:
     if not audio.any() or (sound and sound.noise >= _SURELY_NOISE):
         return None
     text = recogniser.transcribe(key, audio, True)
-    if (command := command_in(text)) or len(words_of(text)) > 1:
+    words = words_of(text)
+    if (command := command_in(text)) or len(words) > 2:
         return command
+    if len(words) == 2:
+        # It may be one word heard as two, "quiet her", but a rival never drops a word: "don't stop".
+        close = (words_of(rival) for rival, _ in recogniser.other_hearings(audio, _SPLIT_WITHIN))
+        whole = (rival[0] for rival in close if len(rival) == 1 and rival[0] not in words)
+        return next(filter(None, map(command_in, whole)), None)
     if sound and sound.stop >= _SURELY_STOP:
         return "stop"
     # A word by itself has no context to spell it by: "louder" may come out as "laughter".
