@@ -34,6 +34,8 @@ def mandarin():
     [
         (Guess("停。", -0.2, 2, 0.05, True), "停。"),
         (Guess("停。", -0.6, 2, 0.8, True), ""),  # a cough
+        (Guess("停。停。", -1.0, 4, 0.1, True), "停。停。"),
+        (Guess("停。停。停。停。停。停", -3.7, 11, 0.1, False), ""),  # a cough
         (Guess("停。停。", -2.1, 4, 0.1, True), ""),
         (Guess("听。", -1.2, 2, 0.1, True), "听。"),
         (Guess("歌。", -1.2, 2, 0.1, True), ""),  # a word of its prompt

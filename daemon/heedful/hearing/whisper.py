@@ -1,6 +1,7 @@
 """Whisper, for the languages that Moonshine lacks. It has no streaming mode, and it writes something for any
 sound, so much of this is about what not to believe."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -69,8 +70,9 @@ def believed(guess: Guess, prompt: str, inventions: tuple[str, ...]) -> str:
         return ""
     # A cough or a hum comes out as one syllable, which may well mean "stop" or "yes".
     suggested = holds_any(prompt, words[:1])
-    floor = _SURE_OF_A_SUGGESTED_WORD if suggested else _SURE_OF_A_LONE_WORD
-    if not words or (len(set(words)) == 1 and guess.odds < floor):
+    times_written = len(re.findall(r"\w+", text))  # it often writes a lone word twice, and each has its odds
+    floor = _SURE_OF_A_SUGGESTED_WORD if suggested or times_written > 1 else _SURE_OF_A_LONE_WORD
+    if not words or (len(set(words)) == 1 and guess.odds / times_written < floor):
         return ""
     return "" if holds_any(text, inventions) else text
 
