@@ -28,7 +28,9 @@ def test_someone_who_never_stops_talking_cannot_grow_memory(tmp_path, monkeypatc
         return "and another thing " * (1 + len(audio) // RATE)
 
     deaf = SimpleNamespace(name="deaf", streaming=False, transcribe=transcribe, other_hearings=lambda *_: [])
-    engines = replace(load_engines(settings, steady=True), recogniser=deaf, judge_sound=None, check_wake=None)
+    # These share the recogniser's encoder, which keeps its last input.
+    without = dict.fromkeys(("judge_sound", "check_wake", "spot_over_talk"))
+    engines = replace(load_engines(settings, steady=True), recogniser=deaf, **without)
     talk = np.resize(user_saying("and then we all went along the river in the morning"), LASTS_S * RATE)
     stage = Stage(LASTS_S, sounds=talk, buttons=tuple((at, 0.1) for at in range(0, LASTS_S, 20)))
     card = Replayer(settings, engines).card(stage, record=False)
