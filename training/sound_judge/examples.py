@@ -64,24 +64,32 @@ def recorded(rows, rng, laughs=False):
                 yield Source(trim(noises.chuckle(rng, part)), "noise", "chuckle", "made")
 
 
+def by_piper(voice, phrase, rate):
+    speech = voice.speak(phrase, rate)
+    return trim(resample(speech.audio, speech.rate, RATE))
+
+
+def by_espeak(phrase, rng):
+    with tempfile.TemporaryDirectory() as folder:
+        name, path = str(rng.choice(ESPEAK_VOICES)), Path(folder) / "said.wav"
+        subprocess.run(["espeak-ng", "-v", name, "-s", "160", "-w", path, phrase], check=True)
+        return trim(read_audio(path))
+
+
 def piper_said(settings, phrases_by_kind):
     for name in PIPER_VOICES:
         voice = load_voice(settings, name)
         for kind, phrases in phrases_by_kind.items():
             for phrase in phrases:
                 for rate in (0.85, 1.25) if kind != "request" else (1.1,):
-                    speech = voice.speak(phrase, rate)
-                    yield Source(trim(resample(speech.audio, speech.rate, RATE)), kind, phrase, "piper")
+                    yield Source(by_piper(voice, phrase, rate), kind, phrase, "piper")
 
 
 def synthetic(settings, rng):
     yield from piper_said(settings, PHRASES)
-    with tempfile.TemporaryDirectory() as folder:
-        for kind, phrases in PHRASES.items():
-            for phrase in phrases:
-                name, path = str(rng.choice(ESPEAK_VOICES)), Path(folder) / "said.wav"
-                subprocess.run(["espeak-ng", "-v", name, "-s", "160", "-w", path, phrase], check=True)
-                yield Source(trim(read_audio(path)), kind, phrase, "espeak")
+    for kind, phrases in PHRASES.items():
+        for phrase in phrases:
+            yield Source(by_espeak(phrase, rng), kind, phrase, "espeak")
     for number in range(700):
         maker = noises.hum if number % 7 == 0 else noises.MAKERS[rng.integers(len(noises.MAKERS))]
         kind = "backchannel" if maker is noises.hum else "noise"

@@ -1,7 +1,5 @@
 """One person's running talk, with or without a second person in its last second, over a reply's residue."""
 
-import subprocess
-import tempfile
 import tomllib
 from collections import defaultdict
 from pathlib import Path
@@ -9,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from heedful.audio.acoustics import convolve, synthetic_room
-from heedful.audio.files import read_audio
 from heedful.audio.samples import RATE, gain, resample
 from heedful.bench.scene import at_level
 from heedful.hearing.talk_spotter import BEFORE, WINDOW
 from heedful.speaking.piper_voice import load_voice
-from training.sound_judge.examples import ESPEAK_VOICES, PIPER_VOICES, trim
+from training.sound_judge.examples import PIPER_VOICES, by_espeak, by_piper
 
 PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text())
 SIZE = BEFORE + WINDOW
@@ -43,15 +40,10 @@ def synthetic(settings, rng):
         for kind, phrases in PHRASES.items():
             for phrase in phrases:
                 for rate in (0.8, 1.0, 1.2) if kind == "hold" else (1.0,):
-                    speech = voice.speak(phrase, rate)
-                    sounds[kind].append(trim(resample(speech.audio, speech.rate, RATE)))
+                    sounds[kind].append(by_piper(voice, phrase, rate))
     sounds["own voice"] = list(sounds["talk"])
-    with tempfile.TemporaryDirectory() as folder:
-        for kind, phrases in PHRASES.items():
-            for phrase in phrases * (2 if kind == "hold" else 1):
-                name, path = str(rng.choice(ESPEAK_VOICES)), Path(folder) / "said.wav"
-                subprocess.run(["espeak-ng", "-v", name, "-s", "160", "-w", path, phrase], check=True)
-                sounds[kind].append(trim(read_audio(path)))
+    for kind, phrases in PHRASES.items():
+        sounds[kind] += [by_espeak(phrase, rng) for phrase in phrases * (2 if kind == "hold" else 1)]
     return sounds
 
 

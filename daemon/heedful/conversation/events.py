@@ -53,6 +53,10 @@ class OverTalk:
     def somebody(self) -> float:
         return self.speech + self.stop + self.hold
 
+    @property
+    def is_second_voice(self) -> bool:
+        return self.somebody >= 0.5
+
 
 @dataclass(frozen=True)
 class Transcript:

@@ -78,9 +78,8 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
             min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db
         )
         the_room = state.loudness.room_talks and is_distant(state, state.utterance)
-        the_room |= state.has_rival and not talker.has_joined(
-            state, DUCKS_AT
-        )  # or it would be ducked throughout
+        # A rival would keep it ducked throughout.
+        the_room |= state.has_rival and not talker.has_joined(state, DUCKS_AT)
         if state.utterance.judged and not the_room and state.t >= state.calm_until:
             draft.duck()
 
@@ -210,6 +209,17 @@ def recognise_if_due(draft: Draft, utterance: Utterance, overlong: bool) -> None
         woke_at, follows = utterance.woke_at, utterance.follows.text if utterance.follows else ""
         if utterance.before_name is not None and name_is_last(utterance):
             start, woke_at = utterance.before_name - PRE_ROLL_S, None
-        job = Recognise(utterance.id, start, state.t, final, whole, woke_at, expects_request, follows)
-        job = replace(job, rivalled=state.has_rival and not whole, over_ring=utterance.over_ring)
-        draft.do(replace(job, language=state.policy.language))
+        job = Recognise(
+            utterance.id,
+            start,
+            state.t,
+            final,
+            whole,
+            woke_at,
+            expects_request,
+            follows,
+            language=state.policy.language,
+            rivalled=state.has_rival and not whole,
+            over_ring=utterance.over_ring,
+        )
+        draft.do(job)

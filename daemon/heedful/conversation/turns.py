@@ -65,7 +65,7 @@ def _wordless(state: State, utterance: Utterance) -> _Turn:
 def _is_lecturing(state: State, utterance: Utterance, transcript: Transcript) -> bool:
     """Somebody else has got the floor, and a television would never give it back."""
     long_enough = transcript.through - utterance.began >= listening.VOICE_CHECK_S
-    joined = transcript.over_talk is not None and transcript.over_talk.somebody >= 0.5
+    joined = transcript.over_talk is not None and transcript.over_talk.is_second_voice
     return long_enough and not joined and talker.is_another(state, utterance)
 
 

@@ -17,6 +17,8 @@ from heedful.conversation.exchange import (
 from heedful.replies.reading import Reading
 from heedful.store.store import Store
 
+OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
+
 
 class Cancellation:
     """Set from another thread when a reply is no longer wanted."""

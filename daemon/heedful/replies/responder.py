@@ -30,7 +30,7 @@ from heedful.languages import current, say, tokenise
 from heedful.media.jukebox import Jukebox
 from heedful.replies.acting.executor import Executor
 from heedful.replies.acting.questions import Questions
-from heedful.replies.contract import Cancellation, Responder
+from heedful.replies.contract import OPEN_STRAIN, Cancellation, Responder
 from heedful.replies.conversing import conversing
 from heedful.replies.dialogue.amending import answered, as_correction, continued
 from heedful.replies.dialogue.dialogue import Dialogue
@@ -53,7 +53,6 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 # What "no, fifteen", "say that again" and "go on" refer to. Each phone has its own.
 _JUST_SAID = (LAST_CALLS, LAST_REQUEST, "said", "cut", "latest_was_cut")
-_OPEN_STRAIN = 1.25  # a fallback takes any words, so it must not explain away a command that was nearly heard
 
 
 def open_responder(
@@ -249,8 +248,8 @@ class _Responder:
     @_in_its_language
     def strain(self, text: str) -> Strain:
         strain = appraisal.strain(self._repertoire.router, text)
-        if strain.amount > _OPEN_STRAIN and not strain.destroys and self._may_take(text):
-            return Strain(_OPEN_STRAIN)
+        if strain.amount > OPEN_STRAIN and not strain.destroys and self._may_take(text):
+            return Strain(OPEN_STRAIN)
         return strain
 
     @_in_its_language

@@ -28,7 +28,7 @@ class Evidence:
     @property
     def is_one_voice(self) -> bool:
         """It is part of a rival's running talk, and nobody has joined in."""
-        return bool(self.over_talk) and self.trails and self.over_talk[-1].somebody < 0.5
+        return bool(self.over_talk) and self.trails and not self.over_talk[-1].is_second_voice
 
     @property
     def waiting(self) -> Verdict:

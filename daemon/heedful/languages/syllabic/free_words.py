@@ -74,12 +74,9 @@ class FreeWords:
         if self._cuts_a_word(words, at) or Row.of(words).end_of(self._grammar.pattern("starts_no_name"), at):
             return
         for end in range(at + 1, min(at + _MAX_NAME, len(words)) + 1):
-            kind = segments[end - 1][0]
-            is_strange = self._leeway.role(words, end - 1, False) == "unknown"
-            if not (
-                is_strange
-                or (kind in ("particles", "plain") and self._leeway.role(words, end - 1, False) != "binding")
-            ):
+            kind, role = segments[end - 1].kind, self._leeway.role(words, end - 1, False)
+            is_strange = role == "unknown"
+            if not (is_strange or (kind in ("particles", "plain") and role != "binding")):
                 return
             meaningful = meaningful or is_strange
             ends_well = is_strange or not self._grammar.has("ends_no_name", words[at:end])

@@ -6,11 +6,9 @@ from dataclasses import replace
 from typing import Any, cast
 
 from heedful.conversation.exchange import Output, Prompt, Question, Request
-from heedful.replies.contract import Cancellation, Responder
+from heedful.replies.contract import OPEN_STRAIN, Cancellation, Responder
 from heedful.service.engines import Engines
 from heedful.speaking.speech import Speech, Voice
-
-_NEAR = 1.25  # the strain at which a fallback would take the words instead
 
 
 class Taps:
@@ -60,4 +58,4 @@ class _Responder:
 
     def _is_command(self, text: str) -> bool:
         """One that ends in free words, such as "play some jazz", is never known to be complete."""
-        return self._responder.fit(text) == "complete" or self._responder.strain(text).amount < _NEAR
+        return self._responder.fit(text) == "complete" or self._responder.strain(text).amount < OPEN_STRAIN
