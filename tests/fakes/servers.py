@@ -139,8 +139,11 @@ class ChatServer(TcpServer):
         head, body = read_request(connection)
         self.heads.append(head)
         self.requests.append(json.loads(body))
-        for piece in self.scripts.pop(0) if len(self.scripts) > 1 else self.scripts[0]:
-            super().serve(connection) if piece is STALL else connection.sendall(piece)
+        try:
+            for piece in self.scripts.pop(0) if len(self.scripts) > 1 else self.scripts[0]:
+                super().serve(connection) if piece is STALL else connection.sendall(piece)
+        except ConnectionError:  # the client left before the script reached its stall
+            self.hung_up.set()
 
 
 class Tap(TcpServer):
