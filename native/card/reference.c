@@ -8,6 +8,7 @@ static const double SLACK_IN_PAUSE_S = 0.004, SLACK_IN_SOUND_S = 0.012;
 static const double SETTLING_IN_PAUSE_S = 1, SETTLING_IN_SOUND_S = 0.2, PAUSE_S = 0.3;
 /* On a busy machine a sound server's timestamps wander by 0.1 s in a second or two, which no clock does. */
 static const double FASTEST_DRIFT = 1e-3, BEYOND_WANDER_S = 0.25;
+static const double AHEAD_OF_READER_S = 0.004;
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
@@ -39,10 +40,11 @@ static int64_t next_position(const Reference *self) {
 }
 
 /* Sound cannot have been heard before it was rendered. If its place has been read already, playback has
-   slipped with no report of an underrun, and the timestamps that said so were right. */
-static void keep_ahead_of_reader(Reference *self, double stamped_origin) {
+   slipped with no report of an underrun. The timestamps may say that it slipped further, but a reference
+   that comes after its echo cancels nothing, whereas an early one is only a delay to learn. */
+static void keep_ahead_of_reader(Reference *self) {
     int64_t late = self->taken - next_position(self);
-    if (late > 0) self->origin = fmax(self->origin + (double)late / RATE, stamped_origin);
+    if (late > 0) self->origin += (double)late / RATE + AHEAD_OF_READER_S;
 }
 
 static void write_converted(Reference *self) {
@@ -80,7 +82,7 @@ bool reference_add(Reference *self, int64_t frame, double heard_at, const float 
     self->pause_s = sounds ? 0 : self->pause_s + (double)count / self->rate;
     if (self->pause_s >= PAUSE_S) return true;
     if (was_paused) converter_restart(self->converter, frame);
-    keep_ahead_of_reader(self, stamped_origin);
+    keep_ahead_of_reader(self);
     /* Timestamps that are not followed may yet be right, so the canceller is told to look. */
     if (self->used_origin != self->origin || fabs(stamped_origin - self->told_origin) > LEAD_S) {
         self->moved |= !isnan(self->used_origin);

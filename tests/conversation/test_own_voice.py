@@ -48,12 +48,24 @@ def test_other_words_are_a_request(world):
     assert [request.text for request in world.requests] == ["what time is it"]
 
 
-@pytest.mark.parametrize(("doubted", "stops"), [(True, 0), (False, 1)])
-def test_an_echo_that_is_then_misheard_does_not_stop_the_reply(world, doubted, stops):
+@pytest.mark.parametrize(
+    "misheard", ["stop", "wait", "louder", "wet a tiger or hive linnets or any bother thing"]
+)
+def test_a_sound_no_louder_than_the_echo_changes_nothing_however_it_is_heard(world, misheard):
     world.hear_reply(HELP, 0.6)
-    world.doubted, world.fit = doubted, lambda text: "none"
-    world.say("say things such as wet a tiger or hive linnets", then=0.5)
-    assert world.count("stopped") == stops
+    volume, world.like_echo = world.state.preferences.volume, True
+    world.say(misheard, then=1.0)
+    assert (world.count("stopped"), world.requests, world.state.preferences.volume) == (0, [], volume)
+    assert world.count("verdict") and world.state.utterance is None
+
+
+def test_a_user_counts_once_the_ducked_echo_falls_below_them(world):
+    world.hear_reply(HELP, 0.6)
+    world.like_echo = True
+    world.say("stop", seconds=0.15)
+    world.like_echo = False
+    world.say("stop", seconds=0.2, then=0.5)
+    assert world.count("stopped") == 1
 
 
 def test_stop_still_stops(world):

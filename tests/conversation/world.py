@@ -55,7 +55,7 @@ class World:
         self.fit = lambda text: "complete"
         self.amended = lambda first, more: None
         self.direction = None
-        self.doubted = False
+        self.doubted = self.like_echo = False
         self.over_talk = None
         self.actions, self.prompts, self.reports, self.notes = [], [], [], []
         self.played = {}  # seconds of each reply that have left the loudspeaker
@@ -86,6 +86,7 @@ class World:
                     self.played.get(self._current, 0.0),
                     self.direction,
                     self.doubted,
+                    self.like_echo,
                 )
             )
             while due := [item for item in self._due if item[0] <= self.t]:

@@ -20,6 +20,7 @@ class Frame:
     position: float = 0.0
     direction: float | None = None  # of the loudest voice in degrees, where the board tells it
     doubted: bool = False  # the echo's reference is in doubt, so a voice may be our own
+    like_echo: bool = False  # the canceller is settling, and the echo alone could be this loud
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,8 @@ def hear(draft: Draft, frame: Frame, elapsed: float) -> None:
         state.utterance.speech_s += elapsed * speech
         state.utterance.doubted |= frame.doubted
         state.utterance.undoubted_s += elapsed * (speech and not frame.doubted)
+        state.utterance.like_echo_s += elapsed * frame.like_echo
+        state.utterance.above_echo_s += elapsed * (not frame.like_echo)
         state.utterance.level_db = max(state.utterance.level_db, state.loudness.now_db)
         state.utterance.close_s += elapsed * (
             min(state.loudness.now_db, frame.level_db) >= state.loudness.close_db

@@ -5,6 +5,13 @@ from heedful.conversation.tokens import tokens
 
 BEYOND_DOUBT_S = 0.15
 _OWN_SHARE = 0.5  # of its words; what a canceller half removes is badly recognised
+_ABOVE_ECHO_S, _ABOVE_ECHO_SHARE = 0.045, 0.15
+
+
+def is_only_echo(utterance: Utterance) -> bool:
+    """Whatever it sounds like, next to none of it was louder than the loudspeaker alone."""
+    needed_s = max(_ABOVE_ECHO_S, _ABOVE_ECHO_SHARE * utterance.like_echo_s)
+    return utterance.like_echo_s > 0 and utterance.above_echo_s < needed_s and not utterance.called
 
 
 def may_be_own(utterance: Utterance, text: str) -> bool:

@@ -133,7 +133,8 @@ class Utterance:
     speech_s: float = 0.0  # how much of it voice activity calls speech
     doubted: bool = False  # some of it may be our own voice
     undoubted_s: float = 0.0
-    echoed: bool = False  # its words have at some time been the reply's
+    like_echo_s: float = 0.0  # how much of it the echo alone could have made
+    above_echo_s: float = 0.0
     over_text: str = ""  # of the reply that it began over
     close_s: float = 0.0  # how much of it is as loud as the user
     explained_s: float = 0.0  # how much of that is known to be a cough or a backchannel

@@ -48,6 +48,7 @@ class Noticed:
     opening: Opening | None = None
     word: str = ""  # that woke it
     doubted: bool = False
+    like_echo: bool = False
 
 
 class Ears:
@@ -99,8 +100,9 @@ class Ears:
         if woke:
             self._opened_at = None
             woke = not self._played_wake_word(captured.end)
+        opening = self._opening(captured.end)
         return Noticed(
-            speech, near or 0.0, level, woke, False, self._opening(captured.end), word, cleaned.doubted
+            speech, near or 0.0, level, woke, False, opening, word, cleaned.doubted, cleaned.like_echo
         )
 
     def _hears_wake_word(self) -> bool:

@@ -114,6 +114,7 @@ class Speaker:
             position,
             captured.direction,
             noticed.doubted,
+            noticed.like_echo,
         )
         self._pacer.add(frame, noticed.hushed)
         if noticed.woke:

@@ -34,7 +34,7 @@ def test_conversion_does_not_alias():
 def referenced(rate, audio, error=lambda t: 0.0, lost_block=None, ahead_s=0.03, slips=False):
     """Plays from 1 s on, rendered ahead. Gives the reference from 1 s on, and the count of moves.
 
-    The `error` is only in the timestamps, unless it `slips`: then the sound is rendered that late too.
+    The `error` is only in the timestamps, but for the share that `slips`, by which the sound is late too.
     """
     reference = SoftwareReference(Converter(rate).filter)
     period, frame, blocks, moves = rate // 100, 0, [], 0
@@ -91,7 +91,17 @@ def test_playback_that_slips_with_no_underrun_is_followed_and_none_of_it_is_lost
     reference, moves = referenced(RATE, audio, lambda t: slip_s * (t >= slips_at_s), slips=True)
     assert moves > 0
     assert np.square(reference).sum() == pytest.approx(np.square(audio).sum())
-    assert np.array_equal(reference[round((5 + slip_s) * RATE) :][:RATE], audio[5 * RATE :][:RATE])
+    ends_early_s = 6 + slip_s - (np.flatnonzero(reference)[-1] + 1) / RATE
+    assert 0 <= ends_early_s < 0.03
+
+
+@pytest.mark.parametrize("wander_s", [0.03, 0.06, 0.2])
+def test_a_slip_amid_late_timestamps_never_puts_the_reference_after_its_echo(wander_s):
+    audio = np.concatenate([tone(440, RATE, 3), silence(RATE)])
+    reference, _ = referenced(
+        RATE, audio, lambda t: (0.02 + wander_s) * (t >= 2), slips=0.02 / (0.02 + wander_s)
+    )
+    assert np.flatnonzero(reference)[-1] / RATE <= 3.02
 
 
 @pytest.mark.parametrize(("step_s", "lost_block"), [(0.3, None), (0.02, 190)])

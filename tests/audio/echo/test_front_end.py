@@ -211,15 +211,43 @@ def doubts(captured):
     return np.array([((block.near_voice or 0) >= 0.6, block.doubted) for block in cleaned]).T
 
 
-@pytest.mark.parametrize("slip_s", [-0.2, -0.1, 0.1, 0.24])
-def test_its_own_voice_is_doubted_when_it_gets_past_a_reference_that_has_slipped(slip_s):
-    captured, slips_at = blocks(10, reference="software"), 300
+def slipped(slip_s, slips_at, **acoustics):
+    captured = blocks(10, reference="software", **acoustics)
     reference = np.roll(np.concatenate([block.reference for block in captured]), -round(slip_s * RATE))
     captured[slips_at:] = [
         replace(block, reference=reference[at * BLOCK :][:BLOCK], realign=at == slips_at)
         for at, block in enumerate(captured[slips_at:], slips_at)
     ]
-    leaks, doubted = doubts(captured)
+    return captured
+
+
+def above_the_echo(captured):
+    """For each block in which a voice got past."""
+    front_end = FrontEnd(DEFAULT)
+    cleaned = [front_end.process(block, "software") for block in captured]
+    return np.array([not block.like_echo for block in cleaned if (block.near_voice or 0) >= 0.6])
+
+
+@pytest.mark.parametrize("echo_db", [-36, -16])
+@pytest.mark.parametrize("slip_s", [-0.04, -0.03])
+def test_what_gets_past_a_reference_that_comes_after_its_echo_is_no_louder_than_echo(slip_s, echo_db):
+    above = above_the_echo(slipped(slip_s, 300, delay_ms=0, echo_db=echo_db))
+    assert len(above) > 10
+    assert above.mean() < 0.1
+
+
+@pytest.mark.parametrize(("echo_db", "realigned"), [(-26, True), (-16, False)])
+def test_a_user_need_be_above_the_ducked_echo_only_while_the_canceller_settles(echo_db, realigned):
+    volume = np.where(np.arange(3 * RATE) < 1.15 * RATE, 1, gain(-15)).astype(np.float32)
+    captured = blocks(3, user("stop", 1, 3), volume=volume, reference="software", echo_db=echo_db)
+    captured[40] = replace(captured[40], realign=realigned)
+    assert above_the_echo(captured).sum() >= 5
+
+
+@pytest.mark.parametrize("slip_s", [-0.2, -0.1, 0.1, 0.24])
+def test_its_own_voice_is_doubted_when_it_gets_past_a_reference_that_has_slipped(slip_s):
+    slips_at = 300
+    leaks, doubted = doubts(slipped(slip_s, slips_at))
     assert leaks[slips_at:].any()
     # An echo that comes before its reference is doubted only once that has come.
     assert all(doubted[at : at + 16].any() for at in np.flatnonzero(leaks))

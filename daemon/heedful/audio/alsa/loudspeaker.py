@@ -22,7 +22,7 @@ _MAX_GROWN_BUFFER_MS = 120
 _UNDERRUNS_TO_GROW = 3
 _UNDERRUN_MEMORY_S = 60.0
 _SHRINK_AFTER_S = 3600.0
-_GROWN_LEAD_S = 0.016  # more for the reference: a machine that underruns has poor timestamps too
+_TROUBLED_LEAD_S = 0.016  # more for the reference: a machine that underruns has poor timestamps too
 
 
 class Loudspeaker:
@@ -71,7 +71,6 @@ class Loudspeaker:
         period = round(rate * self.buffer_ms / periods / 1000)
         self._player = Player(self._clock, self._mix, rate, channels, period, self._hiss, self._stereo)
         self._underruns_seen = 0
-        self._lead_s = _GROWN_LEAD_S if self.buffer_ms > max(self._wanted_buffer_ms, _QUICK_DRAIN_MS) else 0.0
         self._stream = self._system.open(
             self._device, "output", rate, channels, period, periods, self._player
         )
@@ -93,6 +92,12 @@ class Loudspeaker:
     def drains_quickly(self) -> bool:
         """So little is queued that dropping it is not worth upsetting the echo canceller."""
         return self.buffer_ms <= _QUICK_DRAIN_MS
+
+    @property
+    def _lead_s(self) -> float:
+        lately = self.underruns and time.monotonic() - self._troubled_at < _UNDERRUN_MEMORY_S
+        grown = self.buffer_ms > max(self._wanted_buffer_ms, _QUICK_DRAIN_MS)
+        return _TROUBLED_LEAD_S if lately or grown else 0.0
 
     def queued_until(self) -> float:
         return self._player.queued_until()
@@ -143,12 +148,12 @@ class Loudspeaker:
         # Measured on unbroken captured audio, so that a pause of the whole process is not blamed on playback.
         if now - max(self.queued_until(), self._unbroken_since) > stall_s:
             raise CardError(f"the sound output {self._device.setting} has stopped playing; is it unplugged?")
-        self._catch_up()
         if news := self._player.underruns() - self._underruns_seen:
             self._underruns_seen += news
             self.underruns += news
             self._troubled_at = time.monotonic()
             self._underrun_times.append(self._troubled_at)
+        self._catch_up()
         if len(self._underrun_times) == _UNDERRUNS_TO_GROW:
             self._grow()
         elif may_sleep and self.resting:

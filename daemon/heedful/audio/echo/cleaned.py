@@ -17,3 +17,5 @@ class Cleaned:
     near_voice: float | None
     # A voice in this block may well be the speaker's own, since the reference has not proved right.
     doubted: bool = False
+    # The canceller is still settling, and this block is no louder than the echo alone could make it.
+    like_echo: bool = False

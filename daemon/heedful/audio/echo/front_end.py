@@ -7,7 +7,7 @@ from heedful.audio.card import Captured, Reference
 from heedful.audio.echo.cleaned import Cleaned
 from heedful.audio.echo.subtraction import Subtraction
 from heedful.audio.echo.suppressor import load_suppressor
-from heedful.audio.echo.trust import Trust
+from heedful.audio.echo.trust import Settling, Trust
 from heedful.config.echo import EchoSettings
 
 
@@ -16,6 +16,7 @@ class FrontEnd:
         self._subtraction = Subtraction(settings)
         self._suppressor = load_suppressor()
         self._trust = Trust()
+        self._settling = Settling()
         self._auto = settings.canceller == "auto"
 
     @functools.cached_property
@@ -32,4 +33,6 @@ class FrontEnd:
             return Cleaned(microphone, self._suppressor.rest(microphone), None)
         linear, gated, near_voice = self._suppressor.clean(cancelled)
         cleaned = Cleaned(microphone if behind_a_chip else linear, gated, near_voice)
-        return replace(cleaned, doubted=True) if self._trust.doubts(captured, cleaned) else cleaned
+        doubted = self._trust.doubts(captured, cleaned)
+        like_echo = reference == "software" and self._settling.may_be_echo(captured, cleaned)
+        return replace(cleaned, doubted=doubted, like_echo=like_echo) if doubted or like_echo else cleaned

@@ -22,7 +22,6 @@ class Evidence:
     trails: bool = False  # it began just after other speech
     room_talks: bool = False  # so any sound picks up other people's words
     is_command: bool = False  # a skill takes the words as they stand
-    leaks: bool = False  # it began with our own words, while the echo canceller was in doubt
     over_talk: tuple[OverTalk, ...] = ()  # beside a rival: of this look, after any just before it
 
     @property

@@ -10,7 +10,6 @@ from heedful.conversation.lexicon import Lexicon, Reading, tokens
 from heedful.conversation.policy import Temper
 from heedful.conversation.tokens import Script, is_syllable
 
-OWN_WORDS = "its own words"
 _ECHO_SHARE = 0.75
 _ECHO_LETTERS = 8
 _LIKELY, _MOSTLY, _SURE = 0.6, 0.85, 0.96  # shares of the sound
@@ -26,7 +25,7 @@ def judge(evidence: Evidence, lexicon: Lexicon, temper: Temper) -> Ruling:
 def certain(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | None:
     words, sound = tokens(evidence.text), evidence.sound or Sound()
     if _is_echo(evidence, lexicon.script):
-        return Ruling(evidence.waiting, OWN_WORDS, accounted=True)
+        return Ruling(evidence.waiting, "its own words", accounted=True)
     # Words invented from a noise are hardly ever exactly a command of several words.
     spelt_out = evidence.ended and reading.leads and not reading.others and len(set(words)) > 1
     if sound.noise >= (_SURE if spelt_out else _LIKELY):
@@ -109,8 +108,6 @@ def _by_odds(evidence: Evidence, reading: Reading, lexicon: Lexicon, temper: Tem
             return Ruling("stop", "sounds like a stop word", sure=sure)
         if "hold" in wanted and evidence.ended:
             return Ruling("hold", "sounds like a hold word")
-    if evidence.leaks and not evidence.is_command:
-        return Ruling(evidence.waiting, OWN_WORDS, accounted=True)  # a faint echo is soon misheard
     if unfinished:
         return Ruling("undecided", "may be the start of a listed phrase", accounted=True)
     if not reading.others and (not reading.kinds or "take" in reading.kinds):

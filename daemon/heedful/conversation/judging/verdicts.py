@@ -1,15 +1,14 @@
 """Judges an utterance over a reply or a ring, and applies the verdict to playback. What the words ask
 for is left to the end of the turn."""
 
-from heedful.conversation import announcing, listening, places, preferences, replying, voices
+from heedful.conversation import announcing, listening, own_voice, places, preferences, replying, voices
 from heedful.conversation.actions import Consult
 from heedful.conversation.draft import Draft
 from heedful.conversation.heard import sounding, split_reply
 from heedful.conversation.judging import talker, timers
 from heedful.conversation.judging.evidence import Evidence, Ruling
-from heedful.conversation.judging.rules import OWN_WORDS, judge, spotted
+from heedful.conversation.judging.rules import judge, spotted
 from heedful.conversation.state import LeadIn, Reply, State, Utterance
-from heedful.conversation.tokens import tokens
 
 ECHO_LAG_S = 0.4
 LAST_WORDS_S = 0.8
@@ -29,9 +28,9 @@ def review(draft: Draft, utterance: Utterance, news: bool) -> None:
         ruling = _rule_on_time(state, utterance) or ruling
     if ruling is None:
         return
-    if ruling.verdict == "take" and not _may_take(state, utterance):
+    if bar := _bar_to(state, utterance, ruling):
         ended = listening.covers(utterance) or timers.has_run_on(state, utterance)
-        ruling = Ruling("ignore" if ended else "undecided", "it now needs the wake word or a stop word")
+        ruling = Ruling("ignore" if ended else "undecided", bar)
     draft.note("verdict", utterance=utterance.id, verdict=ruling.verdict, reason=ruling.reason)
     if ruling.verdict in ("stop", "hold", "take"):
         utterance.verdict = ruling.verdict
@@ -87,7 +86,6 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         trails=utterance.trails,
         room_talks=state.loudness.room_talks,
         is_command=transcript.fit == "complete",
-        leaks=utterance.echoed and utterance.doubted,
         over_talk=state.voice.looks if transcript.over_talk else (),
     )
 
@@ -97,6 +95,14 @@ def _goes_on_with(reply: Reply, utterance: Utterance) -> bool:
     return (
         reply.asked is not None and nothing_heard and utterance.began - reply.asked.ended < CONTINUES_WITHIN_S
     )
+
+
+def _bar_to(state: State, utterance: Utterance, ruling: Ruling) -> str | None:
+    if ruling.verdict not in ("undecided", "ignore") and own_voice.is_only_echo(utterance):
+        return "no louder than its own echo"
+    if ruling.verdict == "take" and not _may_take(state, utterance):
+        return "it now needs the wake word or a stop word"
+    return None
 
 
 def _may_take(state: State, utterance: Utterance) -> bool:
@@ -112,7 +118,6 @@ def _rule_on_words(draft: Draft, utterance: Utterance) -> Ruling | None:
     if evidence is None:
         return None
     ruling = judge(evidence, state.policy.lexicon, state.policy.temper)
-    utterance.echoed |= ruling.reason == OWN_WORDS and len(tokens(evidence.text)) > 1
     if ruling.accounted and not (evidence.sound and evidence.sound.request > 0.5):
         utterance.explained_s = utterance.close_s
     if state.has_rival and (command := spotted(evidence, state.policy.lexicon, state.policy.temper)):
