@@ -87,7 +87,7 @@ class Service:
 class Daemon(Service):
     """`heedful run` from this checkout, on a virtual card, with its files in `folder`."""
 
-    command = (sys.executable, "-m", "heedful")
+    command = ("nice", sys.executable, "-m", "heedful")  # polling it must not starve the card
 
     def __init__(self, card, folder, config="", module="heedful", **environment):
         super().__init__()

@@ -22,6 +22,8 @@ from tests.rig.waiting import wait_for
 
 REAL_TIME = bool(os.environ.get("HEEDFUL_REAL_TIME"))
 """Only on request, since real-time threads can starve a machine whose kernel does not throttle them."""
+NO_ECHO_DB = -70.0
+"""For tests of other things. On a busy machine this card slips, and a leak of echo may then duck a reply."""
 LAYOUTS = {
     "microphone": "m",
     "six": "mmmmml",

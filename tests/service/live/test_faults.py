@@ -20,7 +20,7 @@ from heedful.service.control import MAX_CLIENTS
 from heedful.store.database import FILE_NAME
 from tests.fakes.servers import STALL, ChatServer
 from tests.rig.service import Daemon, Sabotaged, user_saying
-from tests.rig.virtual_card import VirtualCard
+from tests.rig.virtual_card import NO_ECHO_DB, VirtualCard
 from tests.rig.waiting import wait_for
 from tests.service.live import on_read_only_disk, with_broken_loop
 
@@ -29,7 +29,7 @@ pytestmark = pytest.mark.realtime
 
 @pytest.fixture(scope="module")
 def card():
-    with VirtualCard() as card:
+    with VirtualCard(NO_ECHO_DB) as card:
         yield card
 
 

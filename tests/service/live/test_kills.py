@@ -13,7 +13,7 @@ import pytest
 from heedful.errors import HeedfulError
 from heedful.store.history import read_history_json
 from tests.rig.service import Daemon, Sabotaged, user_saying
-from tests.rig.virtual_card import VirtualCard
+from tests.rig.virtual_card import NO_ECHO_DB, VirtualCard
 from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
@@ -24,7 +24,7 @@ REQUEST = " and ".join(STEPS)
 
 @pytest.fixture(scope="module")
 def card():
-    with VirtualCard() as card:
+    with VirtualCard(NO_ECHO_DB) as card:
         yield card
 
 

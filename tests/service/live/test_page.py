@@ -15,7 +15,7 @@ from selenium.webdriver.support.select import Select
 from tests.fakes.servers import free_port
 from tests.rig.phone import Client, phone_browser
 from tests.rig.service import Daemon, user_saying
-from tests.rig.virtual_card import VirtualCard
+from tests.rig.virtual_card import NO_ECHO_DB, VirtualCard
 from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.realtime
@@ -82,7 +82,7 @@ def visit(tmp_path_factory):
     port = free_port()
     config = f'web.listen = "127.0.0.1:{port}"\nmqtt.name = "Kitchen"'
     with (
-        VirtualCard() as card,
+        VirtualCard(NO_ECHO_DB) as card,
         Daemon(card, tmp_path_factory.mktemp("page"), config) as daemon,
         phone_browser() as browser,
     ):
