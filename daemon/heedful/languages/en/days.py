@@ -26,6 +26,7 @@ MONTH_NUMBERS = {
     **{form: number for number, name in enumerate(MONTHS, 1) for form in (name, name[:3])},
 }
 _ALSO_WORDS = ("sun", "sat", "wed")
+_OBJECTS = ("a", "an", "my", "our", "another", "me", "us", "up")  # what comes before one of these is a verb
 _DOUBT = 0.3  # that it is a date at all
 _SLIGHT_DOUBT = 0.03  # less than it costs to take a word for dictation
 _NEAR = {
@@ -60,7 +61,9 @@ def read_day(words: Words, at: int) -> Readings:
         coming = lead in ("coming", "upcoming") or None
         later = lead in ("next", "following") or None
         when = When(weekday=weekday, past=past, not_today=coming, next_week=later)
-        yield start + 1, when, _DOUBT * (words[start] in _ALSO_WORDS and word_at(words, at - 1) != "on")
+        doubtful = words[start] in _ALSO_WORDS and word_at(words, at - 1) != "on"
+        if not (doubtful and start == 0 and word_at(words, 1) in _OBJECTS):
+            yield start + 1, when, _DOUBT * doubtful
         if end := after(words, start + 1, "next week", "of next week", "after next"):
             yield (
                 end,
