@@ -96,7 +96,7 @@ def count_gaps(daemon, card, minutes):
         return np.array([daemon.call("media", action="status")["gaps"], daemon.status()["card"]["underruns"]])
 
     daemon.call("forget")
-    before, began, origins, answered = counts(), card.position(), [], 0
+    before, began, origins, memory, answered = counts(), card.position(), [], [], 0
     with times_of_pauses(longer_than_s=0.015) if REAL_TIME else nullcontext([]) as pauses:
         for minute in range(minutes):
             card.say(user_saying(f"Hey Jarvis, {REQUESTS[minute % len(REQUESTS)]}")).wait()
@@ -105,6 +105,8 @@ def count_gaps(daemon, card, minutes):
                 time.sleep(0.5)
             answered += bool(daemon.notes("reply_finished"))
             daemon.call("forget")
+            memory.append(round(memory_mb(daemon.process.pid)))
+    print("MB after each minute:", *memory)
     dry, underruns = counts() - before
     gaps = silent_stretches(card.played(began))
     print(
@@ -127,9 +129,10 @@ def main(minutes):
         make_library(folder / "music")
         with Daemon(card, folder) as daemon:
             daemon.wait_until("idle")
-            card.say(user_saying(f"Hey Jarvis, {REQUESTS[0]}")).wait()
-            time.sleep(8)
-            print("with no music, after one request:", usage(daemon, 10), flush=True)
+            for request in REQUESTS * 4:  # the models' buffers grow over the first few
+                card.say(user_saying(f"Hey Jarvis, {request}")).wait()
+                time.sleep(8)
+            print("with no music, after 12 requests:", usage(daemon, 10), flush=True)
         with Daemon(card, folder, f'media.folders = ["{folder}/music"]') as daemon:
             daemon.wait_until("idle")
             meter = CpuMeter(daemon.process.pid)
