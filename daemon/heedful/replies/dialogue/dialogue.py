@@ -26,7 +26,7 @@ from heedful.replies.contract import Cancellation
 from heedful.replies.dialogue.briefing import Briefing
 from heedful.replies.dialogue.interpreter import CORRECTABLE_S, LAST_CALLS, Interpreter
 from heedful.replies.dialogue.retraction import LAST_REQUEST, retract
-from heedful.replies.dialogue.serving import Server
+from heedful.replies.dialogue.serving import Server, log
 from heedful.replies.dialogue.turn import Exchange, Flow
 from heedful.replies.fallback import Fallback
 from heedful.replies.phrasing import joined
@@ -39,7 +39,7 @@ from heedful.replies.skill import Skill
 from heedful.store.database import StoreError
 from heedful.store.journal import StoredStep
 
-__all__ = ["Dialogue", "Flow"]
+__all__ = ["Dialogue", "Flow", "log"]
 
 _ASK_ID = "detail"
 _SHORT_ANSWER_WORDS = 3
