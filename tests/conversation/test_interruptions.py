@@ -7,9 +7,10 @@ from heedful.conversation import events as e
 from heedful.conversation.exchange import Preferences, Question, Request, Resume, Turn
 from heedful.conversation.judge import Evidence, judge
 from heedful.conversation.policy import PRESETS
-from tests.conversation.world import COUNTING, POLICY, Said, World
+from tests.conversation.world import COUNTING, POLICY, Said, World, like_request
 
 COUGH = e.Sound(noise=0.95, request=0.05)
+SPEECH = e.Sound(request=0.98, backchannel=0.02)
 
 
 def test_speech_ducks_at_once_and_an_ignored_sound_restores(world):
@@ -39,6 +40,24 @@ def test_backchannels_are_talked_through(world, words):
     world.say(words, then=12)
     assert world.turns == [Turn("assistant", COUNTING)]
     assert world.prompts == []
+
+
+def test_a_remark_may_outlast_the_limit_on_close_speech(world):
+    world.hear_reply()
+    world.say("well that's a really lovely surprise", seconds=1.8, sound=SPEECH, then=12)
+    assert (world.count("stopped"), world.prompts) == (0, [])
+
+
+def test_speech_that_goes_on_stops_it_however_it_is_worded(world):
+    world.hear_reply()
+    world.say("well that's a really lovely surprise and such a nice thought", seconds=3, sound=SPEECH)
+    assert world.count("stopped") == 1
+
+
+def test_a_plain_request_stops_it_before_its_end(world):
+    world.hear_reply()
+    world.say("turn off the", seconds=0.8, sound=SPEECH)
+    assert world.count("stopped") == 1
 
 
 def test_words_invented_from_a_cough_stop_nothing(world):
@@ -370,7 +389,7 @@ def test_the_sound_overrules_only_the_one_word_requests_that_backchannels_are_mi
     [("Keep the kids", 0.45, "undecided"), ("Keep the kids", 0.65, "take"), ("Bring the", 0.45, "take")],
 )
 def test_the_guessed_end_of_a_cut_off_backchannel_is_no_request(words, duration_s, verdict):
-    evidence = Evidence(words, e.Sound(request=1.0), duration_s, ended=False)
+    evidence = Evidence(words, e.Sound(request=1.0), duration_s, ended=False, wording=3.0)
     assert judge(evidence, POLICY.lexicon, POLICY.temper).verdict == verdict
 
 
@@ -411,5 +430,5 @@ def test_a_whole_command_phrase_counts_through_household_noise(world, words, sto
     ],
 )
 def test_a_short_phrase_that_sounds_like_a_request_must_be_worded_like_one(text, seconds, ended, verdict):
-    evidence = Evidence(text, e.Sound(request=1), seconds, ended)
+    evidence = Evidence(text, e.Sound(request=1), seconds, ended, wording=like_request(text, seconds, ended))
     assert judge(evidence, POLICY.lexicon, PRESETS["balanced"]).verdict == verdict

@@ -7,6 +7,7 @@ from heedful.conversation.events import Sound
 from heedful.conversation.judge import Evidence, judge
 from heedful.conversation.policy import PRESETS
 from heedful.errors import ConfigError
+from tests.conversation.world import like_request
 
 
 def verdict(text, settings, ended=True):
@@ -71,10 +72,8 @@ def test_a_language_without_lists_says_what_to_do():
     ],
 )
 def test_words_and_sound_correct_each_other(text, sound, expected):
-    assert (
-        judge(Evidence(text, sound, 0.9, True), load_lexicon(Settings()), PRESETS["balanced"]).verdict
-        == expected
-    )
+    evidence = Evidence(text, sound, 0.9, True, wording=like_request(text, 0.9, True))
+    assert judge(evidence, load_lexicon(Settings()), PRESETS["balanced"]).verdict == expected
 
 
 @pytest.mark.parametrize(
@@ -83,12 +82,16 @@ def test_words_and_sound_correct_each_other(text, sound, expected):
         ("Oh, that's a relief, thanks.", "ignore"),
         ("No doubt.", "ignore"),
         ("That's wonderfully clever.", "ignore"),
+        ("No surprise at all.", "ignore"),
+        ("No, the other list.", "take"),
         ("That's the wrong list.", "take"),
         ("That's a relief, when does it come?", "take"),
     ],
 )
 def test_a_remark_is_told_from_a_request_by_its_wording(text, expected):
-    evidence = Evidence(text, Sound(backchannel=0.1, request=0.9), 1.0, True)
+    evidence = Evidence(
+        text, Sound(backchannel=0.1, request=0.9), 1.0, True, wording=like_request(text, 1.0, True)
+    )
     assert judge(evidence, load_lexicon(Settings()), PRESETS["balanced"]).verdict == expected
 
 
@@ -106,7 +109,9 @@ def test_a_more_patient_preset_never_stops_where_a_more_eager_one_does_not():
         load_lexicon(Settings()),
         [Sound(request=n / 10, backchannel=1 - n / 10) for n in range(11)],
     )
-    looks = [Evidence("put the big", sound, n / 10, False) for sound in sounds for n in range(3, 12)]
+    looks = [
+        Evidence("put the big", sound, n / 10, False, wording=2.0) for sound in sounds for n in range(3, 12)
+    ]
     eager, balanced, patient = (
         {look for look in looks if judge(look, lexicon, PRESETS[name]).verdict == "take"}
         for name in ("eager", "balanced", "patient")

@@ -9,11 +9,13 @@ from heedful.conversation import actions as a
 from heedful.conversation import events as e
 from heedful.conversation.exchange import Bearing, Question, Request, Resume, Turn
 from heedful.conversation.heard import Word
+from heedful.conversation.listening import PRE_ROLL_S
 from heedful.conversation.notes import Note
 from heedful.conversation.policy import Policy
 from heedful.conversation.state import State
 from heedful.conversation.step import step
 from heedful.conversation.tokens import joined
+from heedful.languages.wording import load_wording
 
 TICK = 0.016
 WORD_S = 0.3
@@ -22,6 +24,7 @@ COUNTING = (
     "one two three four five six seven eight nine ten. eleven twelve thirteen fourteen fifteen sixteen."
 )
 POLICY = Policy(load_lexicon(Settings()))
+like_request = load_wording("en")
 
 
 @dataclass(frozen=True)
@@ -205,5 +208,8 @@ class World:
                 voice,
                 amended=self.amended(job.follows, text) if job.follows and text else None,
                 over_talk=self.over_talk if job.rivalled else None,
+                wording=like_request(text, job.through - job.start - PRE_ROLL_S, job.final)
+                if sound
+                else None,
             ),
         )

@@ -1,4 +1,5 @@
-"""`python -m training.judge record|fit`: makes `word_lists/en.judge.json`. Fitting needs scikit-learn."""
+"""`python -m training.judge wording|record|fit`: makes `en/wording.onnx`, which needs torch and transformers,
+and `word_lists/en.judge.json`, which needs scikit-learn."""
 
 import argparse
 import tomllib
@@ -16,14 +17,20 @@ def main():
     parser.add_argument("--work", type=Path, default=Path("out/judge"), help="where the looks are kept")
     steps = parser.add_subparsers(dest="step", required=True)
     steps.add_parser("record").add_argument("corpus", type=Path)
-    steps.add_parser("fit").add_argument(
-        "wordings", type=Path, help="a CSV with text, language, intent and source"
-    )
+    steps.add_parser("fit")
+    wording = steps.add_parser("wording")
+    wording.add_argument("wordings", type=Path, help="a CSV with text, language, intent and source")
+    wording.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it")
     arguments = parser.parse_args()
+    if arguments.step == "wording":
+        from training.judge.wording import train
+
+        train(arguments.wordings, PHRASES, arguments.bfloat16)
+        return
     if arguments.step == "fit":
         from training.judge.fit import fit
 
-        fit(arguments.work, arguments.wordings, PHRASES)
+        fit(arguments.work, PHRASES)
         return
     make_corpus(arguments.work / "phrases", PHRASES["spoken"], arguments.corpus, every_voice=False)
     real, work = read_corpus(arguments.corpus, "en", "tune"), arguments.work

@@ -14,6 +14,7 @@ from heedful.config.settings import Settings
 from heedful.conversation.events import Sound
 from heedful.conversation.judging import verdicts
 from heedful.conversation.judging.evidence import Evidence, Ruling
+from heedful.languages.wording import load_wording
 
 # The sound judge has learnt the tuning half, so only a very hard room shows how it doubts.
 DIN = Condition(user_db=-28, user_is_far=True, background="noise", background_db=-35)
@@ -49,11 +50,12 @@ def record(corpus, condition, file):
 def read(file):
     """Each trial's kind and words, and its looks as seconds from the onset and evidence."""
     for trial in json.loads(file.read_text()):
-        looks = [
-            (
-                look.pop("at"),
-                Evidence(**look | {"sound": Sound(**look["sound"]), "answers": (), "over_talk": ()}),
-            )
-            for look in trial["looks"]
-        ]
-        yield trial["kind"], trial["text"], looks
+        yield trial["kind"], trial["text"], [(look.pop("at"), _evidence(look)) for look in trial["looks"]]
+
+
+def _evidence(look):
+    """The wording is scored afresh, so that a new network needs no new recording."""
+    wording = load_wording("en")(look["text"], look["duration_s"], look["ended"])
+    return Evidence(
+        **look | {"sound": Sound(**look["sound"]), "answers": (), "over_talk": (), "wording": wording}
+    )

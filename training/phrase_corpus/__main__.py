@@ -49,8 +49,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("--phrases", type=Path, default=Path(__file__).with_name("phrases.toml"))
     arguments = parser.parse_args()
-    phrases = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text())
+    phrases = tomllib.loads(arguments.phrases.read_text())
     make_corpus(arguments.out, phrases, arguments.corpus)
 
 

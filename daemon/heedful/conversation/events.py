@@ -73,6 +73,7 @@ class Transcript:
     earlier_voice: float | None = None  # it is a voice that was talking before the wake word
     amended: str | None = None  # the last request with these words added, if they continue it
     over_talk: OverTalk | None = None  # only beside a rival
+    wording: float | None = None  # the logarithm of the odds that its words are a request's and no remark's
 
 
 @dataclass(frozen=True)

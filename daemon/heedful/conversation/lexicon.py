@@ -23,7 +23,6 @@ _WRITTEN = re.compile(rf"{SYLLABLE}\W*|(?:(?!{SYLLABLE})\S)+\s*")  # a word or s
 class Weights:
     """A language's fitted judge: logarithms of odds against talking on."""
 
-    wording: Mapping[str, float]  # for each word or pair of words
     verdicts: Mapping[Literal["stop", "hold", "take"], Mapping[str, float]]  # for each feature
 
 

@@ -10,6 +10,7 @@ from heedful.conversation.actions import Recognise
 from heedful.conversation.events import OverTalk, Sound, Transcript
 from heedful.conversation.exchange import Fit, Strain
 from heedful.conversation.lexicon import Lexicon, tokens
+from heedful.conversation.listening import PRE_ROLL_S
 from heedful.hearing.recognisers import Recogniser, for_requests
 from heedful.hearing.second_hearing import Hearing, best_hearing
 from heedful.hearing.talk_spotter import BEFORE, WINDOW
@@ -17,6 +18,7 @@ from heedful.hearing.tape import Tape
 from heedful.hearing.voices import Voices
 from heedful.hearing.vosk import Vosk
 from heedful.hearing.whisper import Whisper
+from heedful.languages.wording import JudgeWording
 
 _WAKE_LAG_S = 0.18  # from the wake word's end until it is noticed
 _WAKE_ENDS_BY_S = 0.04  # after it is noticed, at the latest
@@ -57,7 +59,9 @@ class Transcriber:
         strain: Callable[[str], Strain],
         voices: Voices | None = None,
         spot_over_talk: Callable[[Samples], OverTalk] | None = None,
+        judge_wording: JudgeWording | None = None,
     ) -> None:
+        self._judge_wording = judge_wording
         self._voices = voices
         self._spot_over_talk = spot_over_talk
         self._tape = tape
@@ -133,7 +137,9 @@ class Transcriber:
         audio = self._tape.read(job.start, job.through)
         sound = self._judge_sound(audio) if self._judge_sound else None
         text = self._words_to_judge(job, audio, sound or Sound())
-        return Transcript(job.utterance, job.through, text, job.final, sound=sound)
+        seconds = job.through - job.start - PRE_ROLL_S
+        wording = self._judge_wording(text, seconds, job.final) if self._judge_wording and text else None
+        return Transcript(job.utterance, job.through, text, job.final, sound=sound, wording=wording)
 
     def _words_to_judge(self, job: Recognise, audio: Samples, sound: Sound) -> str:
         lags = self._recogniser.streaming and not job.final

@@ -16,10 +16,13 @@ class Reader:
     """Loads at its first use. Any thread may use it."""
 
     def __init__(
-        self, folder: Path, cut: Callable[[Sequence[str], Mapping[str, int]], list[int]] = piece_ids
+        self,
+        folder: Path,
+        cut: Callable[[Sequence[str], Mapping[str, int]], list[int]] = piece_ids,
+        file: str = "reader.onnx",
     ) -> None:
         """`cut` turns words into the numbers of the pieces that the network knows."""
-        self._folder, self._cut = folder, cut
+        self._path, self._cut = folder / file, cut
         self._lock = threading.Lock()
         self._session: Any = None
         self.chances = lru_cache(_REMEMBERED)(self._chances)
@@ -38,7 +41,7 @@ class Reader:
     def _load(self) -> None:
         from heedful.models.runtime import open_session
 
-        session = open_session(self._folder / "reader.onnx")
+        session = open_session(self._path)
         facts = session.get_modelmeta().custom_metadata_map
         self._labels: list[str] = json.loads(facts["labels"])
         self._ids = {piece: number for number, piece in enumerate(json.loads(facts["pieces"]))}

@@ -15,6 +15,7 @@ from heedful.hearing.voice_activity import VoiceActivity
 from heedful.hearing.voiceprint import Voiceprinter, load_voiceprinter
 from heedful.hearing.wake_check import load_wake_check
 from heedful.hearing.wake_word import WakeWord, load_wake_word
+from heedful.languages.wording import JudgeWording, load_wording
 from heedful.models.runtime import return_free_memory
 from heedful.replies.llm.judge import load_judge
 from heedful.speaking.piper_voice import load_voice
@@ -36,6 +37,7 @@ class Engines:
     # By language, for all but the main one. What listens for a voice or a wake word is shared.
     others: Mapping[str, "Engines"] = field(default_factory=dict)
     spot_over_talk: Callable[[Samples], OverTalk] | None = None
+    judge_wording: JudgeWording | None = None
 
     def of(self, language: str) -> "Engines":
         return self.others.get(language, self)
@@ -95,6 +97,7 @@ def _load_one(settings: Settings, main: Engines | None, steady: bool) -> Engines
         check_wake=check_wake,
         voiceprinter=main.voiceprinter if main else load_voiceprinter(settings),
         spot_over_talk=TalkSpotter(judge_sound.encoder) if judge_sound else None,
+        judge_wording=load_wording(settings.language) if judge_sound else None,
     )
     return_free_memory()
     return engines

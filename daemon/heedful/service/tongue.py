@@ -39,6 +39,7 @@ class Tongue:
             self._strain,
             voices=voices,
             spot_over_talk=engines.spot_over_talk,
+            judge_wording=engines.judge_wording,
         )
 
     def _strain(self, text: str) -> Strain:

@@ -23,6 +23,7 @@ class Evidence:
     room_talks: bool = False  # so any sound picks up other people's words
     is_command: bool = False  # a skill takes the words as they stand
     over_talk: tuple[OverTalk, ...] = ()  # beside a rival: of this look, after any just before it
+    wording: float | None = None  # the logarithm of the odds that the words are a request's and no remark's
 
     @property
     def is_one_voice(self) -> bool:

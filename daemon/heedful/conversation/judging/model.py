@@ -4,13 +4,10 @@
 """
 
 import math
-from collections.abc import Mapping
-from itertools import pairwise
 
 from heedful.conversation.events import Sound
 from heedful.conversation.judging.evidence import Evidence, Verdict
-from heedful.conversation.lexicon import Reading, Weights, tokens
-from heedful.conversation.passages import clause_starts
+from heedful.conversation.lexicon import Reading, Weights
 from heedful.conversation.policy import Temper
 
 WAITING_IS_CHEAP = 6.0  # while a sound goes on the reply is ducked, and another look comes soon
@@ -21,13 +18,13 @@ _LEAST_SHARE = 0.001
 _SUREST_WORDING = 5.0
 WORD_S = 0.25
 REMARK_S, _LONGEST_REMARK_S = 1.3, 2.0
-# Scores of a wording: while the rest of the words is a guess, and once it has outlasted most remarks.
-_UNLIKE_A_REMARK, _PLAINLY_A_REMARK = 1.0, -2.0
+# Scores of a wording: while the rest is a guess, and once it has ended or outlasted most remarks.
+_UNLIKE_A_REMARK, _PLAINLY_A_REMARK = 0.0, -1.5
 
 
 def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Temper) -> set[Verdict]:
     """The verdicts whose odds against talking on are worth the cost of a wrong stop."""
-    traits = features(evidence, reading, weights.wording)
+    traits = features(evidence, reading)
     cost = (
         temper.cost
         * (1 if evidence.ended else WAITING_IS_CHEAP)
@@ -47,20 +44,30 @@ def wanted(evidence: Evidence, reading: Reading, weights: Weights, temper: Tempe
 
 def _may_be_remark(evidence: Evidence, like_request: float, temper: Temper) -> bool:
     """A short remark sounds just like a request, and lasts as long, so only its wording can tell."""
-    asks = evidence.ended and (evidence.is_command or evidence.text.endswith("?"))
-    needed = -math.log(LAST_CHANCE) if evidence.ended else _UNLIKE_A_REMARK
-    if evidence.duration_s > REMARK_S:
-        needed = _PLAINLY_A_REMARK
+    needed = _PLAINLY_A_REMARK if evidence.ended or evidence.duration_s > REMARK_S else _UNLIKE_A_REMARK
     needed += min(0.0, math.log(temper.cost))
     return (
-        evidence.duration_s <= _LONGEST_REMARK_S and not (asks or evidence.ringing) and like_request < needed
+        evidence.duration_s <= _LONGEST_REMARK_S
+        and not (_asks(evidence) or evidence.ringing)
+        and like_request < needed
     )
 
 
-def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float]) -> dict[str, float]:
+def _asks(evidence: Evidence) -> bool:
+    return evidence.ended and (evidence.is_command or evidence.text.endswith("?"))
+
+
+def is_plain_remark(evidence: Evidence, speech_s: float) -> bool:
+    """By its wording, and only for as long as remarks last."""
+    plain = evidence.wording is not None and evidence.wording < _PLAINLY_A_REMARK
+    return plain and speech_s <= _LONGEST_REMARK_S and not (evidence.ringing or evidence.answer_due)
+
+
+def features(evidence: Evidence, reading: Reading) -> dict[str, float]:
     sound, ended, seconds = evidence.sound or Sound(), float(evidence.ended), min(evidence.duration_s, 2.0)
     shares = {name: math.log(share + _LEAST_SHARE) for name, share in vars(sound).items()}
-    like_request = _wording(evidence, wording) if reading.others else 0.0
+    least = 0.0 if _asks(evidence) else -_SUREST_WORDING  # the network sees neither the skills nor the marks
+    like_request = max(least, min(_SUREST_WORDING, evidence.wording or 0.0)) if reading.others else 0.0
     return {
         "always": 1.0,
         "ended": ended,
@@ -80,23 +87,6 @@ def features(evidence: Evidence, reading: Reading, wording: Mapping[str, float])
         "worded and sounds like a request": like_request * sound.request,
         "worded like a request, by the second": like_request * seconds,
     }
-
-
-def _wording(evidence: Evidence, weights: Mapping[str, float]) -> float:
-    """Of the whole or of its later clauses, so that "that's a relief, when is it?" is still a request."""
-    # A recogniser pads a cut-off sound with words of its own, so no more count than there was time for.
-    said = " ".join(
-        evidence.text.split()[: None if evidence.ended else 1 + int(evidence.duration_s / WORD_S)]
-    )
-    parts = [said[start:] for start in clause_starts(said) if not start or len(tokens(said[start:])) > 2]
-    score = max(sum(weights.get(cue, 0.0) for cue in sorted(cues(part, evidence.ended))) for part in parts)
-    return max(-_SUREST_WORDING, min(_SUREST_WORDING, score))
-
-
-def cues(text: str, ended: bool) -> set[str]:
-    """Its words and pairs of words, with a mark for the start and for the end."""
-    words = ("^", *tokens(text), *("$",) * ended)
-    return {*words, *map(" ".join, pairwise(words))}
 
 
 def counted(evidence: Evidence, reading: Reading, temper: Temper) -> set[Verdict]:

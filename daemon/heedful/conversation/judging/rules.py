@@ -75,6 +75,9 @@ def _listed(evidence: Evidence, reading: Reading, lexicon: Lexicon) -> Ruling | 
     if volume and evidence.ended and alone and "stop" not in reading.kinds:
         return Ruling("adjust", volume)
     if reading.leads and reading.others:
+        commands = evidence.sound is None or evidence.sound.stop + evidence.sound.hold >= _LIKELY
+        if reading.leads == "hold" and model.is_plain_remark(evidence, evidence.duration_s) and not commands:
+            return None  # "no great loss"
         return Ruling("take", f"a {reading.leads} word and more")
     if reading.leads:
         return Ruling("stop" if "stop" in reading.kinds else "hold", f"a {reading.leads} word", sure=True)

@@ -5,7 +5,7 @@ from heedful.conversation import announcing, listening, own_voice, places, prefe
 from heedful.conversation.actions import Consult
 from heedful.conversation.draft import Draft
 from heedful.conversation.heard import sounding, split_reply
-from heedful.conversation.judging import talker, timers
+from heedful.conversation.judging import model, talker, timers
 from heedful.conversation.judging.evidence import Evidence, Ruling
 from heedful.conversation.judging.rules import judge, spotted
 from heedful.conversation.state import LeadIn, Reply, State, Utterance
@@ -87,6 +87,7 @@ def evidence_of(state: State, utterance: Utterance) -> Evidence | None:
         room_talks=state.loudness.room_talks,
         is_command=transcript.fit == "complete",
         over_talk=state.voice.looks if transcript.over_talk else (),
+        wording=transcript.wording,
     )
 
 
@@ -181,7 +182,10 @@ def _rule_on_time(state: State, utterance: Utterance) -> Ruling | None:
         and talker.may_be_user(state, utterance)
     ):
         evidence = evidence_of(state, utterance)
-        if not (evidence and judge(evidence, state.policy.lexicon, state.policy.temper).accounted):
+        if evidence is None or not (
+            model.is_plain_remark(evidence, utterance.speech_s)
+            or judge(evidence, state.policy.lexicon, state.policy.temper).accounted
+        ):
             return Ruling("take", "close speech that goes on")
     return timers.as_expired(state, utterance)
 
