@@ -17,7 +17,8 @@ def main():
     parser.add_argument("--work", type=Path, default=Path("out/judge"), help="where the looks are kept")
     steps = parser.add_subparsers(dest="step", required=True)
     steps.add_parser("record").add_argument("corpus", type=Path)
-    steps.add_parser("fit")
+    renewed = {"nargs": "+", "choices": ("stop", "hold", "take"), "help": "the rest keep their odds"}
+    steps.add_parser("fit").add_argument("verdicts", **renewed)
     wording = steps.add_parser("wording")
     wording.add_argument("wordings", type=Path, help="a CSV with text, language, intent and source")
     wording.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it")
@@ -30,7 +31,7 @@ def main():
     if arguments.step == "fit":
         from training.judge.fit import fit
 
-        fit(arguments.work, PHRASES)
+        fit(arguments.work, PHRASES, arguments.verdicts)
         return
     make_corpus(arguments.work / "phrases", PHRASES["spoken"], arguments.corpus, every_voice=False)
     real, work = read_corpus(arguments.corpus, "en", "tune"), arguments.work

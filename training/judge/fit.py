@@ -17,10 +17,11 @@ from heedful.conversation.policy import PRESETS
 from training.judge import looks
 
 
-def fit(work, phrases):
+def fit(work, phrases, renewed):
     lexicon = lexicon_without(phrases["spoken"]["backchannel"])
     trials = {file.stem: list(looks.read(file)) for file in sorted(work.glob("*-*.json"))}
-    verdicts = _fit_verdicts([trial for each in trials.values() for trial in each], lexicon)
+    fitted = _fit_verdicts([trial for each in trials.values() for trial in each], lexicon)
+    verdicts = {**lexicon.weights.verdicts, **{verdict: fitted[verdict] for verdict in renewed}}
     lexicon.weights = Weights(verdicts)
     for name, each in trials.items():
         print(name, *replay(each, lexicon, PRESETS["balanced"]), sep="\n  ")
