@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from heedful.conversation.judging.model import WORD_S
 from heedful.languages.reader import Reader
 
 LABELS = REMARK, REQUEST = "remark", "request"
 FILE = "wording.onnx"
-_WORD_S = 0.25
 
 JudgeWording = Callable[[str, float, bool], float]
 """From the words, the seconds of speech and whether it has ended: the logarithm of a request's odds."""
@@ -34,7 +34,7 @@ def load_wording(language: str, packs: Path = Path(__file__).parent) -> JudgeWor
 
     def like_request(text: str, seconds: float, ended: bool) -> float:
         # A recogniser pads a cut-off sound with words of its own, so no more count than there was time for.
-        words = plain_words(text)[: None if ended else 1 + int(seconds / _WORD_S)]
+        words = plain_words(text)[: None if ended else 1 + int(seconds / WORD_S)]
         chances = reader.chances(marked(words, ended))
         return math.log(chances[REQUEST] / chances[REMARK])
 
